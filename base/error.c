@@ -1,0 +1,43 @@
+#include "base/error.h"
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const ff_error no_memory = {.kind = FF_FAILED, .message = "out of memory"};
+
+ff_error *ff_error_new(ff_error_kind kind, ff_error *cause, const char *format, ...) {
+    ff_error *error = malloc(sizeof *error);
+    if (!error) return cause ? cause : (ff_error *)&no_memory;
+    error->kind = cause && kind == FF_FAILED ? cause->kind : kind;
+    error->cause = cause;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    return error;
+}
+
+ff_error *ff_error_from_errno(void) {
+    char buffer[128];
+    return FF_FAIL("%s", strerror_r(errno, buffer, sizeof buffer));
+}
+
+char *ff_error_text(const ff_error *error, char *text, size_t size) {
+    size_t used = 0;
+    text[0] = '\0';
+    for (; error && used < size; error = error->cause)
+        used += (size_t)snprintf(text + used, size - used, used ? ": %s" : "%s", error->message);
+    for (char *c = text; *c; c++)
+        if ((unsigned char)*c < ' ' || *c == 127) *c = '?';
+    return text;
+}
+
+void ff_error_free(ff_error *error) {
+    while (error && error != &no_memory) {
+        ff_error *cause = error->cause;
+        free(error);
+        error = cause;
+    }
+}

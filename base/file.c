@@ -1,0 +1,153 @@
+#include "base/file.h"
+#include "base/clock.h"
+#include "base/random.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static ff_error *too_long(const char *path) {
+    return FF_FAIL("the path '%.60s...' is longer than %d bytes", path, FF_PATH_MAX - 1);
+}
+
+ff_error *ff_path_join(char out[FF_PATH_MAX], const char *folder, const char *name) {
+    const size_t length = strlen(folder);
+    const char *slash = length && folder[length - 1] != '/' ? "/" : "";
+    const int size = snprintf(out, FF_PATH_MAX, "%s%s%s", folder, slash, name);
+    return size < FF_PATH_MAX ? NULL : too_long(folder);
+}
+
+bool ff_path_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool ff_path_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+ff_error *ff_make_folders(const char *path) {
+    char partial[FF_PATH_MAX];
+    if (!*path) return FF_USAGE("the folder's name is empty");
+    FF_TRY(ff_path_join(partial, path, ""));
+    for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(partial, 0777) != 0 && !ff_path_is_folder(partial))
+            return ff_path_exists(partial) ? FF_FAIL("'%s' is a file, not a folder", partial)
+                                           : FF_ERRNO("cannot make the folder '%s'", partial);
+        *slash = '/';
+    }
+    return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void ff_remove_tree(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+ff_error *ff_file_read(const char *path, size_t limit, char **data, size_t *size) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) return FF_ERRNO("cannot open '%s'", path);
+    char *buffer = NULL;
+    size_t used = 0;
+    ff_error *error = NULL;
+    for (size_t room = 1 << 16; !error; room = room > limit / 2 ? limit + 1 : room * 2) {
+        char *larger = realloc(buffer, room + 1);
+        if (!larger) {
+            error = FF_NO_MEMORY();
+            break;
+        }
+        buffer = larger;
+        used += fread(buffer + used, 1, room - used, stream);
+        buffer[used] = '\0';
+        if (ferror(stream))
+            error = FF_ERRNO("cannot read '%s'", path);
+        else if (used > limit)
+            error = FF_FAIL("'%s' is larger than the limit of %zu bytes", path, limit);
+        else if (used < room)
+            break;
+    }
+    fclose(stream);
+    if (error) free(buffer);
+    *data = error ? NULL : buffer;
+    *size = used;
+    return error;
+}
+
+/* Writes the folder of `path`, with its last slash, and returns the name within it. */
+static const char *split(const char *path, char folder[FF_PATH_MAX]) {
+    const char *slash = strrchr(path, '/');
+    if (slash)
+        snprintf(folder, FF_PATH_MAX, "%.*s", (int)(slash - path + 1), path);
+    else
+        snprintf(folder, FF_PATH_MAX, "./");
+    return slash ? slash + 1 : path;
+}
+
+ff_error *ff_atomic_open(ff_atomic_file *file, const char *path) {
+    file->stream = NULL;
+    if (strlen(path) + 32 >= FF_PATH_MAX) return too_long(path);
+    char folder[FF_PATH_MAX];
+    const char *name = split(path, folder);
+    struct stat status;
+    if (!*name || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return FF_FAIL("cannot write '%s': it is not a regular file; name one", path);
+    FF_TRY(ff_make_folders(folder));
+    snprintf(file->path, sizeof file->path, "%s", path);
+    ff_random random = ff_random_stream((uint64_t)getpid(), (uint64_t)(ff_now() * 1e9));
+    for (int attempt = 0; attempt < 100 && !file->stream; attempt++) {
+        snprintf(file->temporary, sizeof file->temporary, "%s.%.200s.%06x.tmp", folder, name,
+                 (unsigned)ff_random_below(&random, 1 << 24));
+        file->stream = fopen(file->temporary, "wbxe");
+        if (!file->stream && errno != EEXIST) break;
+    }
+    return file->stream ? NULL : FF_ERRNO("cannot write '%s'", path);
+}
+
+ff_error *ff_atomic_commit(ff_atomic_file *file) {
+    ff_error *error = NULL;
+    if (fflush(file->stream) != 0 || ferror(file->stream) || fsync(fileno(file->stream)) != 0)
+        error = ff_error_from_errno();
+    if (fclose(file->stream) != 0 && !error) error = ff_error_from_errno();
+    file->stream = NULL;
+    if (!error && rename(file->temporary, file->path) != 0) error = ff_error_from_errno();
+    if (error) {
+        unlink(file->temporary);
+        return FF_WRAP(error, "cannot write '%s'", file->path);
+    }
+    char folder[FF_PATH_MAX];
+    split(file->path, folder);
+    const int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor >= 0) { /* some file systems cannot sync a folder; the file itself is whole */
+        fsync(descriptor);
+        close(descriptor);
+    }
+    return NULL;
+}
+
+void ff_atomic_abandon(ff_atomic_file *file) {
+    if (!file->stream) return;
+    fclose(file->stream);
+    file->stream = NULL;
+    unlink(file->temporary);
+}
+
+ff_error *ff_file_write(const char *path, const void *data, size_t size) {
+    ff_atomic_file file;
+    FF_TRY(ff_atomic_open(&file, path));
+    fwrite(data, 1, size, file.stream);
+    return ff_atomic_commit(&file);
+}
+
+bool ff_is_temporary_name(const char *name) {
+    const size_t length = strlen(name);
+    return name[0] == '.' && length > 12 && strcmp(name + length - 4, ".tmp") == 0;
+}

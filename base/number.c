@@ -1,0 +1,55 @@
+#include "base/number.h"
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+ff_error *ff_parse_u64(const char *name, const char *text, uint64_t low, uint64_t high,
+                       uint64_t *out) {
+    char *end = NULL;
+    errno = 0;
+    const uint64_t value = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)text[*text == '+']) || *end || errno || value < low || value > high)
+        return FF_USAGE("%s must be a whole number from %" PRIu64 " to %" PRIu64 ", not '%.60s'",
+                        name, low, high, text);
+    *out = value;
+    return NULL;
+}
+
+ff_error *ff_parse_int(const char *name, const char *text, int low, int high, int *out) {
+    char *end = NULL;
+    const long long value = strtoll(text, &end, 10);
+    if (end == text || *end || value < low || value > high)
+        return FF_USAGE("%s must be a whole number from %d to %d, not '%.60s'", name, low, high,
+                        text);
+    *out = (int)value;
+    return NULL;
+}
+
+ff_error *ff_parse_real(const char *name, const char *text, double low, double high, double *out) {
+    char *end = NULL;
+    const double value = strtod(text, &end);
+    if (end == text || *end || strpbrk(text, "xX") || !(value >= low && value <= high))
+        return FF_USAGE("%s must be a number from %g to %g, not '%.60s'", name, low, high, text);
+    *out = value;
+    return NULL;
+}
+
+ff_error *ff_parse_bytes(const char *name, const char *text, uint64_t low, uint64_t high,
+                         uint64_t *out) {
+    static const char units[] = "KMGT";
+    char *end = NULL;
+    double value = strtod(text, &end);
+    end += strspn(end, " ");
+    const char *unit = strchr(units, *end ? toupper((unsigned char)*end++) : 'M');
+    if (unit) value = ldexp(value, 10 * (int)(unit - units + 1));
+    if (!unit || (*end && strcasecmp(end, "B") != 0 && strcasecmp(end, "iB") != 0) ||
+        !isdigit((unsigned char)*text) || !(value >= (double)low && value <= (double)high))
+        return FF_USAGE("%s must be a size such as 500M or 2G, from %gM to %gG, not '%.60s'", name,
+                        ldexp((double)low, -20), ldexp((double)high, -30), text);
+    *out = (uint64_t)value;
+    return NULL;
+}

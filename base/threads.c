@@ -1,0 +1,81 @@
+#include "base/threads.h"
+#include "base/memory.h"
+#include <sched.h>
+#include <stdbool.h>
+
+int ff_cpu_count(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
+    return CPU_COUNT(&allowed);
+}
+
+typedef struct {
+    ff_error *(*work)(void *context, int thread);
+    void *context;
+    pthread_mutex_t gate; /* held until it is known whether all threads started */
+    bool cancelled;
+} team;
+
+typedef struct {
+    team *team;
+    int number;
+    pthread_t thread;
+    ff_error *error;
+} member;
+
+static void *run_member(void *argument) {
+    member *self = argument;
+    pthread_mutex_lock(&self->team->gate);
+    pthread_mutex_unlock(&self->team->gate);
+    if (!self->team->cancelled) self->error = self->team->work(self->team->context, self->number);
+    return NULL;
+}
+
+ff_error *ff_parallel(int threads, ff_error *(*work)(void *context, int thread), void *context) {
+    if (threads <= 1) return work(context, 0);
+    member *members = calloc((size_t)threads, sizeof *members);
+    if (!members) return FF_NO_MEMORY();
+    team all = {work, context, PTHREAD_MUTEX_INITIALIZER, false};
+    pthread_mutex_lock(&all.gate);
+    int started = 1;
+    for (; started < threads; started++) {
+        members[started] = (member){.team = &all, .number = started};
+        if (pthread_create(&members[started].thread, NULL, run_member, &members[started])) break;
+    }
+    all.cancelled = started < threads;
+    pthread_mutex_unlock(&all.gate);
+    ff_error *error =
+        all.cancelled ? FF_FAIL("cannot start %d threads; use fewer", threads) : work(context, 0);
+    for (int i = 1; i < started; i++) {
+        pthread_join(members[i].thread, NULL);
+        if (error)
+            ff_error_free(members[i].error);
+        else
+            error = members[i].error;
+    }
+    free(members);
+    return error;
+}
+
+void ff_barrier_wait(ff_barrier *barrier) {
+    if (barrier->threads == 1) return;
+    const int generation = atomic_load(&barrier->generation);
+    if (atomic_fetch_add(&barrier->waiting, 1) == barrier->threads - 1) {
+        atomic_store(&barrier->waiting, 0);
+        pthread_mutex_lock(&barrier->lock);
+        atomic_fetch_add(&barrier->generation, 1);
+        pthread_cond_broadcast(&barrier->moved);
+        pthread_mutex_unlock(&barrier->lock);
+        return;
+    }
+    for (int spin = 0; spin < 8000; spin++) {
+        if (atomic_load(&barrier->generation) != generation) return;
+#ifdef __x86_64__
+        __builtin_ia32_pause();
+#endif
+    }
+    pthread_mutex_lock(&barrier->lock);
+    while (atomic_load(&barrier->generation) == generation)
+        pthread_cond_wait(&barrier->moved, &barrier->lock);
+    pthread_mutex_unlock(&barrier->lock);
+}

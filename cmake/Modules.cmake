@@ -1,0 +1,67 @@
+# Compiler settings, and ff_module(): one folder becomes one static library.
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE FF_VERSION="${PROJECT_VERSION}")
+# Fused multiply-adds would round differently on different instruction sets.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+if(FLIPFORGE_SANITIZE)
+  add_compile_options(-fsanitize=${FLIPFORGE_SANITIZE} -fno-sanitize-recover=all -g1 -O1 -UNDEBUG)
+  add_link_options(-fsanitize=${FLIPFORGE_SANITIZE})
+endif()
+
+add_library(ff_warnings INTERFACE)
+target_compile_options(ff_warnings INTERFACE -Wall -Wextra -Wshadow -Wstrict-prototypes
+  -Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wwrite-strings
+  -Wpointer-arith $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>
+  $<$<BOOL:${FLIPFORGE_WERROR}>:-Werror>)
+
+set(FF_ISAS portable)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND FF_ISAS avx2 avx512)
+endif()
+set(FF_FLAGS_portable "")
+set(FF_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
+set(FF_FLAGS_avx512 ${FF_FLAGS_avx2} -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512cd)
+
+# A module sees only its own folder and those of the modules it uses, through one link each.
+# Files named *.kernel.c are compiled once for each instruction set (base/isa.h).
+function(ff_module name)
+  cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
+  set(folder ${PROJECT_SOURCE_DIR}/${name})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.h)
+  list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/cli/main.c)
+  set(kernels ${sources})
+  list(FILTER kernels INCLUDE REGEX "\\.kernel\\.c$")
+  list(FILTER sources EXCLUDE REGEX "\\.kernel\\.c$")
+  list(TRANSFORM ARG_USES PREPEND ff_)
+
+  set(view ${PROJECT_BINARY_DIR}/modules/${name})
+  file(MAKE_DIRECTORY ${view})
+  file(CREATE_LINK ${folder} ${view}/${name} SYMBOLIC)
+  add_library(ff_${name} STATIC ${sources})
+  set_target_properties(ff_${name} PROPERTIES LINKER_LANGUAGE C)
+  target_include_directories(ff_${name} PUBLIC ${view})
+  target_link_libraries(ff_${name} PUBLIC ${ARG_USES} ${ARG_LIBRARIES} PRIVATE ff_warnings)
+
+  if(kernels)
+    foreach(isa ${FF_ISAS})
+      set(target ff_${name}_${isa})
+      add_library(${target} OBJECT ${kernels})
+      target_include_directories(${target} PRIVATE ${view})
+      target_link_libraries(${target} PRIVATE ${ARG_USES} ${ARG_LIBRARIES} ff_warnings)
+      target_compile_definitions(${target} PRIVATE FF_ISA_SUFFIX=${isa})
+      target_compile_options(${target} PRIVATE ${FF_FLAGS_${isa}}
+                             $<$<NOT:$<BOOL:${FLIPFORGE_SANITIZE}>>:-O3>)
+      target_sources(ff_${name} PRIVATE $<TARGET_OBJECTS:${target}>)
+    endforeach()
+  endif()
+  # A module with needs of its own (generated files, optional libraries) states them here.
+  include(${folder}/module.cmake OPTIONAL)
+endfunction()

@@ -1,0 +1,27 @@
+/* A game: a start position and the moves since, passes included. */
+#pragma once
+#include "base/error.h"
+#include "core/board.h"
+
+typedef enum { FF_BLACK, FF_WHITE } ff_colour;
+
+enum { FF_MAX_PLIES = 130 }; /* 64 moves, each after a pass */
+
+typedef struct {
+    ff_board start, board; /* each seen by its side to move */
+    ff_colour start_colour, colour;
+    int count;
+    uint8_t moves[FF_MAX_PLIES]; /* squares, or FF_PASS */
+} ff_game;
+
+static inline ff_game ff_game_from(ff_board start, ff_colour colour) {
+    return (ff_game){.start = start, .board = start, .start_colour = colour, .colour = colour};
+}
+
+/* Plays a square or FF_PASS. A square played when the mover must pass implies that pass; a pass
+ * after the end is ignored. An illegal move is named with its number, and changes nothing. */
+FF_CHECKED ff_error *ff_game_play(ff_game *game, int move);
+/* The game as it stood after its first `count` moves and passes. */
+ff_game ff_game_prefix(const ff_game *game, int count);
+/* Black's margin if the game ends here, with the empties going to the winner. */
+int ff_game_black_margin(const ff_game *game);

@@ -1,0 +1,2 @@
+/* A player that speaks NBoard and GTP. */
+#pragma once

@@ -1,0 +1,30 @@
+# tests/MODULE/test_*.c is one cmocka program each; tests/program/test_*.py drive the program.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_program(FLIPFORGE_PYTHON python3 HINTS /usr/bin REQUIRED)
+set(FLIPFORGE_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "Folder of public test data")
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(ff_test_support STATIC ${support})
+target_include_directories(ff_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(ff_test_support PUBLIC ff_core PkgConfig::CMOCKA)
+
+set(environment FLIPFORGE=$<TARGET_FILE:flipforge> FLIPFORGE_SHARED=${FLIPFORGE_SHARED}
+    FLIPFORGE_BUILD=${PROJECT_BINARY_DIR} FLIPFORGE_SANITIZE=${FLIPFORGE_SANITIZE}
+    OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE=1)
+
+file(GLOB units CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(source ${units})
+  string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1" module ${source})
+  string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1_\\2" name ${source})
+  add_executable(test_${name} ${source})
+  target_link_libraries(test_${name} PRIVATE ff_test_support ff_${module})
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS unit TIMEOUT 600)
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS program/test_*.py)
+foreach(script ${scripts})
+  string(REGEX REPLACE "^.*/test_(.*)\\.py$" "program_\\1" name ${script})
+  add_test(NAME ${name} COMMAND ${FLIPFORGE_PYTHON} ${script} -v)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS program TIMEOUT 600)
+endforeach()

@@ -1,0 +1,45 @@
+"""What the tests of the program share: running it, scratch folders and public data."""
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("FLIPFORGE", str(ROOT / "build" / "flipforge"))
+SHARED = Path(os.environ.get("FLIPFORGE_SHARED", ROOT.parent / "shared"))
+SANITIZED = bool(os.environ.get("FLIPFORGE_SANITIZE"))
+
+
+class ProgramTest(unittest.TestCase):
+    """Each test runs in its own scratch folder, `self.dir`."""
+
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.dir = Path(scratch.name)
+
+    def run_program(self, *args, status=0, stdin="", env=None):
+        done = subprocess.run(
+            [PROGRAM, *map(str, args)], input=stdin, capture_output=True, text=True,
+            errors="replace", cwd=self.dir, env={**os.environ, **(env or {})}, timeout=500)
+        self.assertEqual(done.returncode, status, done.stderr)
+        return done
+
+    def json_lines(self, *args, **options):
+        output = self.run_program(*args, "--json", **options).stdout
+        return [json.loads(line) for line in output.splitlines()]
+
+    def json(self, *args, **options):
+        (result,) = self.json_lines(*args, **options)
+        return result
+
+    def refused(self, cause, *args, status=1, **options):
+        self.assertIn(cause, self.run_program(*args, status=status, **options).stderr)
+
+    def shared(self, name):
+        path = SHARED / "data" / name
+        if not path.exists():
+            self.skipTest(f"public data is absent: {name}")
+        return path
