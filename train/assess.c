@@ -1,0 +1,90 @@
+#include "train/assess.h"
+#include "base/memory.h"
+#include "base/threads.h"
+#include <math.h>
+
+enum { SLICES = 1024 }; /* summed in order, whichever thread scored them */
+
+typedef struct {
+    const ff_scorer *scorer;
+    const ff_position *rows;
+    size_t count;
+    const ff_progress *progress;
+    uint64_t earlier; /* positions assessed before this call */
+    ff_assessment *slices;
+    atomic_size_t next_slice;
+} assessing;
+
+const char *ff_phase_name(int phase) {
+    static const char *const names[FF_PHASES] = {"60-51", "50-41", "40-31",
+                                                 "30-21", "20-11", "10-0"};
+    return names[phase];
+}
+
+static double mean(const ff_misfit *misfit, double sum) {
+    return misfit->positions ? sum / (double)misfit->positions : 0;
+}
+
+double ff_misfit_mae(const ff_misfit *misfit) {
+    return mean(misfit, misfit->absolute);
+}
+
+double ff_misfit_rmse(const ff_misfit *misfit) {
+    return sqrt(mean(misfit, misfit->squared));
+}
+
+double ff_misfit_bias(const ff_misfit *misfit) {
+    return mean(misfit, misfit->sum);
+}
+
+static void add(ff_misfit *total, const ff_misfit *part) {
+    total->positions += part->positions;
+    total->sum += part->sum;
+    total->absolute += part->absolute;
+    total->squared += part->squared;
+}
+
+static ff_error *score_slices(void *context, int thread) {
+    assessing *job = context;
+    for (size_t slice = 0; (slice = atomic_fetch_add(&job->next_slice, 1)) < SLICES;) {
+        const size_t end = job->count * (slice + 1) / SLICES;
+        for (size_t i = job->count * slice / SLICES; i < end; i++) {
+            if (ff_progress_stopped(job->progress)) return FF_STOPPED();
+            const ff_position *row = &job->rows[i];
+            const int score = job->scorer->score(job->scorer->context, thread, row->board);
+            const double miss = (double)score / FF_DISC - row->label;
+            add(&job->slices[slice].phases[ff_phase(row->board)],
+                &(ff_misfit){1, miss, fabs(miss), miss * miss});
+        }
+        if (thread == 0)
+            ff_progress_report(job->progress, "positions", (double)(job->earlier + end), 0);
+    }
+    return NULL;
+}
+
+ff_error *ff_assess_with(const ff_scorer *scorer, const ff_position *rows, size_t count,
+                         int threads, const ff_progress *progress, ff_assessment *total) {
+    FF_SCOPED ff_assessment *slices = FF_OWN(calloc(SLICES, sizeof *slices));
+    if (!slices) return FF_NO_MEMORY();
+    assessing job = {scorer, rows, count, progress, total->all.positions, slices, 0};
+    FF_TRY(ff_parallel(threads, score_slices, &job));
+    for (int slice = 0; slice < SLICES; slice++)
+        for (int phase = 0; phase < FF_PHASES; phase++) {
+            add(&total->phases[phase], &slices[slice].phases[phase]);
+            add(&total->all, &slices[slice].phases[phase]);
+        }
+    return NULL;
+}
+
+static int static_score(const void *weights, int thread, ff_board board) {
+    (void)thread;
+    if (ff_board_moves(board)) return ff_evaluate(weights, board);
+    const ff_board passed = ff_board_pass(board);
+    return ff_board_moves(passed) ? -ff_evaluate(weights, passed)
+                                  : ff_board_final_score(board) * FF_DISC;
+}
+
+ff_error *ff_assess(const ff_weights *weights, const ff_position *rows, size_t count, int threads,
+                    ff_assessment *total) {
+    return ff_assess_with(&(ff_scorer){static_score, weights}, rows, count, threads, NULL, total);
+}
