@@ -1,0 +1,24 @@
+#include "arena/builtin_openings.h"
+#include "base/memory.h"
+#include "core/notation.h"
+
+enum { MAX_TEXT = 25 }; /* twelve moves */
+
+/* The build makes these from the lists in arena/openings. */
+static const char othello_lines[][MAX_TEXT] = {
+#include "othello_openings.inc"
+};
+static const char reversi_lines[][MAX_TEXT] = {
+#include "reversi_openings.inc"
+};
+
+size_t ff_builtin_opening_count(bool reversi) {
+    static const size_t counts[2] = {FF_COUNT(othello_lines), FF_COUNT(reversi_lines)};
+    return counts[reversi];
+}
+
+ff_game ff_builtin_opening(bool reversi, size_t index) {
+    ff_game game = ff_game_from(reversi ? FF_REVERSI_START : FF_START, FF_BLACK);
+    ff_error_free(ff_game_play_text(&game, (reversi ? reversi_lines : othello_lines)[index]));
+    return game;
+}

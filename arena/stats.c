@@ -1,0 +1,105 @@
+#include "arena/stats.h"
+#include <math.h>
+
+#define Z_975 1.959963985
+#define LEAST_SCORE 0.001
+
+static int half_points(ff_outcome game) {
+    return (game.margin > 0) + (game.margin >= 0);
+}
+
+void ff_tally_add_pair(ff_tally *tally, ff_outcome first, ff_outcome second) {
+    int64_t *const counts[3] = {&tally->losses, &tally->draws, &tally->wins};
+    ++*counts[half_points(first)];
+    ++*counts[half_points(second)];
+    tally->pentanomial[half_points(first) + half_points(second)]++;
+    if (first.forfeit || second.forfeit) return;
+    const int64_t margin = first.margin + second.margin;
+    tally->margin_pairs++;
+    tally->margin_sum += margin;
+    tally->margin_squares += margin * margin;
+}
+
+void ff_tally_merge(ff_tally *tally, const ff_tally *other) {
+    for (int i = 0; i < 5; i++) tally->pentanomial[i] += other->pentanomial[i];
+    tally->wins += other->wins;
+    tally->draws += other->draws;
+    tally->losses += other->losses;
+    tally->margin_pairs += other->margin_pairs;
+    tally->margin_sum += other->margin_sum;
+    tally->margin_squares += other->margin_squares;
+}
+
+int64_t ff_tally_pairs(const ff_tally *tally) {
+    int64_t pairs = 0;
+    for (int i = 0; i < 5; i++) pairs += tally->pentanomial[i];
+    return pairs;
+}
+
+double ff_elo(double score) {
+    if (isnan(score)) return NAN;
+    score = fmin(fmax(score, LEAST_SCORE), 1 - LEAST_SCORE);
+    return 400 * log10(score / (1 - score));
+}
+
+/* P(|T| < sqrt(degrees) tan(angle)), by the finite series that whole degrees of freedom allow. */
+static double student_mass(double angle, int degrees) {
+    const bool odd = degrees % 2;
+    double term = odd ? cos(angle) : 1, sum = 0;
+    for (int power = odd; power <= degrees - 2; power += 2) {
+        sum += term;
+        term *= cos(angle) * cos(angle) * (power + 1) / (power + 2);
+    }
+    return odd ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
+}
+
+double ff_student_975(int64_t degrees) {
+    if (degrees > 200) { /* the Cornish-Fisher expansion is good to 1e-8 from here on */
+        const double z2 = Z_975 * Z_975, n = (double)degrees;
+        return Z_975 * (1 + (z2 + 1) / (4 * n) + ((5 * z2 + 16) * z2 + 3) / (96 * n * n) +
+                        (((3 * z2 + 19) * z2 + 17) * z2 - 15) / (384 * n * n * n));
+    }
+    double low = 0, high = M_PI_2;
+    for (int i = 0; i < 50; i++) {
+        const double middle = (low + high) / 2;
+        *(student_mass(middle, (int)degrees) < 0.95 ? &low : &high) = middle;
+    }
+    return sqrt((double)degrees) * tan(low);
+}
+
+static ff_estimate around(double value, double radius) {
+    return (ff_estimate){value, value - radius, value + radius};
+}
+
+static ff_estimate mean_discs(const ff_tally *tally) {
+    const double n = (double)tally->margin_pairs, sum = (double)tally->margin_sum;
+    if (n < 1) return around(NAN, NAN);
+    const double spread = (double)tally->margin_squares - sum * (sum / n);
+    if (n < 2 || spread <= 0) return around(sum / n / 2, NAN);
+    return around(sum / n / 2,
+                  ff_student_975(tally->margin_pairs - 1) * sqrt(spread / (n - 1) / n) / 2);
+}
+
+ff_summary ff_tally_summary(const ff_tally *tally) {
+    const double n = (double)ff_tally_pairs(tally), scale = 800 / M_LN10;
+    double points = 0, squares = 0;
+    for (int i = 0; i < 5; i++) points += (double)tally->pentanomial[i] * i / 4;
+    const double mean = n > 0 ? points / n : NAN;
+    for (int i = 0; i < 5; i++) squares += (double)tally->pentanomial[i] * pow(i / 4.0 - mean, 2);
+    const double variance = squares > 0 ? squares / n : NAN, error = sqrt(variance / n);
+
+    ff_estimate score = around(mean, Z_975 * error);
+    const bool clamped =
+        fmin(mean, score.low) < LEAST_SCORE || fmax(mean, score.high) > 1 - LEAST_SCORE;
+    if (score.low < 0) score.low = 0;
+    if (score.high > 1) score.high = 1;
+    return (ff_summary){
+        .score = score,
+        .elo = {ff_elo(mean), ff_elo(score.low), ff_elo(score.high)},
+        .normalized_elo =
+            around(scale * (mean - 0.5) / sqrt(2 * variance), Z_975 * scale / sqrt(2 * n)),
+        .discs = mean_discs(tally),
+        .los = erfc((0.5 - mean) / error / M_SQRT2) / 2,
+        .clamped = clamped,
+    };
+}
