@@ -1,41 +1,47 @@
 /* Move generation for hot loops, in the instruction set of the file that includes it.
- * These know nothing of the Reversi start's placing moves. */
+ * These know nothing of the Reversi start's placing moves.
+ *
+ *     ff_moves(board)          the squares the mover may play
+ *     ff_flips(board, square)  the discs that a move on this empty square turns: none if illegal */
 #pragma once
 #include "base/isa.h"
 #include "core/board.h"
 
 #define FF_INNER_COLUMNS 0x7e7e7e7e7e7e7e7eU
 
-FF_INLINE uint64_t ff_moves(ff_board board) {
-    static const int steps[4] = {1, 8, 7, 9};
-    uint64_t moves = 0;
-    for (int d = 0; d < 4; d++) {
-        const int s = steps[d];
-        const uint64_t run = s == 8 ? board.opponent : board.opponent & FF_INNER_COLUMNS;
-        uint64_t up = run & board.mover << s, down = run & board.mover >> s;
-        for (int i = 0; i < 5; i++) up |= run & up << s, down |= run & down >> s;
-        moves |= up << s | down >> s;
-    }
-    return moves & ~(board.mover | board.opponent);
-}
+/* The squares seen from one square in steps of 1, 8, 7 and 9, towards higher and lower bits. */
+typedef struct {
+    _Alignas(64) uint64_t up[4];
+    uint64_t down[4];
+} ff_rays;
 
-/* The discs that a move on this empty square turns: none if it is illegal. */
-FF_INLINE uint64_t ff_flips(ff_board board, int square) {
-    static const int steps[4] = {1, 8, 7, 9};
-    const uint64_t disc = (uint64_t)1 << square;
-    uint64_t flips = 0;
-    for (int d = 0; d < 4; d++) {
-        const int s = steps[d];
-        const uint64_t run = s == 8 ? board.opponent : board.opponent & FF_INNER_COLUMNS;
-        uint64_t up = run & disc << s, down = run & disc >> s;
-        for (int i = 0; i < 5; i++) up |= run & up << s, down |= run & down >> s;
-        if (up << s & board.mover) flips |= up;
-        if (down >> s & board.mover) flips |= down;
-    }
-    return flips;
+extern __attribute__((visibility("hidden"))) const ff_rays ff_rays_from[64];
+/* [place][the mover's discs]: how many discs a move turns along an otherwise full line. */
+extern __attribute__((visibility("hidden"))) const uint8_t ff_line_flips[8][256];
+
+#ifdef __AVX2__
+#include "core/moves_avx.h"
+#else
+#include "core/moves_portable.h"
+#endif
+
+FF_INLINE uint64_t ff_bit(int square) {
+    return (uint64_t)1 << square;
 }
 
 /* The position after a move that turns `flips`, seen by the other side. */
 FF_INLINE ff_board ff_after(ff_board board, int square, uint64_t flips) {
-    return (ff_board){board.opponent ^ flips, board.mover ^ flips ^ (uint64_t)1 << square};
+    return (ff_board){board.opponent ^ flips, board.mover ^ flips ^ ff_bit(square)};
+}
+
+/* How many discs the owner of `discs` turns by playing the only empty square. */
+FF_INLINE int ff_last_flip_count(uint64_t discs, int square) {
+    const uint64_t column_a = 0x0101010101010101U;
+    const ff_rays *rays = &ff_rays_from[square];
+    const int column = square & 7, row = square >> 3;
+    const uint8_t *across = ff_line_flips[column];
+    return across[discs >> (square & 56) & 0xff] +
+           ff_line_flips[row][(discs >> column & column_a) * 0x0102040810204080U >> 56] +
+           across[(discs & (rays->up[2] | rays->down[2])) * column_a >> 56] +
+           across[(discs & (rays->up[3] | rays->down[3])) * column_a >> 56];
 }
