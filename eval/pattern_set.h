@@ -30,6 +30,8 @@ typedef struct {
 typedef struct {
     /* What one disc on a square is worth in each placement's index: a power of 3, or 0. */
     _Alignas(64) uint16_t place_value[64][FF_MAX_PLACEMENTS];
+    uint16_t four_values[16][16][FF_MAX_PLACEMENTS]; /* their sums over each half row's subsets */
+    uint16_t empty_index[FF_MAX_PLACEMENTS];
     uint32_t offset[FF_MAX_PLACEMENTS];                 /* of each placement's table */
     uint8_t squares[FF_MAX_PLACEMENTS][FF_MAX_SQUARES]; /* of each placement */
     int table_count, placement_count;

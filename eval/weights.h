@@ -11,6 +11,11 @@ enum {
     FF_HIDDEN = 32,              /* units in a head's hidden layer */
     FF_HEADS = 15,               /* one head for every four plies */
     FF_MAX_WIDTH = 64,
+    FF_MAX_ACTIVE = 2047,
+    FF_HIDDEN_SHIFT = 10,
+    FF_OUTPUT_SHIFT = 7,
+    FF_BASIS_SHIFT = 12,
+    FF_BASIS_ONE = 1 << FF_BASIS_SHIFT,
     FF_MAX_CALIBRATION = 4096
 };
 
@@ -33,11 +38,12 @@ typedef enum {
 typedef struct {
     int width;       /* 32 or 64 */
     int8_t *vectors; /* [rows][width] */
-    int16_t bias[FF_PLIES][FF_MAX_WIDTH], direct[FF_PLIES][FF_MAX_WIDTH];
+    _Alignas(64) int16_t bias[FF_PLIES][FF_MAX_WIDTH], direct[FF_PLIES][FF_MAX_WIDTH];
     int16_t hidden[FF_HEADS][FF_MAX_WIDTH][FF_HIDDEN], out[FF_HEADS][FF_HIDDEN];
     int32_t hidden_bias[FF_HEADS][FF_HIDDEN], out_bias[FF_PLIES];
     /* Derived by ff_weights_prepare. */
-    int8_t *entry_vectors;                                          /* [entries][width] */
+    int8_t *entry_vectors; /* [entries][width] */
+    _Alignas(64) int16_t out_pairs[FF_HEADS][FF_HIDDEN][2];
     int16_t hidden_pairs[FF_HEADS][FF_MAX_WIDTH / 2][FF_HIDDEN][2]; /* for multiply-add */
 } ff_network;
 
@@ -77,6 +83,14 @@ static inline int ff_ply(ff_board board) {
     const int discs = __builtin_popcountll(board.mover | board.opponent);
     return discs < 4 ? 0 : discs - 4;
 }
+
+static inline int ff_head(int ply) {
+    return ply / 4 < FF_HEADS ? ply / 4 : FF_HEADS - 1;
+}
+
+/* What coefficient k counts for at ply p, in units of FF_BASIS_ONE: 1 for k = 0, and otherwise
+ * 1.4 * 0.8^k * cos(pi * k * p / 60). A weight is the sum, rounded to nearest with halves up. */
+void ff_basis(int16_t basis[FF_PLIES][FF_BASIS]);
 
 /* The static score for the mover, in units of FF_DISC. It knows nothing of passes or the end. */
 int ff_evaluate(const ff_weights *weights, ff_board board);

@@ -1,0 +1,116 @@
+/* Vectors of 16-bit and 32-bit integers, as wide as the including file's instruction set has.
+ * Arithmetic wraps, and every operation gives the same lanes on every instruction set. */
+#pragma once
+#include "base/isa.h"
+#include <stdint.h>
+#include <string.h>
+#ifdef __SSE2__
+#include <immintrin.h>
+#endif
+
+#if defined(__AVX512BW__)
+#define FF_VECTOR_BYTES 64
+#define FF_X86(operation, a, b) _mm512_##operation((__m512i)(a), (__m512i)(b))
+#elif defined(__AVX2__)
+#define FF_VECTOR_BYTES 32
+#define FF_X86(operation, a, b) _mm256_##operation((__m256i)(a), (__m256i)(b))
+#else
+#define FF_VECTOR_BYTES 16
+#ifdef __SSE2__
+#define FF_X86(operation, a, b) _mm_##operation((__m128i)(a), (__m128i)(b))
+#endif
+#endif
+
+enum { FF_LANES = FF_VECTOR_BYTES / 2 };
+
+/* They may be loaded from, and stored to, any array of their element type. */
+typedef uint16_t ff_v16 __attribute__((vector_size(FF_VECTOR_BYTES), aligned(2), may_alias));
+typedef int16_t ff_s16 __attribute__((vector_size(FF_VECTOR_BYTES), aligned(2), may_alias));
+typedef uint32_t ff_v32 __attribute__((vector_size(FF_VECTOR_BYTES), aligned(2), may_alias));
+typedef int32_t ff_s32 __attribute__((vector_size(FF_VECTOR_BYTES), aligned(2), may_alias));
+
+#define FF_UNROLL _Pragma("GCC unroll 16")
+
+/* FF_LANES signed bytes, one to a lane. */
+FF_INLINE ff_v16 ff_widen(const int8_t *bytes) {
+#if defined(__AVX512BW__)
+    return (ff_v16)_mm512_cvtepi8_epi16(_mm256_loadu_si256((const __m256i *)bytes));
+#elif defined(__AVX2__)
+    return (ff_v16)_mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)bytes));
+#else
+    int8_t narrow __attribute__((vector_size(FF_LANES)));
+    memcpy(&narrow, bytes, sizeof narrow);
+    return (ff_v16) __builtin_convertvector(narrow, ff_s16);
+#endif
+}
+
+/* The signed products, added in adjacent pairs. */
+FF_INLINE ff_v32 ff_multiply_add(ff_v16 a, ff_v16 b) {
+#ifdef FF_X86
+    return (ff_v32)FF_X86(madd_epi16, a, b);
+#else
+    ff_v32 sums = {0};
+    for (int i = 0; i < FF_LANES; i++) sums[i / 2] += (uint32_t)((int16_t)a[i] * (int16_t)b[i]);
+    return sums;
+#endif
+}
+
+/* The upper halves of the signed products. */
+FF_INLINE ff_v16 ff_multiply_high(ff_v16 a, ff_v16 b) {
+#ifdef FF_X86
+    return (ff_v16)FF_X86(mulhi_epi16, a, b);
+#else
+    for (int i = 0; i < FF_LANES; i++) a[i] = (uint16_t)(((int16_t)a[i] * (int16_t)b[i]) >> 16);
+    return a;
+#endif
+}
+
+/* Signed sums that stop at the ends of the range. */
+FF_INLINE ff_v16 ff_add_saturated(ff_v16 a, ff_v16 b) {
+#ifdef FF_X86
+    return (ff_v16)FF_X86(adds_epi16, a, b);
+#else
+    for (int i = 0; i < FF_LANES; i++) {
+        const int sum = (int16_t)a[i] + (int16_t)b[i];
+        a[i] = (uint16_t)(sum > INT16_MAX ? INT16_MAX : sum < INT16_MIN ? INT16_MIN : sum);
+    }
+    return a;
+#endif
+}
+
+/* Signed lanes held within 0 .. top. */
+FF_INLINE ff_v16 ff_clamp16(ff_v16 a, int16_t top) {
+    const ff_s16 zero = {0};
+#ifdef FF_X86
+    return (ff_v16)FF_X86(min_epi16, FF_X86(max_epi16, a, zero), zero + top);
+#else
+    const ff_s16 positive = (ff_s16)a & ((ff_s16)a > zero), over = positive > top;
+    return (ff_v16)((positive & ~over) | (over & top));
+#endif
+}
+
+FF_INLINE ff_v32 ff_clamp32(ff_s32 a, int32_t top) {
+    const ff_s32 zero = {0};
+#ifdef __AVX2__
+    return (ff_v32)FF_X86(min_epi32, FF_X86(max_epi32, a, zero), zero + top);
+#else
+    const ff_s32 positive = a & (a > zero), over = positive > top;
+    return (ff_v32)((positive & ~over) | (over & top));
+#endif
+}
+
+FF_INLINE uint32_t ff_total(ff_v32 a) {
+#ifdef __AVX2__
+#ifdef __AVX512BW__
+    const __m256i half = _mm256_add_epi32(_mm512_castsi512_si256((__m512i)a),
+                                          _mm512_extracti64x4_epi64((__m512i)a, 1));
+#else
+    const __m256i half = (__m256i)a;
+#endif
+    __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
+    sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0x4e));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xb1)));
+#else
+    return a[0] + a[1] + a[2] + a[3];
+#endif
+}
