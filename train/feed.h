@@ -1,0 +1,28 @@
+/* A dataset split by game into validation positions, which stay in memory, and training positions,
+ * which are streamed: as many as fit are read at once and dealt into well-mixed chunks. */
+#pragma once
+#include "base/progress.h"
+#include "datasets/position.h"
+
+typedef struct ff_feed ff_feed;
+
+enum { FF_FEED_MIN_MEMORY = 1 << 16 };
+
+typedef struct {
+    uint64_t memory;   /* bytes for positions; at least FF_FEED_MIN_MEMORY */
+    double validation; /* the share of games to hold out; halved while they are too many to keep */
+    uint64_t seed;
+    bool skip_bad;
+    const ff_progress *progress; /* may be NULL */
+} ff_feed_settings;
+
+/* Reads all the data once, so that a fault in it shows before any training. */
+FF_CHECKED ff_error *ff_feed_open(const char *const *paths, int path_count,
+                                  const ff_feed_settings *settings, ff_feed **out);
+void ff_feed_close(ff_feed *feed);
+
+const ff_positions *ff_feed_validation(const ff_feed *feed);
+/* The training positions in an epoch: at least one. */
+uint64_t ff_feed_size(const ff_feed *feed);
+/* The next chunk, valid until the next call. A count of 0 ends an epoch; the next then begins. */
+FF_CHECKED ff_error *ff_feed_next(ff_feed *feed, const ff_position **rows, size_t *count);

@@ -1,0 +1,37 @@
+/* Fitting a trainer to a dataset of any size, within a memory budget. Each epoch reads the data
+ * once more, so the time is linear in it. The result does not depend on the number of threads. */
+#pragma once
+#include "train/assess.h"
+#include "train/feed.h"
+#include "train/trainer.h"
+
+typedef struct {
+    int number;        /* from 1 */
+    double train_rmse; /* each position measured before its step */
+    ff_assessment validation;
+} ff_epoch;
+
+typedef struct {
+    ff_feed_settings feed; /* its `memory` is the whole budget: the model's share comes out of it */
+    int epochs;            /* the step falls to zero over this many */
+    int patience;          /* stop after this many epochs without a lower validation error */
+    double rate;           /* the first step, as in ff_pass */
+    int threads;
+    void (*on_epoch)(void *context, const ff_epoch *epoch); /* may be NULL */
+    void *context;
+} ff_fit_settings;
+
+typedef struct {
+    ff_weights *weights; /* of the best epoch, for the caller to free */
+    ff_epoch best;       /* number 0: no epoch beat the starting weights */
+    int epochs;          /* how many were run */
+    uint64_t positions;  /* trained on in each epoch */
+    bool interrupted;    /* asked to stop: the last epoch was cut short */
+} ff_fit_result;
+
+ff_fit_settings ff_fit_defaults(void);
+
+/* Without validation games the last epoch counts as the best. A stop before the first step is an
+ * error of the kind FF_INTERRUPTED. After an error, `result` owns nothing. */
+FF_CHECKED ff_error *ff_fit(ff_trainer *trainer, const char *const *paths, int path_count,
+                            const ff_fit_settings *settings, ff_fit_result *result);
