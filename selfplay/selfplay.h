@@ -12,6 +12,7 @@ typedef struct {
     double exploration; /* the chance of a random move after that */
     double blend;       /* the share of a label that comes from the next position's label */
     bool reversi;       /* the players place the four centre discs */
+    double margin;      /* at depth 2, moves that look this many discs worse are not searched */
 } ff_selfplay_settings;
 
 ff_selfplay_settings ff_selfplay_defaults(void);

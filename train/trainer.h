@@ -1,4 +1,4 @@
-/* A model in floats, and the steps that fit it. The result depends on the data, its order, the
+/* A model in training, and the steps that fit it. The result depends on the data, its order, the
  * seeds and the OpenBLAS kernel; never on the number of threads. */
 #pragma once
 #include "datasets/position.h"
@@ -32,8 +32,8 @@ FF_CHECKED ff_error *ff_trainer_pass(ff_trainer *trainer, const ff_position *row
 /* Rounds the model into `*weights`: NULL for new ones, or the result of an earlier call. */
 FF_CHECKED ff_error *ff_trainer_weights(const ff_trainer *trainer, int threads,
                                         ff_weights **weights);
-/* Everything that later passes depend on, as one block of floats, to save and to restore into a
- * trainer of the same shape. */
+/* Everything that later passes depend on, as one block of opaque 32-bit words, to save and to
+ * restore into a trainer of the same shape. */
 float *ff_trainer_state(ff_trainer *trainer, size_t *count);
 /* The OpenBLAS kernel in use. */
 const char *ff_trainer_blas(void);

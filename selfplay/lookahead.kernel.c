@@ -1,0 +1,103 @@
+#include "selfplay/lookahead.h"
+#include "eval/features.h"
+
+enum { UNBOUNDED = 1 << 20 };
+
+/* The static score, after the pass if the mover must, and the result if the game is over. */
+FF_INLINE int leaf(const ff_weights *weights, ff_features *features, ff_board board) {
+    int sign = 1;
+    if (__builtin_expect(!ff_moves(board), 0)) {
+        if (!ff_moves(ff_board_pass(board))) return FF_DISC * ff_board_final_score(board);
+        board = ff_board_pass(board);
+        ff_features_pass(features, features);
+        sign = -1;
+    }
+    return sign * ff_clamp_score(ff_features_score(features, weights, board), FF_MAX_SCORE);
+}
+
+/* Scores the moves, those in `first` first, until one reaches `enough`. Returns the best's index.
+ */
+static int score_moves(const ff_weights *weights, const ff_features *features, ff_board board,
+                       uint64_t moves, uint64_t first, int enough, ff_scored_moves *out) {
+    int best = 0, count = 0;
+    for (; moves; count++) {
+        const int square = __builtin_ctzll(moves & first ? moves & first : moves);
+        moves ^= (uint64_t)1 << square;
+        const uint64_t flips = ff_flips(board, square);
+        ff_features next;
+        ff_features_play(&next, features, weights->set, square, flips);
+        const int score = -leaf(weights, &next, ff_after(board, square, flips));
+        out->moves[count] = (uint8_t)square;
+        out->scores[count] = (int16_t)score;
+        if (score >= enough) return count;
+        if (score > out->scores[best]) best = count;
+    }
+    out->board = board;
+    out->count = count;
+    return best;
+}
+
+/* Takes the best move off the list; of equals, the lowest square, whatever the list's order. */
+static int take_best(ff_scored_moves *list, int *score) {
+    int best = 0, best_key = -UNBOUNDED * 64;
+    for (int i = 0; i < list->count; i++) {
+        const int key = list->scores[i] * 64 - list->moves[i];
+        best = key > best_key ? i : best;
+        best_key = key > best_key ? key : best_key;
+    }
+    const int move = list->moves[best];
+    *score = list->scores[best];
+    list->count--;
+    list->moves[best] = list->moves[list->count];
+    list->scores[best] = list->scores[list->count];
+    return move;
+}
+
+/* The value of a move by its replies, or some value up to `best` if it is no better than that.
+ * `killers` gathers the replies that were best against other moves. */
+static int answer(const ff_weights *weights, const ff_features *features, ff_board board,
+                  int square, int best, uint64_t *killers, ff_scored_moves *replies) {
+    const uint64_t flips = ff_flips(board, square);
+    ff_features next;
+    ff_features_play(&next, features, weights->set, square, flips);
+    board = ff_after(board, square, flips);
+    replies->count = 0;
+    uint64_t moves = ff_moves(board);
+    int sign = -1;
+    if (!moves) {
+        if (!(moves = ff_moves(ff_board_pass(board))))
+            return -FF_DISC * ff_board_final_score(board);
+        board = ff_board_pass(board);
+        ff_features_pass(&next, &next);
+        sign = 1;
+    }
+    const int reply =
+        score_moves(weights, &next, board, moves, *killers, sign < 0 ? -best : UNBOUNDED, replies);
+    *killers |= (uint64_t)1 << replies->moves[reply];
+    return sign * replies->scores[reply];
+}
+
+int FF_KERNEL(ff_lookahead)(const ff_weights *weights, ff_board board, int depth, int margin,
+                            ff_scored_moves *kept, int *score) {
+    ff_features features;
+    ff_features_init(&features, weights->set, board);
+    ff_scored_moves list = *kept, replies = {0};
+    if (!list.count || !ff_board_equal(list.board, board))
+        score_moves(weights, &features, board, ff_moves(board), 0, UNBOUNDED, &list);
+    if (depth == 1) return take_best(&list, score);
+
+    int best = -UNBOUNDED, best_move = FF_NO_MOVE;
+    uint64_t killers = 0;
+    while (list.count) {
+        int guess = 0;
+        const int move = take_best(&list, &guess);
+        if (guess <= best - margin) break;
+        const int value = answer(weights, &features, board, move, best, &killers, &replies);
+        if (value <= best) continue;
+        best = value;
+        best_move = move;
+        *kept = replies;
+    }
+    *score = best;
+    return best_move;
+}
