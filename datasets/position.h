@@ -29,3 +29,21 @@ typedef struct {
 
 /* Makes room for `more` rows after `count`. False without memory. */
 bool ff_positions_reserve(ff_positions *positions, size_t more);
+
+enum { FF_LABEL_MAX = 128 }; /* a sanity limit; a position with no label has NaN */
+
+/* Whether `next` has the discs of `board` and one more: how games are told apart in files that
+ * do not number them. */
+static inline bool ff_position_follows(ff_board board, ff_board next) {
+    const uint64_t before = board.mover | board.opponent, after = next.mover | next.opponent;
+    const uint64_t added = after ^ before;
+    return (added & after) && !(added & (added - 1));
+}
+
+/* The hash of a sequence of rows, however it is cut into calls. */
+typedef struct ff_row_hash ff_row_hash;
+/* NULL without memory. */
+ff_row_hash *ff_row_hash_new(void);
+void ff_row_hash_add(ff_row_hash *hash, const ff_position *rows, size_t count);
+uint64_t ff_row_hash_value(const ff_row_hash *hash);
+void ff_row_hash_free(ff_row_hash *hash);

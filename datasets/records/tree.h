@@ -1,0 +1,27 @@
+/* GGF and SGF share one syntax, "(;NAME[value]...)"; the value of GM tells them apart. */
+#pragma once
+#include "datasets/records/format.h"
+
+enum { FF_TREE_VALUE_MAX = 160, FF_TREE_PROPERTIES_MAX = 320 };
+
+typedef struct {
+    char name[3], value[FF_TREE_VALUE_MAX]; /* in upper case; trimmed, and cut if longer */
+    uint64_t line;
+} ff_property;
+
+/* The main line of one game: only the properties that bear on play, one for each value. */
+typedef struct {
+    ff_property items[FF_TREE_PROPERTIES_MAX];
+    int count;
+} ff_tree;
+
+/* The first value of that name, or NULL. */
+const char *ff_tree_value(const ff_tree *tree, const char *name);
+
+/* Whether it is an anti game or of another size. */
+bool ff_ggf_is_other(const ff_tree *tree);
+bool ff_sgf_is_other(const ff_tree *tree);
+FF_CHECKED ff_error *ff_ggf_apply(const ff_property *property, ff_record *record);
+FF_CHECKED ff_error *ff_sgf_apply(const ff_property *property, ff_record *record);
+/* Sets the start that the tree's set-up properties give. */
+FF_CHECKED ff_error *ff_sgf_start(const ff_tree *tree, ff_record *record);
