@@ -1,6 +1,61 @@
 #include "cli/commands.h"
+#include "cli/export.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "eval/parameters.h"
+#include "eval/weights_file.h"
+#include <inttypes.h>
+#include <sys/stat.h>
+
+ff_error *ff_open_source(const char *name, const char *out, ff_weights **weights) {
+    if (!out) return FF_USAGE("--out is missing; name the file to write");
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_weights_locate(name, path));
+    struct stat input, output;
+    if (stat(path, &input) == 0 && stat(out, &output) == 0 && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino)
+        return FF_USAGE("--out '%s' is the input itself; name another file", out);
+    return ff_weights_open(name, weights);
+}
+
+static ff_error *save(ff_weights *weights, const char *name, const char *path, bool json) {
+    const char *engine = ff_scoring_name(weights->scoring);
+    if (!weights->lineage && weights->scoring != FF_SCORING_PLAIN) {
+        /* A name that is not UTF-8 is left out. */
+        json_t *lineage = json_pack("{ss so*}", "imported", engine, "parent", json_string(name));
+        weights->lineage = json_dumps(lineage, JSON_COMPACT);
+        json_decref(lineage);
+    }
+    FF_TRY(ff_weights_save(weights, path));
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, ff_weights_hash(weights));
+    if (json)
+        ff_print_json(json_pack("{ss ss ss}", "model", ff_model_name(weights->model), "scoring",
+                                engine, "hash", hash));
+    else
+        printf("Wrote %s (%s, %s scoring, hash %s)\n", path, ff_model_name(weights->model), engine,
+               hash);
+    return NULL;
+}
 
 ff_error *ff_cli_import(int argc, const char **argv) {
-    (void)argc;
-    return FF_FAIL("%s is not implemented", argv[0]);
+    static const ff_usage usage = {
+        "import FILE --out WEIGHTS",
+        "Converts Edax's eval.dat, Zebra's coeffs2.bin or Egaroucid's eval.egev2, recognised by\n"
+        "content, into a weights file that scores exactly as that engine does. Other commands\n"
+        "also take these files directly.",
+        "flipforge import coeffs2.bin --out zebra.h5", 1, 1};
+    const char *path = NULL;
+    bool json = false;
+    const ff_option options[] = {
+        {"out", FF_TEXT, &path, "WEIGHTS", "the weights file to write", 0, 0, NULL},
+        FF_JSON_OPTION(&json),
+        {0}};
+    ff_texts arguments;
+    FF_TRY(ff_options_parse(argc, argv, &usage, options, &arguments));
+    ff_weights *weights = NULL;
+    FF_TRY(ff_open_source(arguments.items[0], path, &weights));
+    ff_error *error = save(weights, arguments.items[0], path, json);
+    ff_weights_free(weights);
+    return error;
 }
