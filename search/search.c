@@ -1,84 +1,60 @@
-#include "search/search.h"
+/* A search's life, and its limits. search/deepen.c decides what to search. */
 #include "base/clock.h"
-#include <stdlib.h>
+#include "base/memory.h"
+#include "base/threads.h"
+#include "search/state.h"
 
-struct ff_search {
-    const ff_weights *weights;
-    const ff_search_limits *limits; /* NULL while the search must not stop */
-    uint64_t nodes;
-    double start;
-    bool stopped;
-};
-
-enum { INFINITE = 40000 };
+enum { POLL_NODES = 1024 };
 
 ff_error *ff_search_new(const ff_weights *weights, int hash_bits, int threads, ff_search **out) {
-    (void)hash_bits, (void)threads;
-    if (!(*out = calloc(1, sizeof **out))) return FF_NO_MEMORY();
-    (*out)->weights = weights;
+    if (threads < 1 || threads > FF_MAX_THREADS)
+        return FF_FAIL("a search needs 1 to %d threads, not %d", FF_MAX_THREADS, threads);
+    ff_search *search = ff_table_alloc(sizeof *search);
+    if (!search) return FF_NO_MEMORY();
+    search->weights = weights;
+    search->threads = threads;
+    search->team =
+        (ff_team){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    search->workers = ff_table_alloc((size_t)threads * sizeof(ff_worker));
+    ff_error *error = search->workers ? ff_hash_init(&search->table, hash_bits) : FF_NO_MEMORY();
+    if (error) {
+        ff_search_free(search);
+        return error;
+    }
+    for (int i = 0; i < threads; i++)
+        search->workers[i].search = search, search->workers[i].weights = weights;
+    ff_search_clear(search);
+    *out = search;
     return NULL;
 }
 
 void ff_search_free(ff_search *search) {
-    free(search);
+    if (!search) return;
+    pthread_mutex_destroy(&search->team.lock);
+    pthread_cond_destroy(&search->team.changed);
+    ff_hash_release(&search->table);
+    ff_table_free(search->workers);
+    ff_table_free(search);
 }
 
 void ff_search_clear(ff_search *search) {
-    search->nodes = 0;
+    ff_hash_clear(&search->table);
+    for (int i = 0; i < search->threads; i++) {
+        search->workers[i].epoch++;
+        memset(search->workers[i].history, 0, sizeof search->workers[i].history);
+    }
 }
 
-static int negamax(ff_search *s, ff_board board, int depth, int alpha, int beta, uint64_t excluded,
-                   int *move) {
-    const ff_search_limits *l = s->limits;
-    if (++s->nodes % 256 == 0 && l)
-        s->stopped = (l->nodes && s->nodes >= l->nodes) || (l->stop && *l->stop) ||
-                     (l->seconds > 0 && ff_now() - s->start >= l->seconds);
-    uint64_t moves = ff_board_moves(board) & ~excluded;
-    int reply = 0, best = -INFINITE, count = 0, keys[64];
-    *move = FF_NO_MOVE;
-    if (!moves) {
-        if (ff_board_is_over(board)) return ff_board_final_score(board) * FF_DISC;
-        *move = FF_PASS;
-        return -negamax(s, ff_board_pass(board), depth, -beta, -alpha, 0, &reply);
-    }
-    if (!depth) return s->weights ? ff_evaluate(s->weights, board) : 0;
-    for (; moves; moves &= moves - 1) {
-        int key = __builtin_ctzll(moves), i = count++;
-        if (depth > 3) key += 64 * __builtin_popcountll(ff_board_moves(ff_board_play(board, key)));
-        for (; i && keys[i - 1] > key; i--) keys[i] = keys[i - 1];
-        keys[i] = key;
-    }
-    for (int i = 0; i < count && best < beta && !s->stopped; i++) {
-        const int score = -negamax(s, ff_board_play(board, keys[i] % 64), depth - 1, -beta,
-                                   best > alpha ? -best : -alpha, 0, &reply);
-        if (score > best) best = score, *move = keys[i] % 64;
-    }
-    return best;
-}
-
-ff_search_result ff_search_run(ff_search *search, ff_board board, const ff_search_limits *limits) {
-    const int empties = ff_board_empties(board);
-    const int last =
-        empties <= limits->exact_empties || limits->depth > empties ? empties : limits->depth;
-    ff_search_result result = {0};
-    *search = (ff_search){.weights = search->weights, .start = ff_now()};
-    for (int depth = last > 0; depth <= last; depth++) {
-        int move = 0;
-        const int score =
-            negamax(search, board, depth, -INFINITE, INFINITE, limits->excluded, &move);
-        result.nodes = search->nodes, result.seconds = ff_now() - search->start;
-        if (search->stopped) break;
-        result.score = score, result.depth = depth, result.move = depth ? move : FF_NO_MOVE;
-        result.exact = depth == empties || ff_board_is_over(board);
-        result.line[0] = (uint8_t)move, result.line_length = result.move != FF_NO_MOVE;
-        if (limits->on_iteration) limits->on_iteration(limits->context, &result);
-        search->limits = limits;
-        if (last == empties && depth >= 2 && depth < last) depth = last - 1;
-    }
-    return result;
-}
-
-int ff_search_solve(ff_search *search, ff_board board, int *move) {
-    *search = (ff_search){.weights = search->weights};
-    return negamax(search, board, 64, -INFINITE, INFINITE, 0, move) / FF_DISC;
+void ff_worker_poll(ff_worker *worker) {
+    ff_search *search = worker->search;
+    const ff_search_limits *limits = search->limits;
+    const uint64_t nodes = search->nodes += worker->nodes;
+    worker->nodes = 0;
+    worker->next_poll = POLL_NODES;
+    if (!limits) return;
+    if ((limits->nodes && nodes >= limits->nodes) || (limits->stop && *limits->stop) ||
+        (limits->seconds > 0 && ff_now() - search->began >= limits->seconds))
+        search->stopped = true;
+    else if (limits->nodes && limits->nodes - nodes < POLL_NODES)
+        worker->next_poll = limits->nodes - nodes;
 }

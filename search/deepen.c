@@ -1,0 +1,177 @@
+/* Iterative deepening: a series of searches of the root, each deeper or surer than the last, and
+ * each in a window about the score that is expected. */
+#include "base/clock.h"
+#include "search/team.h"
+
+FF_KERNEL_DECLARE(ff_search_kernel, ff_search_entries);
+
+enum {
+    SMALL_SOLVE = 14,     /* empties that are solved at once, with no preparation */
+    TEAM_DEPTH = 7,       /* a shallower search is over before threads have started */
+    ASPIRATION_DEPTH = 5, /* a shallower one has the full window */
+    PLIES_PER_STEP = 2    /* depth beyond the empties that buys one step of confidence */
+};
+
+typedef struct {
+    ff_search *search;
+    const ff_search_limits *limits;
+    ff_board board; /* after the pass, if the root's mover must pass */
+    bool passed;
+    uint64_t moves;
+    int empties;
+    int depth, confidence; /* of the last search to make */
+    int score;             /* for the mover of `board` */
+    ff_line line;
+    ff_search_result result;
+} deepening;
+
+static void publish(deepening *run) {
+    ff_search_result *result = &run->result;
+    result->score = run->passed ? -run->score : run->score;
+    result->line[0] = FF_PASS;
+    memcpy(result->line + run->passed, run->line.moves, (size_t)run->line.length);
+    result->line_length = run->line.length + run->passed;
+    result->move = result->line[0];
+}
+
+static void tally(deepening *run) {
+    run->result.nodes = run->search->nodes;
+    run->result.seconds = ff_now() - run->search->began;
+}
+
+/* Searches until the score falls inside the window. Returns false if stopped before that. */
+static bool aspire(deepening *run, int depth, int confidence) {
+    ff_search *search = run->search;
+    const bool to_end = depth == run->empties;
+    int centre = to_end ? ff_final_floor(run->score + FF_DISC) : run->score;
+    int width = to_end ? 1 : P(0, 2) * FF_DISC;
+    if (!run->line.length || (!to_end && depth < ASPIRATION_DEPTH)) width = 2 * FF_INFINITE;
+    for (int below = width, above = width, failures = 0;; failures++) {
+        const ff_query query = {depth, confidence, ff_max(centre - below, -FF_INFINITE),
+                                ff_min(centre + above, FF_INFINITE)};
+        const int first = run->line.length ? run->line.moves[0] : FF_NO_MOVE;
+        centre =
+            search->kernel->root(search->workers, run->board, run->moves, first, query, &run->line);
+        if (search->stopped) return false;
+        if (centre > query.alpha && centre < query.beta) break;
+        width = to_end && failures < P(1, 3) ? 1 : ff_min(2 * width + FF_DISC, FF_INFINITE);
+        below = centre <= query.alpha ? width : 1 + (failures > 4) * width;
+        above = centre >= query.beta ? width : 1 + (failures > 4) * width;
+    }
+    run->score = centre;
+    return true;
+}
+
+/* The first iteration always finishes, so that there is a move to play. */
+static bool iterate(deepening *run, int depth, int confidence) {
+    ff_search *search = run->search;
+    if (search->stopped) return false;
+    const bool finished = aspire(run, depth, confidence);
+    publish(run);
+    if (!finished) return false;
+    run->result.depth = depth;
+    run->result.exact = depth == run->empties && confidence == FF_CERTAIN;
+    search->limits = run->limits;
+    ff_worker_poll(search->workers);
+    if (run->limits->on_iteration) {
+        tally(run);
+        run->limits->on_iteration(run->limits->context, &run->result);
+    }
+    return true;
+}
+
+/* Whether shallower results may be seen. If not, only those that pay for themselves are made. */
+static bool is_watched(const ff_search_limits *limits) {
+    return limits->on_iteration || limits->nodes || limits->seconds > 0;
+}
+
+static void deepen_to(deepening *run, int last, int confidence) {
+    const int step = is_watched(run->limits) ? 1 : 2;
+    int depth = step == 1 || last == 1 ? 1 : 2 + last % 2;
+    while (depth <= last && iterate(run, depth, confidence)) depth += step;
+}
+
+static void deepen_to_end(deepening *run) {
+    const int empties = run->empties;
+    if (empties > SMALL_SOLVE)
+        deepen_to(run, empties - P(2, 10), FF_BOLD);
+    else if (empties > 8 && is_watched(run->limits))
+        deepen_to(run, 2, FF_CERTAIN);
+    for (int confidence = FF_BOLD; confidence < run->confidence; confidence++)
+        if (empties >= P(3, 19) + P(4, 3) * confidence) iterate(run, empties, confidence);
+    iterate(run, empties, run->confidence);
+}
+
+static void deepen(void *context) {
+    deepening *run = context;
+    if (run->depth == run->empties)
+        deepen_to_end(run);
+    else
+        deepen_to(run, run->depth, run->confidence);
+}
+
+static void choose_goal(deepening *run) {
+    const ff_search_limits *limits = run->limits;
+    const int spare = limits->depth - run->empties;
+    const bool solve = run->empties <= limits->exact_empties;
+    run->depth = solve || spare >= 0 ? run->empties : limits->depth;
+    if (solve || !limits->selective || limits->depth >= FF_MAX_DEPTH ||
+        (spare >= 0 && run->empties <= SMALL_SOLVE))
+        run->confidence = FF_CERTAIN;
+    else
+        run->confidence = ff_min(ff_max(spare, 0) / PLIES_PER_STEP, FF_CERTAIN);
+}
+
+static void begin(ff_search *search) {
+    search->kernel = FF_KERNEL_PICK(ff_search_entries);
+    search->errors = ff_error_model_of(search->weights);
+    search->limits = NULL;
+    search->began = ff_now();
+    search->stopped = false;
+    search->nodes = 0;
+    for (int i = 0; i < search->threads; i++) search->workers[i].nodes = 0;
+    ff_hash_age(&search->table);
+}
+
+ff_search_result ff_search_run(ff_search *search, ff_board board, const ff_search_limits *limits) {
+    deepening run = {.search = search, .limits = limits, .empties = ff_board_empties(board)};
+    run.passed = !ff_board_moves(board);
+    run.board = run.passed ? ff_board_pass(board) : board;
+    run.moves = ff_board_moves(run.board);
+    if (!run.passed && run.moves & ~limits->excluded) run.moves &= ~limits->excluded;
+    choose_goal(&run);
+    if (!run.moves || run.depth <= 0) {
+        const int score = !run.moves        ? ff_board_final_score(run.board) * FF_DISC
+                          : search->weights ? ff_evaluate(search->weights, run.board)
+                                            : 0;
+        return (ff_search_result){.move = FF_NO_MOVE,
+                                  .score = run.passed ? -score : score,
+                                  .exact = !run.moves,
+                                  .nodes = 1};
+    }
+    begin(search);
+    if (search->threads > 1 &&
+        run.depth >= (run.depth < run.empties ? TEAM_DEPTH : SMALL_SOLVE + 1))
+        ff_team_run(search, deepen, &run);
+    else
+        deepen(&run);
+    for (int i = 0; i < search->threads; i++) search->nodes += search->workers[i].nodes;
+    tally(&run);
+    return run.result;
+}
+
+int ff_search_solve(ff_search *search, ff_board board, int *move) {
+    if (ff_board_empties(board) > SMALL_SOLVE) {
+        const ff_search_limits limits = {.exact_empties = FF_MAX_DEPTH};
+        const ff_search_result result = ff_search_run(search, board, &limits);
+        *move = result.move;
+        return result.score / FF_DISC;
+    }
+    ff_search_kernel *kernel = FF_KERNEL_PICK(ff_search_entries);
+    if (ff_board_moves(board)) return kernel->solve(search->workers, board, move);
+    const bool over = !ff_board_moves(ff_board_pass(board));
+    const int score = over ? ff_board_final_score(board)
+                           : -kernel->solve(search->workers, ff_board_pass(board), move);
+    *move = over ? FF_NO_MOVE : FF_PASS;
+    return score;
+}

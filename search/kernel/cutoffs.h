@@ -1,0 +1,70 @@
+/* Ways to answer a null window without searching the moves. Each returns whether it did. */
+#pragma once
+#include "search/kernel/ordering.h"
+
+FF_INLINE bool table_cutoff(ff_entry entry, ff_query query, int *score) {
+    if (!ff_entry_answers(entry, query.depth, query.confidence)) return false;
+    *score = ff_entry_lower(entry);
+    if (*score >= query.beta) return true;
+    *score = ff_entry_upper(entry);
+    return *score <= query.alpha;
+}
+
+FF_INLINE bool stability_cutoff(const position *at, ff_query query, int *score) {
+    if (query.depth < at->empties) return false;
+    *score =
+        FF_DISC * stability_bound(at->board, at->empties, ff_final_floor(query.alpha) / FF_DISC);
+    return *score <= query.alpha;
+}
+
+/* Looks in the table for a move that is already known to cut off. */
+static bool transposition_cutoff(const ff_worker *worker, const position *at, ff_query query,
+                                 uint64_t moves, int *score) {
+    if (query.depth < (query.depth == at->empties ? P(60, 14) : P(61, 5))) return false;
+    const ff_table *table = &worker->search->table;
+    ff_place places[FF_MAX_MOVES];
+    int count = 0;
+    for (; moves; moves &= moves - 1, count++) {
+        const int square = __builtin_ctzll(moves);
+        places[count] =
+            ff_hash_place(table, ff_after(at->board, square, ff_flips(at->board, square)));
+        __builtin_prefetch(places[count].bucket);
+    }
+    for (int i = 0; i < count; i++) {
+        const ff_entry entry = ff_hash_find(table, places[i]);
+        *score = -ff_entry_upper(entry);
+        if (*score >= query.beta && ff_entry_answers(entry, query.depth - 1, query.confidence))
+            return true;
+    }
+    return false;
+}
+
+/* The depth of the search that predicts this one, or NO_LOOK. It has the same parity, because
+ * scores lean towards the side that moved last. */
+FF_INLINE int probe_depth(const position *at, ff_query query) {
+    const int depth = query.depth;
+    if (depth == at->empties)
+        return depth < P(62, 13) ? NO_LOOK : ((depth - P(63, 8)) / P(64, 4)) * 2 + (depth & 1);
+    return depth < P(65, 2) ? NO_LOOK : (depth - P(66, 0)) / P(67, 4) * 2 + (depth & 1);
+}
+
+/* Multi-ProbCut: takes a shallow search's word if it is far enough outside the window. The static
+ * score says on which side, if any, that is worth trying. */
+static bool probable_cutoff(ff_worker *worker, const position *at, ff_query query, int *score) {
+    const float deviations[FF_CERTAIN] = {P(68, 11) / 10.0F, P(69, 17) / 10.0F, P(70, 26) / 10.0F};
+    const int depth = probe_depth(at, query);
+    if (query.confidence == FF_CERTAIN || depth == NO_LOOK || !worker->weights) return false;
+    const bool to_end = query.depth == at->empties;
+    const int low = to_end ? ff_final_floor(query.alpha) : query.alpha;
+    const int high = to_end ? low + FF_SCORE_STEP : query.beta, middle = (low + high) / 2;
+    const float error = ff_error_between(&worker->search->errors, at->empties, depth, query.depth);
+    const int margin = 1 + (int)(FF_DISC * deviations[query.confidence] * error);
+    const int lead = static_score(worker, at) - middle;
+    if (abs(lead) < margin * P(71, 2) / 8) return false;
+    const int bar = lead > 0 ? middle + margin : middle - margin;
+    if (abs(bar) >= FF_MAX_SCORE) return false;
+    const bool above =
+        search_node(worker, at, (ff_query){depth, query.confidence, bar - 1, bar}, NULL) >= bar;
+    *score = above ? high : low;
+    return above == (lead > 0);
+}

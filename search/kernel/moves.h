@@ -1,0 +1,55 @@
+/* A node's moves, and how promising they look without the evaluator. */
+#pragma once
+#include "search/kernel/last_empties.h"
+
+/* A rank is a priority above a square, so that ranks never tie. */
+FF_INLINE int rank_of(int priority, int square) {
+    return priority * 64 + square;
+}
+
+FF_INLINE int square_of(int rank) {
+    return rank & 63;
+}
+
+/* Removes the highest of `count` ranks, and returns it. */
+FF_INLINE int take_best(int *ranks, int count) {
+    int best = ranks[count - 1];
+    for (int i = 0; i < count - 1; i++) {
+        const int rank = ranks[i];
+        ranks[i] = ff_min(rank, best);
+        best = ff_max(rank, best);
+    }
+    return best;
+}
+
+FF_INLINE uint64_t neighbours(uint64_t squares) {
+    const uint64_t beside =
+        (squares << 1 & ~0x0101010101010101U) | (squares >> 1 & ~0x8080808080808080U);
+    const uint64_t row = squares | beside;
+    return beside | row << 8 | row >> 8;
+}
+
+FF_INLINE int square_merit(int square) {
+    // clang-format off
+    static const uint8_t kinds[64] = {
+        0, 1, 2, 3, 3, 2, 1, 0,
+        1, 4, 5, 5, 5, 5, 4, 1,
+        2, 5, 6, 6, 6, 6, 5, 2,
+        3, 5, 6, 6, 6, 6, 5, 3,
+        3, 5, 6, 6, 6, 6, 5, 3,
+        2, 5, 6, 6, 6, 6, 5, 2,
+        1, 4, 5, 5, 5, 5, 4, 1,
+        0, 1, 2, 3, 3, 2, 1, 0};
+    // clang-format on
+    const int merit[] = {P(20, 24), P(21, 4), P(22, 12), P(23, 10), P(24, 0), P(25, 6), P(26, 10)};
+    return merit[kinds[square]];
+}
+
+/* Fastest first: a move is promising if it leaves few replies, now and later. */
+FF_INLINE int promise(ff_board next, uint64_t replies, int square) {
+    return square_merit(square) - P(27, 16) * __builtin_popcountll(replies) -
+           P(28, 16) * __builtin_popcountll(replies & FF_CORNERS) -
+           P(29, 4) * __builtin_popcountll(neighbours(next.opponent) & empty_squares(next)) +
+           P(30, 2) * __builtin_popcountll(neighbours(next.mover) & empty_squares(next)) +
+           P(31, 0) * __builtin_popcountll(replies & 0x0042000000004200U);
+}

@@ -1,0 +1,48 @@
+/* The exact score and a best move of a small endgame, by null windows that close in on a guess. */
+#pragma once
+#include "search/kernel/solver.h"
+
+/* A bound as from `solve`. If it beats `alpha`, the move that showed so is now first. */
+static int test_root(ff_worker *worker, ff_board board, int *ranks, int count, int alpha) {
+    int best = NO_SCORE;
+    for (int i = 0; i < count && best <= alpha; i++) {
+        const int rank = ranks[i], square = square_of(rank);
+        const ff_board next = ff_after(board, square, ff_flips(board, square));
+        best = ff_max(best, -solve(worker, next, ff_board_empties(next), ~alpha));
+        if (best <= alpha) continue;
+        memmove(ranks + 1, ranks, (size_t)i * sizeof *ranks);
+        ranks[0] = rank;
+    }
+    return best;
+}
+
+static int solve_small(ff_worker *worker, ff_board board, int *move) {
+    int unsorted[FF_MAX_MOVES], ranks[FF_MAX_MOVES] = {0}, count = 0;
+    int lower = -64, upper = 64, guess = 0;
+    const ff_solved *slot = solved_slot(worker, board);
+    const bool known = holds(worker, slot, board);
+    if (known) {
+        upper = slot->upper;
+        guess = slot->move != FF_NO_MOVE ? slot->lower : upper;
+    } else if (worker->weights) {
+        guess = ff_final_floor(ff_evaluate(worker->weights, board) + FF_DISC) / FF_DISC;
+    }
+    for (uint64_t moves = ff_moves(board); moves; moves &= moves - 1) {
+        const int square = __builtin_ctzll(moves);
+        const ff_board next = ff_after(board, square, ff_flips(board, square));
+        const int bonus = known && square == slot->move ? FF_INFINITE : 0;
+        unsorted[count++] = rank_of(promise(next, ff_moves(next), square) + bonus, square);
+    }
+    for (int i = 0; i < count; i++) ranks[i] = take_best(unsorted, count - i);
+    for (int tests = 0; lower < upper; tests++) {
+        guess = ff_min(ff_max(guess, lower + 2), upper);
+        const int bound = test_root(worker, board, ranks, count, guess - 1);
+        const int stride = 2 * (tests / P(13, 2));
+        if (bound >= guess)
+            lower = bound, guess = bound + 2 + stride;
+        else
+            upper = bound, guess = bound - stride;
+    }
+    *move = square_of(ranks[0]);
+    return lower;
+}
