@@ -4,8 +4,10 @@ project(flipforge VERSION 0.1.0 LANGUAGES C
 
 option(FLIPFORGE_WERROR "Treat compiler warnings in the source as errors" OFF)
 option(FLIPFORGE_TESTS "Build the tests" ON)
+option(FLIPFORGE_FUZZ "Link the fuzz targets with libFuzzer (needs clang)" OFF)
 set(FLIPFORGE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
@@ -24,8 +26,11 @@ ff_module(cli USES learn engine LIBRARIES PkgConfig::POPT)
 
 add_executable(flipforge cli/main.c)
 target_link_libraries(flipforge PRIVATE ff_cli ff_warnings)
+add_subdirectory(api)
+add_subdirectory(packaging)
 
 if(FLIPFORGE_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

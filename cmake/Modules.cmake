@@ -15,6 +15,9 @@ if(FLIPFORGE_SANITIZE)
   add_compile_options(-fsanitize=${FLIPFORGE_SANITIZE} -fno-sanitize-recover=all -g1 -O1 -UNDEBUG)
   add_link_options(-fsanitize=${FLIPFORGE_SANITIZE})
 endif()
+if(FLIPFORGE_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 add_library(ff_warnings INTERFACE)
 target_compile_options(ff_warnings INTERFACE -Wall -Wextra -Wshadow -Wstrict-prototypes

@@ -28,3 +28,5 @@ foreach(script ${scripts})
   add_test(NAME ${name} COMMAND ${FLIPFORGE_PYTHON} ${script} -v)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS program TIMEOUT 600)
 endforeach()
+
+target_link_libraries(test_api_library PRIVATE ff_eval) # to make weights for the library to load

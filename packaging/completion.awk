@@ -1,0 +1,24 @@
+# Turns the help of every command (from_help.sh) into the tables that completion.sh reads.
+
+BEGIN {
+    print "# Bash completion for flipforge, generated from its --help."
+    print "declare -gA _flipforge_commands=() _flipforge_flags=() _flipforge_values=()"
+    print "_flipforge_flags['flipforge']='--help --version '"
+}
+
+function add(table, key, word) {
+    print "_flipforge_" table "['" key "']+='" word " '"
+}
+
+/^@ / { path = "flipforge" (NF > 1 ? " " substr($0, 3) : "") }
+/^[^ ]/ { section = $1 }
+section == "Commands:" && /^  [a-z]/ { add("commands", path, $1) }
+section == "Options:" && /^  --/ {
+    add("flags", path, $1)
+    # A value written as "a|b|c" is one of those words.
+    if ($2 ~ /^[a-z0-9]+(\|[a-z0-9]+)+$/) {
+        choices = $2
+        gsub(/\|/, " ", choices)
+        add("values", path " " $1, choices)
+    }
+}
