@@ -83,7 +83,8 @@ typedef struct flipforge_result {
 flipforge_search *flipforge_search_new(const flipforge_weights *weights, int threads,
                                        flipforge_error *error);
 void flipforge_search_free(flipforge_search *search);
-/* With one thread and no limit of time, the result depends only on the weights, board and limits. */
+/* With one thread and no limit of time, the result depends only on the weights, board and limits.
+ */
 bool flipforge_search_run(flipforge_search *search, flipforge_board board,
                           const flipforge_limits *limits, flipforge_result *result,
                           flipforge_error *error);
