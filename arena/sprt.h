@@ -3,7 +3,7 @@
 #include "arena/stats.h"
 #include "base/error.h"
 
-enum { FF_SPRT_MAX_ELO = 100 };
+enum { FF_SPRT_MAX_LOGISTIC = 400, FF_SPRT_MAX_NORMALIZED = 100 }; /* for a hypothesis, in Elo */
 
 typedef struct {
     double elo0, elo1;  /* the hypotheses H0 and H1; elo0 < elo1 */

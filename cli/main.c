@@ -15,6 +15,7 @@ static const struct {
     {"train", "fit weights to data", ff_cli_train},
     {"assess", "measure the error of weights against exact labels", ff_cli_assess},
     {"match", "play evaluators and engines against each other", ff_cli_match},
+    {"openings", "make balanced openings for matches", ff_cli_openings},
     {"export", "write weights for another engine or program", ff_cli_export},
     {"import", "convert another engine's weights", ff_cli_import},
     {"data", "inspect, convert and filter positions", ff_cli_data},

@@ -1,0 +1,146 @@
+/* Talking to outside programs. */
+#include "arena/process.h"
+#include "arena/words.h"
+#include "base/clock.h"
+#include <ctype.h>
+#include <errno.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { TICK_MS = 20 }; /* how often a wait looks at its deadline and at `stop` */
+
+ff_fault ff_process_fail(ff_process *process, ff_fault fault, const char *format, ...) {
+    char text[FF_DETAIL_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    ff_copy_printable(process->detail, sizeof process->detail, text);
+    return fault;
+}
+
+void ff_process_allow(ff_process *process, double seconds) {
+    process->allowed = seconds;
+    process->deadline = ff_now() + seconds;
+    process->received = 0;
+}
+
+static char *trim(char *text) {
+    for (size_t n = strlen(text); n && isspace((unsigned char)text[n - 1]); n--) text[n - 1] = '\0';
+    while (isspace((unsigned char)*text)) text++;
+    return text;
+}
+
+/* Reads what is waiting on stderr, and keeps the end of it. */
+static void drain_errors(ff_process *process) {
+    char text[FF_MAX_ENGINE_LINE];
+    const size_t kept = strlen(process->last_error), room = sizeof process->last_error - 1;
+    memcpy(text, process->last_error, kept);
+    const ssize_t count = read(process->errors, text + kept, sizeof text - kept - 1);
+    if (count <= 0) {
+        close(process->errors);
+        process->errors = -1;
+        return;
+    }
+    process->received += (size_t)count;
+    const size_t length = kept + (size_t)count, skipped = length > room ? length - room : 0;
+    text[length] = '\0';
+    memcpy(process->last_error, text + skipped, length - skipped + 1);
+}
+
+static ff_fault crashed(ff_process *process) {
+    siginfo_t how = {0};
+    const bool ended = ff_process_wait_for_exit(process, 0.5, &how);
+    if (poll(&(struct pollfd){process->errors, POLLIN, 0}, 1, 0) > 0) drain_errors(process);
+    const char *said = trim(process->last_error), *newline = strrchr(said, '\n');
+    char ending[48] = "closed its input or output";
+    if (ended)
+        snprintf(ending, sizeof ending,
+                 how.si_code == CLD_EXITED ? "exited with status %d" : "was killed by signal %d",
+                 how.si_status);
+    return ff_process_fail(process, FF_FAULT_CRASH, "%s%s%s", ending, *said ? ", saying: " : "",
+                           newline ? newline + 1 : said);
+}
+
+/* Waits until `end` is ready for `events`. */
+static ff_fault await(ff_process *process, int end, short events) {
+    for (;;) {
+        if (process->received > FF_MAX_ENGINE_OUTPUT)
+            return ff_process_fail(process, FF_FAULT_FLOOD, "wrote over %d MB without an answer",
+                                   FF_MAX_ENGINE_OUTPUT >> 20);
+        if (ff_now() > process->deadline || (process->stop && atomic_load(process->stop)))
+            return ff_process_fail(process, FF_FAULT_HANG, "gave no answer within %.3g seconds",
+                                   process->allowed);
+        struct pollfd ends[2] = {{end, events, 0}, {process->errors, POLLIN, 0}};
+        const int ready = poll(ends, 2, TICK_MS);
+        if (ends[1].revents) drain_errors(process);
+        if (ends[0].revents) return FF_NO_FAULT;
+        /* A child of the program may hold the pipe open after the program itself has gone. */
+        if (ready == 0 && ff_process_wait_for_exit(process, 0, &(siginfo_t){0}) &&
+            poll(ends, 1, 0) == 0)
+            return crashed(process);
+    }
+}
+
+/* Like write(), but a closed pipe raises no signal. */
+static ssize_t write_quietly(int end, const char *data, size_t size) {
+    sigset_t broken, before;
+    sigemptyset(&broken);
+    sigaddset(&broken, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &broken, &before);
+    const ssize_t count = write(end, data, size);
+    const int cause = errno;
+    if (count < 0 && cause == EPIPE) sigtimedwait(&broken, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    errno = cause;
+    return count;
+}
+
+ff_fault ff_process_send(ff_process *process, const char *format, ...) {
+    char line[FF_GGF_SIZE + 64];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    size_t length = strlen(line);
+    line[length++] = '\n';
+    for (size_t sent = 0; sent < length;) {
+        const ssize_t count = write_quietly(process->input, line + sent, length - sent);
+        if (count >= 0)
+            sent += (size_t)count;
+        else if (errno == EAGAIN || errno == EINTR)
+            FF_TRY_ENGINE(await(process, process->input, POLLOUT));
+        else
+            return crashed(process);
+    }
+    return FF_NO_FAULT;
+}
+
+ff_fault ff_process_read(ff_process *process, const char **line) {
+    for (;;) {
+        char *unread = process->buffer + process->start;
+        const size_t length = process->end - process->start;
+        char *newline = memchr(unread, '\n', length);
+        if (newline) {
+            *newline = '\0';
+            process->start += (size_t)(newline - unread) + 1;
+            *line = trim(unread);
+            return FF_NO_FAULT;
+        }
+        if (length == FF_MAX_ENGINE_LINE)
+            return ff_process_fail(process, FF_FAULT_FLOOD, "wrote a line of over %d KB",
+                                   FF_MAX_ENGINE_LINE >> 10);
+        memmove(process->buffer, unread, length);
+        process->start = 0;
+        process->end = length;
+        FF_TRY_ENGINE(await(process, process->output, POLLIN));
+        const ssize_t count =
+            read(process->output, process->buffer + length, FF_MAX_ENGINE_LINE - length);
+        if (count <= 0) return crashed(process);
+        process->end += (size_t)count;
+        process->received += (size_t)count;
+    }
+}

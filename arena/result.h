@@ -1,0 +1,13 @@
+/* A match's settings and results as JSON; docs/compare.md lists the keys. The caller owns what is
+ * returned, which is NULL without memory. An undefined figure is null. */
+#pragma once
+#include "arena/match.h"
+#include <jansson.h>
+
+#define FF_RESULT_FORMAT "flipforge-match"
+enum { FF_RESULT_VERSION = 1 };
+
+/* What `match --json` prints, and result.json holds. */
+json_t *ff_match_result_json(const ff_match *match, const ff_standings *standings);
+/* All that decides a match's games, as one flat object whose keys can be shown to the user. */
+json_t *ff_match_settings_json(const ff_match *match);

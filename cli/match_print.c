@@ -1,0 +1,185 @@
+#include "cli/match_print.h"
+#include "base/clock.h"
+#include "cli/output.h"
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LIVE_PLAYERS = 16 };
+
+typedef struct {
+    char text[96];
+} figure;
+
+static figure number(const char *format, double value) {
+    figure out = {"n/a"};
+    if (isfinite(value)) snprintf(out.text, sizeof out.text, format, value);
+    return out;
+}
+
+static figure estimate(const char *format, ff_estimate range, double scale) {
+    figure out = number(format, scale * range.value);
+    const size_t used = strlen(out.text);
+    if (isfinite(range.value))
+        snprintf(out.text + used, sizeof out.text - used,
+                 isnan(range.low) ? " (n/a)" : " (%s to %s)",
+                 number(format, scale * range.low).text, number(format, scale * range.high).text);
+    return out;
+}
+
+/* Each function that prints standings returns the number of lines. */
+static int print_pairing(FILE *stream, const ff_match *match, const ff_pairing *pairing) {
+    const ff_tally *tally = &pairing->tally;
+    const ff_summary summary = ff_tally_summary(tally);
+    const int64_t *n = tally->pentanomial, forfeited = ff_tally_pairs(tally) - tally->margin_pairs;
+    fprintf(stream, "%s against %s\n", match->players[pairing->first].name,
+            match->players[pairing->second].name);
+    fprintf(stream, "  Games  %" PRId64 ": %" PRId64 " won, %" PRId64 " drawn, %" PRId64 " lost\n",
+            2 * ff_tally_pairs(tally), tally->wins, tally->draws, tally->losses);
+    fprintf(stream, "  Pairs  %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64, n[0], n[1],
+            n[2], n[3], n[4]);
+    fprintf(stream, " (with 0, 0.5, 1, 1.5, 2 points)\n  Score  %s\n",
+            estimate("%.1f%%", summary.score, 100).text);
+    fprintf(stream, "  Elo    %s%s\n", estimate("%+.1f", summary.elo, 1).text,
+            summary.clamped ? ", clamped to +-1199.8" : "");
+    fprintf(stream, "  nElo   %s\n", estimate("%+.1f", summary.normalized_elo, 1).text);
+    fprintf(stream, "  Discs  %s", estimate("%+.2f", summary.discs, 1).text);
+    if (forfeited) fprintf(stream, ", without %" PRId64 " pairs that had a forfeit", forfeited);
+    fprintf(stream, "\n  LOS    %s\n", number("%.1f%%", 100 * summary.los).text);
+    return 8;
+}
+
+static int print_sprt(FILE *stream, const ff_sprt *sprt, const ff_sprt_state *state) {
+    if (!sprt) return 0;
+    fprintf(stream, "  SPRT   %s%s: LLR %.2f (%.2f to %.2f), H0 %+g and H1 %+g %s Elo\n",
+            ff_verdict_name(state->verdict), state->verdict ? " accepted" : "", state->llr,
+            state->lower, state->upper, sprt->elo0, sprt->elo1,
+            sprt->normalized ? "normalized" : "logistic");
+    return 1;
+}
+
+/* By rating once there is one, and until then by score. */
+static double rank_key(const ff_standing *standing) {
+    return isnan(standing->rating.value) ? ff_tally_summary(&standing->tally).score.value
+                                         : standing->rating.value;
+}
+
+static void print_player(FILE *stream, const ff_player *player, const ff_standing *standing,
+                         int width, bool rated) {
+    const ff_effort *effort = &standing->effort;
+    const double moves = effort->moves ? (double)effort->moves : NAN;
+    fprintf(stream, "%-*s %7" PRId64 " %7s %10s %11s", width, player->name,
+            2 * ff_tally_pairs(&standing->tally),
+            number("%.1f%%", 100 * ff_tally_summary(&standing->tally).score.value).text,
+            number("%.3f", 1000 * effort->seconds / moves).text,
+            number("%.0f", effort->nodes ? (double)effort->nodes / moves : NAN).text);
+    if (rated && standing->rating.value == 0 && isnan(standing->rating.low))
+        fputs("  0", stream);
+    else if (rated)
+        fprintf(stream, "  %s", estimate("%+.1f", standing->rating, 1).text);
+    for (ff_fault fault = FF_NO_FAULT + 1; fault < FF_FAULTS; fault++)
+        if (standing->forfeits[fault])
+            fprintf(stream, "  [%" PRId64 " forfeited: %s]", standing->forfeits[fault],
+                    ff_fault_name(fault));
+    fputc('\n', stream);
+}
+
+static int print_table(FILE *stream, const ff_match *match, const ff_standings *standings,
+                       bool live) {
+    const ff_standing *all = standings->standings;
+    const int count = match->player_count;
+    const int shown = live && count > LIVE_PLAYERS ? LIVE_PLAYERS : count;
+    const bool rated = !live && count > 2;
+    int order[FF_MAX_PLAYERS] = {0}, width = 6;
+    for (int i = 0; i < count; i++) {
+        int place = i;
+        for (; place && rank_key(&all[order[place - 1]]) < rank_key(&all[i]); place--)
+            order[place] = order[place - 1];
+        order[place] = i;
+        width = (int)fmax(width, (double)strlen(match->players[i].name));
+    }
+    fprintf(stream, "%-*s   Games   Score    ms/move  nodes/move%s\n", width, "Player",
+            rated ? "  Rating" : "");
+    for (int i = 0; i < shown; i++)
+        print_player(stream, &match->players[order[i]], &all[order[i]], width, rated);
+    return shown + 1;
+}
+
+void ff_match_print(const ff_match *match, const ff_standings *standings) {
+    for (int i = 0; i < standings->pairing_count; i++) {
+        print_pairing(stdout, match, &standings->pairings[i]);
+        print_sprt(stdout, match->sprt, &standings->sprt);
+        putchar('\n');
+    }
+    print_table(stdout, match, standings, false);
+    if (standings->virtual_draws)
+        puts("To keep the ratings finite, one virtual draw was added to each pairing.");
+    printf("\nRanges are 95%% intervals%s. %zu of %" PRId64 " games are distinct.\n",
+           standings->sprt.verdict ? ", biased by the SPRT's stop" : "", standings->games.count,
+           2 * standings->pairs);
+    printf("Time: %.2f s; over all threads, %.2f s of search and %.2f s of adjudication.\n",
+           standings->wall_seconds, ff_standings_search_seconds(standings),
+           standings->adjudication_seconds);
+}
+
+void ff_match_print_warnings(const ff_match *match, const ff_standings *standings) {
+    for (int i = 0; i < standings->pairing_count; i++) {
+        const ff_pairing *pairing = &standings->pairings[i];
+        const ff_player *a = &match->players[pairing->first], *b = &match->players[pairing->second];
+        if (pairing->tally.margin_pairs >= 5 && !pairing->tally.margin_squares &&
+            strcmp(a->source, b->source) != 0)
+            fprintf(stderr,
+                    "warning: %s and %s tied every pair to the disc; check that they differ\n",
+                    a->name, b->name);
+    }
+    for (int i = 0; i < match->player_count; i++) {
+        const ff_effort *effort = &standings->standings[i].effort;
+        const double movetime = match->players[i].limits.movetime;
+        if (movetime > 0 && effort->seconds > 1.5 * movetime * (double)effort->moves)
+            fprintf(stderr, "warning: %s took far longer than its movetime\n",
+                    match->players[i].name);
+    }
+}
+
+void ff_match_display_clear(ff_match_display *display) {
+    ff_terminal_clear();
+    if (display->lines) fprintf(stderr, "\033[%dA\033[J", display->lines);
+    display->lines = 0;
+}
+
+static void note(void *context, const char *line) {
+    ff_match_display *display = context;
+    ff_match_display_clear(display);
+    ff_progress_note(display->terminal, line);
+}
+
+static void update(void *context, const ff_standings *standings) {
+    ff_match_display *display = context;
+    const ff_match *match = display->match;
+    if (display->live && ff_now() > display->drawn + 0.25) {
+        display->drawn = ff_now();
+        ff_match_display_clear(display);
+        fputs("\033[?7l", stderr); /* a line that wrapped would spoil the count */
+        if (match->player_count == 2) {
+            display->lines += print_pairing(stderr, match, &standings->pairings[0]);
+            display->lines += print_sprt(stderr, match->sprt, &standings->sprt);
+        }
+        display->lines += print_table(stderr, match, standings, true);
+        fputs("\033[?7h", stderr);
+    }
+    ff_progress_report(display->terminal, "games", 2 * (double)standings->pairs,
+                       2 * (double)standings->scheduled);
+}
+
+void ff_match_display_start(ff_match_display *display, const ff_match *match) {
+    const ff_progress *terminal = ff_terminal_progress();
+    *display = (ff_match_display){
+        .match = match,
+        .terminal = terminal,
+        .live = isatty(STDERR_FILENO),
+        .progress = {.note = note, .context = display, .stop = terminal->stop},
+        .watcher = {update, display},
+    };
+}
