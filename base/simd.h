@@ -31,19 +31,6 @@ typedef int32_t ff_s32 __attribute__((vector_size(FF_VECTOR_BYTES), aligned(2), 
 
 #define FF_UNROLL _Pragma("GCC unroll 16")
 
-/* FF_LANES signed bytes, one to a lane. */
-FF_INLINE ff_v16 ff_widen(const int8_t *bytes) {
-#if defined(__AVX512BW__)
-    return (ff_v16)_mm512_cvtepi8_epi16(_mm256_loadu_si256((const __m256i *)bytes));
-#elif defined(__AVX2__)
-    return (ff_v16)_mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)bytes));
-#else
-    int8_t narrow __attribute__((vector_size(FF_LANES)));
-    memcpy(&narrow, bytes, sizeof narrow);
-    return (ff_v16) __builtin_convertvector(narrow, ff_s16);
-#endif
-}
-
 /* The signed products, added in adjacent pairs. */
 FF_INLINE ff_v32 ff_multiply_add(ff_v16 a, ff_v16 b) {
 #ifdef FF_X86

@@ -97,17 +97,41 @@ FF_INLINE int ff_patterns_score(const ff_weights *weights, const uint32_t *entri
     return FF_DISC * ff_clamp_score(discs, weights->scoring == FF_SCORING_EDAX ? 63 : 64);
 }
 
+/* Sums the bytes of the vectors without widening each: whole words, and their upper bytes, are
+ * summed apart, and the difference is the sum of the lower bytes. */
+FF_INLINE void ff_sum_vectors(const uint16_t *vectors, const uint32_t *entries, int count,
+                              const int width, ff_v16 *sum) {
+#if FF_VECTOR_BYTES == 64
+    if (width == 32) {
+        typedef uint16_t half __attribute__((vector_size(32), may_alias));
+        half words = {0}, upper = {0};
+        _Pragma("GCC unroll 8") for (int i = 0; i < count; i++) {
+            const half row = ((const half *)vectors)[entries[i]];
+            words += row, upper += row >> 8;
+        }
+        sum[0] = (ff_v16)_mm512_inserti64x4(_mm512_castsi256_si512((__m256i)(words - (upper << 8))),
+                                            (__m256i)upper, 1);
+        return;
+    }
+#endif
+    const int parts = width / 2 / FF_LANES;
+    FF_UNROLL for (int v = 0; v < 2 * parts; v++) sum[v] = (ff_v16){0};
+    _Pragma("GCC unroll 8") for (int i = 0; i < count; i++) {
+        const ff_v16 *row = (const ff_v16 *)vectors + (size_t)entries[i] * parts;
+        FF_UNROLL for (int v = 0; v < parts; v++) sum[v] += row[v], sum[parts + v] += row[v] >> 8;
+    }
+    FF_UNROLL for (int v = 0; v < parts; v++) sum[v] -= sum[parts + v] << 8;
+}
+
 /* `width` is the network's, as a constant, so that the sums stay in registers. */
 FF_INLINE int ff_network_score(const ff_network *network, const uint32_t *entries, int count,
                                int ply, const int width) {
     enum { HALF = FF_LANES / 2, HIDDEN_VECTORS = FF_HIDDEN / HALF };
     const int vectors = width / FF_LANES, head = ff_head(ply);
     ff_v16 sum[FF_MAX_WIDTH / FF_LANES];
-    FF_UNROLL for (int v = 0; v < vectors; v++) sum[v] = ((const ff_v16 *)network->bias[ply])[v];
-    _Pragma("GCC unroll 4") for (int i = 0; i < count; i++) {
-        const int8_t *row = network->entry_vectors + (size_t)entries[i] * width;
-        FF_UNROLL for (int v = 0; v < vectors; v++) sum[v] += ff_widen(row + v * FF_LANES);
-    }
+    ff_sum_vectors(network->entry_vectors, entries, count, width, sum);
+    FF_UNROLL for (int v = 0; v < vectors; v++) sum[v] +=
+        ((const ff_v16 *)network->bias[ply])[v] - (uint16_t)(128 * count);
 
     ff_v32 total = {0}, hidden[HIDDEN_VECTORS];
     uint32_t pairs[FF_MAX_WIDTH / 2];
@@ -137,6 +161,23 @@ FF_INLINE int ff_entries_score(const ff_weights *weights, const uint32_t *entrie
     return weights->network->width == 32
                ? ff_network_score(weights->network, entries, count, ply, 32)
                : ff_network_score(weights->network, entries, count, ply, 64);
+}
+
+/* Starts fetching the weights of the placements. They seldom fit in the caches, so a caller with
+ * other work to do before ff_entries_score saves most of the wait. */
+FF_INLINE void ff_entries_prefetch(const ff_weights *weights, const uint32_t *entries, int ply) {
+    const ff_network *network = weights->network;
+    const int16_t *table = network ? NULL : weights->tables + (size_t)ply * weights->set->entries;
+    if (!network) {
+        FF_UNROLL for (int i = 0; i < FF_MAX_PLACEMENTS; i++)
+            __builtin_prefetch(table + entries[i]);
+    } else if (network->width == 32) {
+        FF_UNROLL for (int i = 0; i < FF_MAX_PLACEMENTS; i++)
+            __builtin_prefetch(network->entry_vectors + (size_t)entries[i] * 16);
+    } else {
+        FF_UNROLL for (int i = 0; i < FF_MAX_PLACEMENTS; i++)
+            __builtin_prefetch(network->entry_vectors + (size_t)entries[i] * 32);
+    }
 }
 
 /* Equals ff_evaluate(weights, board), where `features` are those of `board`. */

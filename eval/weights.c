@@ -21,7 +21,9 @@ static bool allocate(ff_weights *weights, ff_weights_shape shape, int width) {
     network->width = width;
     network->vectors = ff_table_alloc(rows * width);
     network->entry_vectors = ff_table_alloc(entries * width);
-    return network->vectors && network->entry_vectors;
+    if (!network->vectors || !network->entry_vectors) return false;
+    memset(network->entry_vectors, 128, entries * width);
+    return true;
 }
 
 ff_error *ff_weights_new(const char *set_text, ff_weights_shape shape, int width,
@@ -59,12 +61,18 @@ void ff_basis(int16_t basis[FF_PLIES][FF_BASIS]) {
                                             (k ? 1.4 * pow(0.8, k) * cos(M_PI * k * ply / 60) : 1));
 }
 
+static void pair_up(const int8_t *restrict lower, const int8_t *restrict upper,
+                    uint16_t *restrict words) {
+    for (int c = 0; c < 16; c++) words[c] = (uint16_t)((lower[c] + 128) | (upper[c] + 128) << 8);
+}
+
 static void prepare_network(ff_network *network, const ff_pattern_set *set) {
     const size_t width = (size_t)network->width;
-    for (size_t entry = 0; entry < set->entries; entry++)
-        for (size_t c = 0; c < width; c += 32)
-            memcpy(network->entry_vectors + entry * width + c,
-                   network->vectors + set->row_of[entry] * width + c, 32);
+    for (size_t entry = 0; entry < set->entries; entry++) {
+        const int8_t *row = network->vectors + set->row_of[entry] * width;
+        for (size_t c = 0; c < width / 2; c += 16)
+            pair_up(row + c, row + width / 2 + c, network->entry_vectors + entry * width / 2 + c);
+    }
     for (int head = 0; head < FF_HEADS; head++)
         for (int j = 0; j < FF_HIDDEN; j++) {
             network->out_pairs[head][j][0] = network->out[head][j];

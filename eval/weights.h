@@ -42,7 +42,8 @@ typedef struct {
     int16_t hidden[FF_HEADS][FF_MAX_WIDTH][FF_HIDDEN], out[FF_HEADS][FF_HIDDEN];
     int32_t hidden_bias[FF_HEADS][FF_HIDDEN], out_bias[FF_PLIES];
     /* Derived by ff_weights_prepare. */
-    int8_t *entry_vectors; /* [entries][width] */
+    /* [entries][width / 2]: word c holds value c + 128 below and value c + width / 2 + 128 above */
+    uint16_t *entry_vectors;
     _Alignas(64) int16_t out_pairs[FF_HEADS][FF_HIDDEN][2];
     int16_t hidden_pairs[FF_HEADS][FF_MAX_WIDTH / 2][FF_HIDDEN][2]; /* for multiply-add */
 } ff_network;

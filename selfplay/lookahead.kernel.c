@@ -3,34 +3,53 @@
 
 enum { UNBOUNDED = 1 << 20 };
 
-/* The static score, after the pass if the mover must, and the result if the game is over. */
-FF_INLINE int leaf(const ff_weights *weights, ff_features *features, ff_board board) {
-    int sign = 1;
+enum { AHEAD = 2 }; /* positions whose weights are being fetched while one is scored */
+
+/* A position ready to be scored: sign times its static score or, with sign 0, its result. */
+typedef struct {
+    _Alignas(64) uint32_t entries[FF_MAX_LOOKUPS];
+    int count, sign, result;
+} leaf;
+
+FF_INLINE void prepare(const ff_weights *weights, const ff_features *parent, ff_board board,
+                       int square, leaf *out) {
+    const uint64_t flips = ff_flips(board, square);
+    ff_features features;
+    ff_features_play(&features, parent, weights->set, square, flips);
+    board = ff_after(board, square, flips);
+    out->sign = -1;
+    out->result = 0;
     if (__builtin_expect(!ff_moves(board), 0)) {
-        if (!ff_moves(ff_board_pass(board))) return FF_DISC * ff_board_final_score(board);
         board = ff_board_pass(board);
-        ff_features_pass(features, features);
-        sign = -1;
+        ff_features_pass(&features, &features);
+        out->sign = ff_moves(board) != 0;
+        out->result = out->sign ? 0 : FF_DISC * ff_board_final_score(board);
     }
-    return sign * ff_clamp_score(ff_features_score(features, weights, board), FF_MAX_SCORE);
+    out->count = ff_features_entries(&features, weights->set, board, out->entries);
+    ff_entries_prefetch(weights, out->entries, ff_ply(board));
 }
 
 /* Scores the moves, those in `first` first, until one reaches `enough`. Returns the best's index.
  */
 static int score_moves(const ff_weights *weights, const ff_features *features, ff_board board,
                        uint64_t moves, uint64_t first, int enough, ff_scored_moves *out) {
-    int best = 0, count = 0;
-    for (; moves; count++) {
-        const int square = __builtin_ctzll(moves & first ? moves & first : moves);
-        moves ^= (uint64_t)1 << square;
-        const uint64_t flips = ff_flips(board, square);
-        ff_features next;
-        ff_features_play(&next, features, weights->set, square, flips);
-        const int score = -leaf(weights, &next, ff_after(board, square, flips));
-        out->moves[count] = (uint8_t)square;
-        out->scores[count] = (int16_t)score;
-        if (score >= enough) return count;
-        if (score > out->scores[best]) best = count;
+    const int count = __builtin_popcountll(moves), ply = ff_ply(board) + 1;
+    const int ahead = enough < FF_MAX_SCORE ? 1 : AHEAD;
+    leaf leaves[4];
+    int best = 0, prepared = 0;
+    for (int i = 0; i < count; i++) {
+        for (; moves && prepared <= i + ahead; prepared++) {
+            const int square = __builtin_ctzll(moves & first ? moves & first : moves);
+            moves ^= (uint64_t)1 << square;
+            out->moves[prepared] = (uint8_t)square;
+            prepare(weights, features, board, square, &leaves[prepared % 4]);
+        }
+        const leaf *next = &leaves[i % 4];
+        const int value = ff_entries_score(weights, next->entries, next->count, ply);
+        const int score = next->result + next->sign * ff_clamp_score(value, FF_MAX_SCORE);
+        out->scores[i] = (int16_t)score;
+        if (score >= enough) return i;
+        if (score > out->scores[best]) best = i;
     }
     out->board = board;
     out->count = count;

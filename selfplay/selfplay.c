@@ -8,7 +8,8 @@
 
 enum {
     MAX_ROWS = 128,
-    MAX_BLOCK = 128,  /* games that advance together, so that one ply's weights stay in cache */
+    MAX_BLOCK = 64, /* games that advance together, so that one ply's weights stay in cache */
+
     COMMON_PLIES = 6, /* these repeat so often that only one game in COMMON_SHARE stores them */
     COMMON_SHARE = 8
 };

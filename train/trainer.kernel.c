@@ -6,11 +6,11 @@
 #include "train/trainer_head.h"
 
 #define PATTERNS_RATE 0.06f
-#define NETWORK_RATE 0.3f
+#define NETWORK_RATE 0.6f
 #define HEAD_RATE 0.0005f
 #define BATCH_GROWTH 0.5f
 #define BATCH_LIMIT 1024.0f
-#define GRADIENT_SCALE 16384.0f /* of gradients as 16-bit integers */
+#define GRADIENT_SCALE 65536.0f /* of gradients as 16-bit integers */
 
 typedef struct {
     size_t first;
@@ -25,21 +25,34 @@ static span batch_at(const ff_pass_job *job, size_t first) {
     return (span){first, (int)(size < left ? size : left)};
 }
 
+FF_INLINE void find_rows(const ff_pattern_set *set, uint32_t *entries, int count) {
+    for (int k = 0; k < count; k++) entries[k] = set->row_of[entries[k]];
+}
+
 static void look_up(const ff_pass_job *job, span batch, int thread, ff_batch_inputs *inputs) {
     const ff_pattern_set *set = job->trainer->set;
     const uint32_t *order = job->order + batch.first;
     const int end = batch.count * (thread + 1) / job->pass.threads;
-    for (int i = batch.count * thread / job->pass.threads; i < end; i++) {
+    const int first = batch.count * thread / job->pass.threads;
+    for (int i = first; i < end; i++) {
         if (i + 8 < end) __builtin_prefetch(&job->positions[order[i + 8]]);
         const ff_position *position = &job->positions[order[i]];
         ff_features features;
-        uint32_t entries[FF_MAX_LOOKUPS];
+        uint32_t *entries = inputs->rows[i];
         ff_features_init(&features, set, position->board);
         const int count = ff_features_entries(&features, set, position->board, entries);
-        for (int k = 0; k < count; k++) inputs->rows[i][k] = set->row_of[entries[k]];
+        for (int k = 0; k < count; k++) __builtin_prefetch(&set->row_of[entries[k]]);
         inputs->targets[i] = position->label / FF_TARGET_DISCS;
         inputs->plies[i] = (uint8_t)ff_ply(position->board);
+        if (i - 4 >= first) find_rows(set, inputs->rows[i - 4], count);
     }
+    for (int i = end - 4 > first ? end - 4 : first; i < end; i++)
+        find_rows(set, inputs->rows[i], job->first_lookup[job->pass.threads]);
+}
+
+FF_INLINE void prefetch_row(const int16_t *row, const int width) {
+    __builtin_prefetch(row);
+    if (width > 32) __builtin_prefetch(row + 32);
 }
 
 FF_INLINE void sum_rows(ff_pass_job *job, const ff_batch_inputs *inputs, int count, int thread,
@@ -47,8 +60,10 @@ FF_INLINE void sum_rows(ff_pass_job *job, const ff_batch_inputs *inputs, int cou
     const int first = job->first_lookup[thread], end = job->first_lookup[thread + 1];
     const int16_t *rows = job->trainer->rows;
     for (int i = 0; i < count; i++) {
+        const uint32_t *coming = inputs->rows[i + 2 < count ? i + 2 : i];
         ff_v16 sum[FF_MAX_WIDTH / FF_LANES] = {0};
         _Pragma("GCC unroll 4") for (int k = first; k < end; k++) {
+            prefetch_row(rows + (size_t)coming[k] * width, width);
             const ff_s16 *row = (const ff_s16 *)(rows + (size_t)inputs->rows[i][k] * width);
             FF_UNROLL for (int v = 0; v < width / FF_LANES; v++) sum[v] +=
                 (ff_v16)(row[v] >> FF_ROW_SHIFT);
@@ -61,7 +76,7 @@ FF_INLINE void sum_rows(ff_pass_job *job, const ff_batch_inputs *inputs, int cou
 FF_INLINE void run_head(ff_pass_job *job, const ff_batch_inputs *inputs, const uint16_t *members,
                         int head, ff_head_batch *batch, float rate, const int width) {
     ff_trainer *trainer = job->trainer;
-    const float unit = (1 << FF_ROW_SHIFT) / (FF_ROW_FINE * FF_SUM_SCALE);
+    const float unit = (1 << FF_ROW_SHIFT) / (FF_ROW_FINE * ff_sum_scale(trainer));
     /* What the shift drops from each row, on average. */
     const float dropped =
         0.5f * (float)job->first_lookup[job->pass.threads] * (1 - 1.0f / (1 << FF_ROW_SHIFT));
@@ -112,7 +127,7 @@ FF_INLINE void step_rows(ff_pass_job *job, const ff_batch_inputs *inputs, span b
     int16_t *rows = job->trainer->rows;
     float *paces = job->trainer->paces;
     rate *= job->trainer->model == FF_MODEL_NETWORK ? NETWORK_RATE : PATTERNS_RATE;
-    const float scale = rate * FF_SUM_SCALE * FF_ROW_FINE * 65536 / GRADIENT_SCALE;
+    const float scale = rate * ff_sum_scale(job->trainer) * FF_ROW_FINE * 65536 / GRADIENT_SCALE;
     ff_random random = ff_random_stream(job->pass.seed, batch.first + 1);
     for (int i = 0; i < batch.count; i++) {
         const uint64_t noise = ff_random_next(&random);
@@ -121,7 +136,10 @@ FF_INLINE void step_rows(ff_pass_job *job, const ff_batch_inputs *inputs, span b
         FF_UNROLL for (int v = 0; v < width / FF_LANES; v++) gradient[v] =
             ((const ff_v16 *)(job->gradients + i * width))[v];
         const ff_v16 threshold = (ff_v16){0} + (uint16_t)noise;
+        const uint32_t *coming = inputs->rows[i + 1 < batch.count ? i + 1 : i];
         for (int k = first; k < end; k++) {
+            __builtin_prefetch(&paces[coming[k]]);
+            prefetch_row(rows + (size_t)coming[k] * width, width);
             const size_t r = inputs->rows[i][k];
             const float pace = paces[r], size = pace * scale + step_noise;
             paces[r] = pace - 0.5f * pace * pace * pace; /* one more visit, to first order */

@@ -19,7 +19,8 @@ enum {
 };
 
 /* Played steps in one unit of a row's sum, and of a hidden unit. */
-#define FF_SUM_SCALE 64.0f
+#define FF_SUM_SCALE 256.0f
+#define FF_BASIS_SCALE 64.0f
 #define FF_HIDDEN_SCALE 128.0f
 
 /* One head, laid out as in ff_network. Only the first `width` lines of `hidden` are used. */
@@ -45,6 +46,10 @@ struct ff_trainer {
     int16_t *rows; /* [set->rows][width] */
     float *paces;  /* [set->rows]: 1 / sqrt(a constant + the row's visits) */
 };
+
+static inline float ff_sum_scale(const ff_trainer *trainer) {
+    return trainer->model == FF_MODEL_NETWORK ? FF_SUM_SCALE : FF_BASIS_SCALE;
+}
 
 /* The positions of a batch that belong to one head. Matrices are [count][width] or
  * [count][FF_HIDDEN], without gaps. */

@@ -8,7 +8,7 @@
 #define WARM_PACE 0.02f /* as if each row had had 2,500 visits */
 
 /* A trained coefficient has this many steps for each of a played one. */
-#define COEFFICIENT_FINE (FF_SUM_SCALE * FF_ROW_FINE / (FF_TARGET_DISCS * FF_DISC))
+#define COEFFICIENT_FINE (FF_BASIS_SCALE * FF_ROW_FINE / (FF_TARGET_DISCS * FF_DISC))
 
 static float rounded(float value, float limit) {
     return isnan(value) ? 0 : fmaxf(-limit, fminf(limit, rintf(value)));
