@@ -1,0 +1,26 @@
+#include "engine/game_clock.h"
+#include "search/search.h"
+#include <math.h>
+
+static const double least_seconds = 0.001, overtime_share = 0.8;
+
+double ff_game_clock_budget(const ff_game_clock *clock, int empties) {
+    if (!clock->running) return 0;
+    const double left = fmax(clock->left, 0);
+    if (clock->moves) return fmax(overtime_share * left / clock->moves, least_seconds);
+    double seconds = ff_search_time_for_move(left, clock->increment, empties);
+    if (clock->period_moves) seconds += overtime_share * clock->period / clock->period_moves;
+    return fmax(seconds, least_seconds);
+}
+
+void ff_game_clock_charge(ff_game_clock *clock, double seconds) {
+    clock->left += clock->increment - seconds;
+    if (!clock->moves && clock->left < 0 && clock->period_moves) {
+        clock->left += clock->period;
+        clock->moves = clock->period_moves;
+    }
+    if (clock->moves && --clock->moves == 0 && clock->period_moves) {
+        clock->left = clock->period;
+        clock->moves = clock->period_moves;
+    }
+}

@@ -1,0 +1,18 @@
+/* One player's clock, in seconds: main time with an increment, then perhaps Canadian overtime. */
+#pragma once
+#include <stdbool.h>
+
+enum { FF_MAX_CLOCK_SECONDS = 1000000000 };
+
+typedef struct {
+    bool running; /* otherwise there is no limit */
+    double left, increment;
+    int moves;        /* to be made within `left`; 0 in the main time */
+    double period;    /* overtime gives this long ... */
+    int period_moves; /* ... for this many moves; 0 without overtime */
+} ff_game_clock;
+
+/* Seconds to think about this move: more than 0, unless the clock is not running. */
+double ff_game_clock_budget(const ff_game_clock *clock, int empties);
+/* Accounts for a move that took `seconds`. */
+void ff_game_clock_charge(ff_game_clock *clock, double seconds);

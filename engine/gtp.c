@@ -1,0 +1,240 @@
+/* The Go Text Protocol, version 2, with Othello's squares and Quarry's extension for other games.
+ */
+#include "base/memory.h"
+#include "base/number.h"
+#include "core/notation.h"
+#include "engine/diagram.h"
+#include "engine/session.h"
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_WORDS = 3, MAX_STONES = 1000000 };
+
+typedef struct {
+    ff_session *session;
+    const char *id, *words[MAX_WORDS];
+    bool answered;
+} request;
+
+/* Begins a successful reply. A command that does not call this gets an empty one. */
+static FILE *reply(request *asked) {
+    fprintf(asked->session->output, "=%s ", asked->id);
+    asked->answered = true;
+    return asked->session->output;
+}
+
+static ff_error *parse_colour(const char *word, ff_colour *colour) {
+    static const char *const names[] = {"b", "w", "black", "white"};
+    for (size_t i = 0; i < FF_COUNT(names); i++) {
+        *colour = i % 2 ? FF_WHITE : FF_BLACK;
+        if (strcasecmp(word, names[i]) == 0) return NULL;
+    }
+    return FF_FAIL("syntax error: the colour is black or white");
+}
+
+/* The game with `colour` to move, after the other side's pass if that is forced. */
+static bool turn_to(const ff_game *game, ff_colour colour, ff_game *out) {
+    *out = *game;
+    if (game->colour != colour && ff_board_is_legal(game->board, FF_PASS))
+        ff_error_free(ff_game_play(out, FF_PASS));
+    return out->colour == colour;
+}
+
+static bool can_move(const ff_game *game, ff_colour colour) {
+    return ff_board_moves(game->colour == colour ? game->board : ff_board_pass(game->board)) != 0;
+}
+
+static ff_error *play_for(ff_session *session, ff_colour colour, int move) {
+    ff_game game;
+    const bool on_turn = turn_to(&session->game, colour, &game);
+    if (move == FF_PASS ? can_move(&game, colour)
+                        : !on_turn || !ff_board_is_legal(game.board, move))
+        return FF_FAIL("illegal move");
+    if (on_turn) FF_TRY(ff_game_play(&game, move));
+    /* Passes that change nothing can come without end, so only so many are remembered. */
+    if (game.count > session->game.count || session->undo_count < FF_MAX_PLIES)
+        session->undo[session->undo_count++] = (uint8_t)session->game.count;
+    session->game = game;
+    return NULL;
+}
+
+static ff_error *play(request *asked) {
+    ff_colour colour = FF_BLACK;
+    FF_TRY(parse_colour(asked->words[0], &colour));
+    int move = FF_NO_MOVE;
+    const char *rest = ff_move_scan(asked->words[1], &move);
+    if (!rest || *rest) return FF_FAIL("syntax error: a move is a square such as f5, or pass");
+    return play_for(asked->session, colour, move);
+}
+
+static ff_error *choose(request *asked, bool playing) {
+    ff_session *session = asked->session;
+    ff_colour colour = FF_BLACK;
+    FF_TRY(parse_colour(asked->words[0], &colour));
+    ff_search_result result = {.move = FF_PASS};
+    if (can_move(&session->game, colour)) {
+        ff_game game;
+        if (!turn_to(&session->game, colour, &game)) return FF_FAIL("it is the other side's turn");
+        result = ff_session_think(session, &game, ff_inbox_abandoned(session->inbox));
+    }
+    if (playing) {
+        FF_TRY(play_for(session, colour, result.move));
+        ff_game_clock_charge(&session->clocks[colour], result.seconds);
+    }
+    const char *name = ff_move_name(result.move);
+    fprintf(reply(asked), "%c%s", result.move == FF_PASS ? name[0] : toupper(name[0]), name + 1);
+    return NULL;
+}
+
+static ff_error *genmove(request *asked) {
+    return choose(asked, true);
+}
+
+static ff_error *reg_genmove(request *asked) {
+    return choose(asked, false);
+}
+
+static ff_error *undo(request *asked) {
+    ff_session *session = asked->session;
+    if (!session->undo_count) return FF_FAIL("cannot undo");
+    session->game = ff_game_prefix(&session->game, session->undo[--session->undo_count]);
+    return NULL;
+}
+
+static ff_error *clear_board(request *asked) {
+    ff_session *session = asked->session;
+    session->game = ff_game_from(FF_START, FF_BLACK);
+    session->undo_count = 0;
+    session->clocks[FF_BLACK] = session->clocks[FF_WHITE] = session->fresh_clock;
+    ff_search_clear(session->search);
+    return NULL;
+}
+
+static ff_error *boardsize(request *asked) {
+    return strcmp(asked->words[0], "8") == 0 ? clear_board(asked) : FF_FAIL("unacceptable size");
+}
+
+static ff_error *set_game(request *asked) {
+    return strcasecmp(asked->words[0], "Othello") == 0 ? NULL : FF_FAIL("unsupported game");
+}
+
+static ff_error *showboard(request *asked) {
+    fputc('\n', reply(asked));
+    ff_draw_board(asked->session->output, &asked->session->game, false);
+    return NULL;
+}
+
+static ff_error *final_score(request *asked) {
+    const ff_game *game = &asked->session->game;
+    if (!ff_board_is_over(game->board)) return FF_FAIL("cannot score");
+    const int margin = ff_game_black_margin(game);
+    fprintf(reply(asked), "%s%d", margin > 0 ? "B+" : margin < 0 ? "W+" : "", abs(margin));
+    return NULL;
+}
+
+/* The second and third arguments of both clock commands. */
+static ff_error *parse_time(const request *asked, double *seconds, int *stones) {
+    FF_TRY(ff_parse_real("the time", asked->words[1], 0, FF_MAX_CLOCK_SECONDS, seconds));
+    return ff_parse_int("the number of stones", asked->words[2], 0, MAX_STONES, stones);
+}
+
+static ff_error *time_settings(request *asked) {
+    ff_game_clock clock = {0};
+    FF_TRY(ff_parse_real("the main time", asked->words[0], 0, FF_MAX_CLOCK_SECONDS, &clock.left));
+    FF_TRY(parse_time(asked, &clock.period, &clock.period_moves));
+    /* Overtime without stones is how the protocol says that there is no limit. */
+    clock.running = clock.period > 0 ? clock.period_moves > 0 : clock.left > 0;
+    if (clock.period == 0) clock.period_moves = 0;
+    ff_session *session = asked->session;
+    session->clocks[FF_BLACK] = session->clocks[FF_WHITE] = session->fresh_clock = clock;
+    return NULL;
+}
+
+static ff_error *time_left(request *asked) {
+    ff_colour colour = FF_BLACK;
+    FF_TRY(parse_colour(asked->words[0], &colour));
+    ff_game_clock clock = asked->session->clocks[colour];
+    FF_TRY(parse_time(asked, &clock.left, &clock.moves));
+    clock.running = true;
+    asked->session->clocks[colour] = clock;
+    return NULL;
+}
+
+static ff_error *known_command(request *asked) {
+    fputs(ff_gtp_knows(asked->words[0]) ? "true" : "false", reply(asked));
+    return NULL;
+}
+
+static ff_error *list_commands(request *asked);
+
+typedef struct {
+    const char *name;
+    int words;
+    ff_error *(*run)(request *asked); /* or NULL, for a fixed answer */
+    const char *answer;
+} command;
+
+static const command commands[] = {
+    {"protocol_version", 0, NULL, "2"},
+    {"name", 0, NULL, "flipforge"},
+    {"version", 0, NULL, FF_VERSION},
+    {"known_command", 1, known_command, NULL},
+    {"list_commands", 0, list_commands, NULL},
+    {"list_games", 0, NULL, "Othello"},
+    {"set_game", 1, set_game, NULL},
+    {"boardsize", 1, boardsize, NULL},
+    {"clear_board", 0, clear_board, NULL},
+    {"komi", 1, NULL, ""},
+    {"play", 2, play, NULL},
+    {"genmove", 1, genmove, NULL},
+    {"reg_genmove", 1, reg_genmove, NULL},
+    {"undo", 0, undo, NULL},
+    {"showboard", 0, showboard, NULL},
+    {"time_settings", 3, time_settings, NULL},
+    {"time_left", 3, time_left, NULL},
+    {"final_score", 0, final_score, NULL},
+    {"quit", 0, NULL, ""},
+};
+
+static ff_error *list_commands(request *asked) {
+    FILE *output = reply(asked);
+    for (size_t i = 0; i < FF_COUNT(commands); i++)
+        fprintf(output, "%s%s", i ? "\n" : "", commands[i].name);
+    return NULL;
+}
+
+static const command *find(const char *name) {
+    for (size_t i = 0; i < FF_COUNT(commands); i++)
+        if (strcmp(name, commands[i].name) == 0) return &commands[i];
+    return NULL;
+}
+
+bool ff_gtp_knows(const char *name) {
+    return find(name) != NULL;
+}
+
+static ff_error *run(request *asked, ff_command_line *line) {
+    const command *found = find(line->name);
+    if (!found) return FF_FAIL("unknown command");
+    if (line->too_long) return FF_FAIL("the line is longer than %d bytes", FF_MAX_COMMAND);
+    line->arguments[strcspn(line->arguments, "#")] = '\0';
+    char *rest = NULL;
+    for (int i = 0; i < found->words; i++) {
+        asked->words[i] = strtok_r(i ? NULL : line->arguments, " ", &rest);
+        if (!asked->words[i]) return FF_FAIL("syntax error: an argument is missing");
+    }
+    if (found->run) FF_TRY(found->run(asked));
+    if (!asked->answered) fputs(found->answer ? found->answer : "", reply(asked));
+    return NULL;
+}
+
+void ff_gtp_answer(ff_session *session, ff_command_line *line) {
+    request asked = {.session = session, .id = line->id};
+    ff_error *error = run(&asked, line);
+    char text[256];
+    if (error)
+        fprintf(session->output, "?%s %s", line->id, ff_error_text(error, text, sizeof text));
+    ff_error_free(error);
+    fputs("\n\n", session->output);
+}

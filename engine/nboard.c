@@ -1,0 +1,160 @@
+/* The NBoard protocol, version 2. It has no error reply, so complaints are status lines. */
+#include "base/memory.h"
+#include "base/number.h"
+#include "core/notation.h"
+#include "engine/analysis.h"
+#include "engine/nboard_game.h"
+#include "engine/session.h"
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+#include <strings.h>
+
+static void print_move(FILE *output, int move) {
+    const char *name = move < FF_PASS ? ff_move_name(move) : "PA";
+    fprintf(output, "%c%c", toupper((unsigned char)name[0]), name[1]);
+}
+
+static void print_nodes(FILE *output, uint64_t nodes, double seconds) {
+    fprintf(output, "nodestats %" PRIu64 " %.3f\n", nodes, seconds);
+}
+
+static ff_error *greet(ff_session *session, const char *arguments) {
+    (void)arguments;
+    fputs("set myname flipforge\n", session->output);
+    return NULL;
+}
+
+static ff_error *set(ff_session *session, const char *arguments) {
+    const size_t length = strcspn(arguments, " ");
+    const char *value = arguments + length + strspn(arguments + length, " ");
+    if (length == 5 && strncasecmp(arguments, "depth", length) == 0) {
+        int depth = 0;
+        FF_TRY(ff_parse_int("the depth", value, 1, 1000, &depth));
+        session->settings.depth = depth < FF_MAX_DEPTH ? depth : FF_MAX_DEPTH;
+    } else if (length == 4 && strncasecmp(arguments, "game", length) == 0) {
+        FF_TRY(ff_nboard_game_parse(value, &session->game, session->clocks));
+        session->thought = 0;
+    }
+    return NULL; /* contempt concerns only an opening book */
+}
+
+static ff_error *move(ff_session *session, const char *arguments) {
+    FF_TRY(ff_nboard_game_move(arguments, session->thought, &session->game, session->clocks));
+    session->thought = 0;
+    return NULL;
+}
+
+static ff_error *go(ff_session *session, const char *arguments) {
+    (void)arguments;
+    const ff_search_result result =
+        ff_session_think(session, &session->game, ff_inbox_interrupted(session->inbox));
+    session->thought = result.seconds;
+    print_nodes(session->output, result.nodes, result.seconds);
+    fputs("=== ", session->output);
+    print_move(session->output, result.move);
+    fprintf(session->output, "/%.2f/%.3f\n", ff_discs(result.score), result.seconds);
+    return NULL;
+}
+
+static void print_ranking(void *output, const ff_ranking *ranking) {
+    for (int i = 0; i < ranking->count; i++) {
+        const ff_search_result *result = &ranking->moves[i];
+        fputs("search ", output);
+        print_move(output, result->move);
+        for (int ply = 1; ply < result->line_length; ply++) {
+            fputc('-', output);
+            print_move(output, result->line[ply]);
+        }
+        fprintf(output, " %.2f 0 %d%s\n", ff_discs(result->score),
+                result->exact ? 100 : result->depth, result->exact ? "%" : "");
+    }
+    print_nodes(output, ranking->nodes, ranking->seconds);
+    fflush(output);
+}
+
+static ff_error *hint(ff_session *session, const char *arguments) {
+    int wanted = 1;
+    if (*arguments) FF_TRY(ff_parse_int("the number of moves", arguments, 0, 1000, &wanted));
+    if (ff_board_is_over(session->game.board)) return FF_FAIL("the game is over");
+    ff_search_limits limits = ff_session_limits(session, 0);
+    limits.stop = ff_inbox_interrupted(session->inbox);
+    limits.context = session->output;
+    ff_ranking ranking;
+    fputs("status thinking\n", session->output);
+    ff_search_clear(session->search);
+    ff_rank_moves(session->search, session->game.board, &limits, wanted, print_ranking, &ranking);
+    fputs("status\n", session->output);
+    return NULL;
+}
+
+/* From the end backwards, so that each search profits from the one before. */
+static ff_error *analyze(ff_session *session, const char *arguments) {
+    (void)arguments;
+    ff_search_limits limits = ff_session_limits(session, 0);
+    limits.stop = ff_inbox_interrupted(session->inbox);
+    fputs("status analyzing\n", session->output);
+    ff_search_clear(session->search);
+    for (int count = session->game.count; count >= 0; count--) {
+        const ff_board board = ff_game_prefix(&session->game, count).board;
+        const ff_search_result result = ff_search_run(session->search, board, &limits);
+        if (atomic_load(limits.stop)) break;
+        fprintf(session->output, "analysis %d %.2f\n", count, ff_discs(result.score));
+        fflush(session->output);
+    }
+    fputs("status\n", session->output);
+    return NULL;
+}
+
+static ff_error *ping(ff_session *session, const char *arguments) {
+    fprintf(session->output, "pong%s%.40s\n", *arguments ? " " : "", arguments);
+    return NULL;
+}
+
+static ff_error *learn(ff_session *session, const char *arguments) {
+    (void)arguments;
+    fputs("learned\n", session->output); /* there is no book, but the controller waits for this */
+    return NULL;
+}
+
+typedef struct {
+    const char *name;
+    ff_error *(*run)(ff_session *session, const char *arguments); /* may be NULL */
+} command;
+
+static const command *find(const char *name) {
+    static const command commands[] = {{"nboard", greet}, {"set", set},     {"move", move},
+                                       {"go", go},        {"hint", hint},   {"analyze", analyze},
+                                       {"ping", ping},    {"learn", learn}, {"quit", NULL}};
+    for (size_t i = 0; i < FF_COUNT(commands); i++)
+        if (strcmp(name, commands[i].name) == 0) return &commands[i];
+    return NULL;
+}
+
+/* Version 1 sent moves without the word. */
+static bool is_bare_move(const char *name) {
+    int square = 0;
+    const char *rest = ff_move_scan(name, &square);
+    return rest && (!*rest || *rest == '/');
+}
+
+bool ff_nboard_knows(const char *name) {
+    return find(name) || is_bare_move(name);
+}
+
+static ff_error *run(ff_session *session, const ff_command_line *line) {
+    if (line->too_long) return FF_FAIL("the line is longer than %d bytes", FF_MAX_COMMAND);
+    if (is_bare_move(line->name)) return move(session, line->name);
+    const command *found = find(line->name);
+    if (!found) return FF_FAIL("unknown command");
+    return found->run ? found->run(session, line->arguments) : NULL;
+}
+
+void ff_nboard_answer(ff_session *session, ff_command_line *line) {
+    ff_error *error = run(session, line);
+    if (!error) return;
+    char text[256];
+    fprintf(session->output, "status ignored '%s': %s\n", line->name,
+            ff_error_text(error, text, sizeof text));
+    ff_error_free(error);
+}
