@@ -58,7 +58,6 @@ static void finish_file(ff_dataset *dataset) {
         dataset->counts.bad_records += counts.bad;
         dataset->counts.other_games += counts.other;
     }
-    dataset->counts.files += dataset->shard || ff_records_recognised(dataset->records);
     close_file(dataset);
 }
 
@@ -137,8 +136,9 @@ ff_error *ff_dataset_read(ff_dataset *dataset, ff_position *rows, size_t capacit
             FF_TRY(open_file(dataset));
         }
         size_t got = 0;
-        FF_TRY(read_file(dataset, rows + *count, capacity - *count, &got));
-        if (!got) finish_file(dataset);
+        ff_error *error = read_file(dataset, rows + *count, capacity - *count, &got);
+        if (error || !got) finish_file(dataset);
+        if (error) return error;
         *count += admit(dataset, rows + *count, got);
     }
     return NULL;
@@ -156,6 +156,22 @@ ff_error *ff_dataset_rewind(ff_dataset *dataset) {
     dataset->games = 0;
     dataset->counts = (ff_dataset_counts){0};
     return NULL;
+}
+
+static bool same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool ff_dataset_holds(const ff_dataset *dataset, const char *path) {
+    struct stat wanted, status;
+    if (stat(path, &wanted) != 0) return false;
+    for (size_t i = 0; i < dataset->files.count; i++) {
+        const char *own = dataset->files.items[i].path;
+        const int failed =
+            strcmp(own, "-") == 0 ? fstat(fileno(stdin), &status) : stat(own, &status);
+        if (!failed && same_file(&wanted, &status)) return true;
+    }
+    return false;
 }
 
 ff_dataset_counts ff_dataset_count(const ff_dataset *dataset) {

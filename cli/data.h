@@ -1,0 +1,35 @@
+/* What the `data` commands share. */
+#pragma once
+#include "cli/options.h"
+#include "datasets/stream.h"
+#include <jansson.h>
+
+typedef struct {
+    const char *command, *out, *empties;
+    bool skip_bad, json, uncompressed, exact_only;
+    int threads;
+    uint64_t seed, weights_hash;
+    ff_stream stream; /* open once ff_data_begin has succeeded */
+    json_t *settings; /* stored in the shards written; a command adds its own */
+} ff_data_job;
+
+typedef enum { FF_DATA_READS, FF_DATA_STORES } ff_data_role;
+
+/* Parses the command's own options, with those that all share, and opens the data. */
+FF_CHECKED ff_error *ff_data_begin(ff_data_job *job, int argc, const char **argv,
+                                   const ff_usage *usage, const ff_option *own, ff_data_role role);
+/* Writes the stream to --out as shards, and prints what was written. */
+FF_CHECKED ff_error *ff_data_store(ff_data_job *job);
+/* Adds the counts of what was skipped to `object`, and prints it. */
+void ff_data_print_json(const ff_data_job *job, json_t *object);
+
+/* The caller releases the job. */
+typedef ff_error *ff_data_command(ff_data_job *job, int argc, const char **argv);
+ff_data_command ff_data_info, ff_data_check, ff_data_import, ff_data_export, ff_data_relabel,
+    ff_data_filter, ff_data_dedupe, ff_data_sample, ff_data_merge;
+
+#define FF_DATA_ANY_NUMBER 1, (1 << 30)
+#define FF_DATA_MEMORY ((uint64_t)1 << 30)
+// clang-format off
+#define FF_DATA_MEMORY_OPTION(value) {"memory", FF_BYTES, (value), "SIZE", "memory for finding duplicates (default: 1G)", 0x1p20, 0x1p44, NULL}
+// clang-format on

@@ -1,0 +1,135 @@
+/* Each thread in turn takes a shard's worth of rows, then compresses it while others read. */
+#include "datasets/store.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/threads.h"
+#include <dirent.h>
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    SHARD_ROWS = 1 << 18,
+    SINGLE_ROWS = 1 << 22,
+    GAME_ROWS = 256, /* longer runs of one game number are no game, and may be cut */
+    MAX_WRITERS = 8  /* more than one reader can feed */
+};
+
+typedef struct {
+    ff_stream *stream;
+    const ff_shard_origin *origin;
+    char folder[FF_PATH_MAX];
+    pthread_mutex_t lock; /* guards the stream and what follows */
+    bool done;
+    ff_position carried[GAME_ROWS]; /* the last shard's unfinished game */
+    size_t carried_count;
+    ff_tally tally;
+    ff_stored stored;
+} job;
+
+static ff_error *take_rows(job *work, ff_position *rows, size_t capacity, size_t *count) {
+    memcpy(rows, work->carried, work->carried_count * sizeof *rows);
+    *count = work->carried_count;
+    while (*count < capacity && !work->done) {
+        size_t got = 0;
+        FF_TRY(ff_stream_read(work->stream, rows + *count, capacity - *count, &got));
+        work->done = !got;
+        *count += got;
+    }
+    size_t tail = 0;
+    while (!work->done && tail < GAME_ROWS && rows[*count - 1 - tail].game == rows[*count - 1].game)
+        tail++;
+    *count -= work->carried_count = tail;
+    memcpy(work->carried, rows + *count, tail * sizeof *rows);
+    for (size_t i = 0; i < *count; i++) {
+        ff_tally_add(&work->tally, &rows[i]);
+        work->stored.unlabelled += isnan(rows[i].label) != 0;
+    }
+    work->stored.shards += *count > 0;
+    return NULL;
+}
+
+static ff_error *write_shards(void *context, int thread) {
+    (void)thread;
+    job *work = context;
+    FF_SCOPED ff_position *rows = FF_OWN(malloc(SHARD_ROWS * sizeof *rows));
+    ff_error *error = rows ? NULL : FF_NO_MEMORY();
+    for (;;) {
+        size_t count = 0;
+        char name[32], path[FF_PATH_MAX];
+        pthread_mutex_lock(&work->lock);
+        snprintf(name, sizeof name, "%06llu.h5", (unsigned long long)work->stored.shards);
+        if (!error && !work->done) error = take_rows(work, rows, SHARD_ROWS, &count);
+        work->done |= error != NULL;
+        pthread_mutex_unlock(&work->lock);
+        if (error || !count) return error;
+        error = ff_path_join(path, work->folder, name);
+        if (!error) error = ff_shard_write(path, rows, count, work->origin, NULL);
+    }
+}
+
+static ff_error *refuse_nothing(const job *work) {
+    return work->tally.positions ? NULL : FF_FAIL("there are no positions to write");
+}
+
+static bool is_empty_folder(const char *path) {
+    DIR *folder = opendir(path);
+    if (!folder) return false;
+    int entries = 0;
+    while (entries <= 2 && readdir(folder)) entries++;
+    closedir(folder);
+    return entries <= 2;
+}
+
+static ff_error *already_there(const char *path) {
+    return FF_FAIL("'%s' already exists, and datasets are never changed; choose a new name", path);
+}
+
+/* The shards are made in a hidden folder beside `path`, which is then renamed. */
+static ff_error *store_folder(job *work, const char *path, int threads) {
+    const bool existed = ff_path_exists(path);
+    if (existed && !is_empty_folder(path)) return already_there(path);
+    char target[FF_PATH_MAX];
+    FF_TRY(ff_make_folders(path));
+    struct stat status;
+    if (!realpath(path, target) || stat(target, &status) != 0)
+        return FF_ERRNO("cannot write '%s'", path);
+    if (!existed) rmdir(target);
+    const char *name = strrchr(target, '/') + 1;
+    snprintf(work->folder, sizeof work->folder, "%.*s.%.200s.XXXXXX", (int)(name - target), target,
+             name);
+    if (!mkdtemp(work->folder)) return FF_ERRNO("cannot write beside '%s'", path);
+    chmod(work->folder, status.st_mode & ALLPERMS);
+    ff_error *error =
+        ff_parallel(threads < MAX_WRITERS ? threads : MAX_WRITERS, write_shards, work);
+    if (!error) error = refuse_nothing(work);
+    if (!error && rename(work->folder, target) != 0) error = FF_ERRNO("cannot write '%s'", path);
+    if (error) ff_remove_tree(work->folder);
+    return error;
+}
+
+static ff_error *store_file(job *work, const char *path) {
+    if (ff_path_exists(path)) return already_there(path);
+    FF_SCOPED ff_position *rows = FF_OWN(malloc((SINGLE_ROWS + 1) * sizeof *rows));
+    if (!rows) return FF_NO_MEMORY();
+    size_t count = 0;
+    FF_TRY(take_rows(work, rows, SINGLE_ROWS + 1, &count));
+    if (!work->done)
+        return FF_FAIL("one shard holds at most %d positions; name a folder instead of '%s'",
+                       SINGLE_ROWS, path);
+    FF_TRY(refuse_nothing(work));
+    return ff_shard_write(path, rows, count, work->origin, NULL);
+}
+
+ff_error *ff_store(ff_stream *stream, const char *path, const ff_shard_origin *origin, int threads,
+                   ff_stored *stored) {
+    job work = {.stream = stream, .origin = origin, .lock = PTHREAD_MUTEX_INITIALIZER};
+    const char *dot = strrchr(path, '.');
+    const bool single = dot && strcasecmp(dot, ".h5") == 0;
+    FF_TRY(single ? store_file(&work, path) : store_folder(&work, path, threads));
+    *stored = work.stored;
+    stored->positions = work.tally.positions;
+    stored->games = work.tally.games;
+    return NULL;
+}

@@ -1,0 +1,14 @@
+/* Saving a stream as a new dataset. */
+#pragma once
+#include "datasets/shard.h"
+#include "datasets/stream.h"
+
+typedef struct {
+    uint64_t positions, games, unlabelled, shards;
+} ff_stored;
+
+/* `path` is a new or empty folder, or a new file ending in .h5 for one shard of up to 4,194,304
+ * rows. It appears whole or not at all, with the same bytes on any number of threads. No game
+ * spans two shards. A stream with no rows is an error. */
+FF_CHECKED ff_error *ff_store(ff_stream *stream, const char *path, const ff_shard_origin *origin,
+                              int threads, ff_stored *stored);
