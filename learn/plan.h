@@ -1,0 +1,28 @@
+/* A round's plan as text and as JSON, with the same names in both:
+ *
+ *     games=2000 depth=2 exact=8 opening=12 exploration=0.05 blend=0.7 window=9 replay=2 ...
+ *
+ * The seed and the start belong to the run, and are left out. */
+#pragma once
+#include "learn/schedule.h"
+#include <jansson.h>
+
+enum { FF_PLAN_TEXT = 512, FF_MAX_ROUNDS = 1000000, FF_MAX_ROUND_GAMES = 100000000 };
+
+/* A growing array; all zero is empty. Release with free(items). */
+typedef struct {
+    ff_round_plan *items;
+    int count, capacity;
+} ff_plans;
+
+FF_CHECKED ff_error *ff_plans_add(ff_plans *plans, const ff_round_plan *plan);
+
+char *ff_plan_text(const ff_round_plan *plan, char text[FF_PLAN_TEXT]);
+/* Every name must be there, once. */
+FF_CHECKED ff_error *ff_plan_parse(const char *text, ff_round_plan *out);
+/* Rounds the fractions to the six digits that are written, so that the record is exact. */
+void ff_plan_round_off(ff_round_plan *plan);
+bool ff_plan_equal(const ff_round_plan *a, const ff_round_plan *b);
+
+json_t *ff_plan_to_json(const ff_round_plan *plan);
+FF_CHECKED ff_error *ff_plan_from_json(const json_t *object, ff_round_plan *out);
