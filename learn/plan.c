@@ -13,7 +13,7 @@ typedef struct {
 
 #define AT(member) offsetof(ff_round_plan, member)
 /* A member of the plan that had no row here would be lost on resuming. */
-_Static_assert(sizeof(ff_round_plan) == 88, "give each member of the plan a row below");
+_Static_assert(sizeof(ff_round_plan) == 96, "give each member of the plan a row below");
 static const field fields[] = {
     {"games", COUNT, AT(games), 1, FF_MAX_ROUND_GAMES},
     {"depth", WHOLE, AT(play.depth), 1, 60},
@@ -21,6 +21,7 @@ static const field fields[] = {
     {"opening", WHOLE, AT(play.opening_moves), 0, 60},
     {"exploration", REAL, AT(play.exploration), 0, 1},
     {"blend", REAL, AT(play.blend), 0, 1},
+    {"margin", REAL, AT(play.margin), 0, 1000},
     {"window", WHOLE, AT(window), 0, FF_MAX_ROUNDS},
     {"replay", REAL, AT(replay), 0, 1000},
     {"rate_begin", REAL, AT(rate_begin), 0, 1e9},
