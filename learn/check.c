@@ -4,7 +4,7 @@
 #include "learn/run.h"
 #include <math.h>
 
-enum { DEPTH = 2, ADJUDICATE = 6, LEAST_PAIRS = 8, MOST_PAIRS = 5000 };
+enum { DEPTH = 2, ADJUDICATE = 6, LEAST_PAIRS = 8, WORTHWHILE_PAIRS = 200, MOST_PAIRS = 5000 };
 static const double share_of_time = 0.025;
 static const double link_share = 0.002; /* of the whole run, for a check that later ones build on */
 static const double spacing = 1.26;     /* three checks for each doubling */
@@ -18,15 +18,20 @@ static double expected_seconds(const ff_run *run, int round) {
     return budget > 0 ? budget : ff_run_seconds(run) * run->manifest.settings.rounds / round;
 }
 
-static bool snapshot_due(const ff_run *run, int round) {
+static bool can_afford_check(const ff_run *run) {
+    const ff_round_metrics *before = &run->journal.rounds[run->checked_round];
+    return ff_check_allowance(run) * before->check_pairs >= WORTHWHILE_PAIRS * before->time.check;
+}
+
+static bool snapshot_due(const ff_run *run) {
     const double anchor = run->journal.rounds[run->anchor_round].cpu_seconds;
-    return round == 1 || ff_run_cpu(run) >= fmax(2 * anchor, 40 * run->best.cost);
+    return ff_run_cpu(run) >= fmax(2 * anchor, 40 * run->best.cost);
 }
 
 static bool check_due(const ff_run *run, int round) {
     const double before = run->journal.rounds[run->checked_round].seconds;
     const double next = fmin(spacing * before, before + expected_seconds(run, round) / 12);
-    return ff_check_allowance(run) > 0 && ff_run_seconds(run) >= next;
+    return ff_run_seconds(run) >= next;
 }
 
 /* Plays for about `seconds`, in growing parts. */
@@ -61,8 +66,9 @@ static void chain(const ff_round_metrics *anchor, const ff_tally *tally, ff_roun
 }
 
 ff_error *ff_check_round(ff_run *run, bool last, ff_round_metrics *round) {
-    const bool snapshot = !last && snapshot_due(run, round->round);
-    if (!last && !snapshot && !check_due(run, round->round)) return NULL;
+    const bool snapshot = !last && (run->anchor_round == 0 || snapshot_due(run));
+    const bool due = can_afford_check(run) && (snapshot || check_due(run, round->round));
+    if (!last && !due) return NULL;
     const double began = ff_now();
     const double least = snapshot ? link_share * expected_seconds(run, round->round) : 0;
     ff_tally tally = {0};
