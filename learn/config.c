@@ -96,8 +96,8 @@ static ff_error *read_text(ff_text *text, const char *folder, ff_settings *out) 
     ff_error *error = NULL;
     for (char *line = NULL; !error && !(error = ff_text_line(text, &line)) && line;)
         if ((error = take_line(&self, line)))
-            error = FF_WRAP(error, "%s, line %" PRIu64, ff_text_name(text),
-                            ff_text_line_number(text));
+            error =
+                FF_WRAP(error, "%s, line %" PRIu64, ff_text_name(text), ff_text_line_number(text));
     ff_text_close(text);
     return error;
 }

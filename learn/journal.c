@@ -84,7 +84,8 @@ static size_t format_line(const ff_round_metrics *round, char line[MAX_LINE]) {
 
 static bool write_at(int descriptor, const char *bytes, size_t length, size_t offset) {
     for (size_t done = 0; done < length;) {
-        const ssize_t part = pwrite(descriptor, bytes + done, length - done, (off_t)(offset + done));
+        const ssize_t part =
+            pwrite(descriptor, bytes + done, length - done, (off_t)(offset + done));
         if (part <= 0) return false;
         done += (size_t)part;
     }

@@ -44,9 +44,9 @@ ff_error *ff_keep_shard(const ff_run *run, int round, const ff_round_plan *plan,
     FF_SCOPED char *settings = FF_OWN(json_dumps(object, JSON_REAL_PRECISION(10)));
     json_decref(object);
     const ff_shard_origin origin = {.seed = run->manifest.settings.seed,
-                                    .weights_hash = round > 1
-                                                        ? run->journal.rounds[round - 1].weights_hash
-                                                        : ff_weights_hash(run->weights),
+                                    .weights_hash =
+                                        round > 1 ? run->journal.rounds[round - 1].weights_hash
+                                                  : ff_weights_hash(run->weights),
                                     .settings = settings,
                                     .uncompressed = true};
     return ff_shard_write(ff_folder_round(&run->folder, FF_SHARD, round).text, run->batch.rows,
@@ -68,13 +68,12 @@ static char *lineage(const ff_run *run, int round) {
     uint64_t data = 0;
     for (int i = 1; i <= round; i++) data = ff_mix(data ^ run->journal.rounds[i].data_hash);
     const uint64_t parent = run->manifest.init_hash;
-    json_t *object =
-        json_pack("{ss ss so s{si sI sI so} so sf ss}", "command", "learn", "version", FF_VERSION,
-                  "parent", parent ? ff_hash_to_json(parent) : json_null(), "data", "rounds", round,
-                  "games", (json_int_t)last->games, "positions", (json_int_t)last->positions,
-                  "hash", ff_hash_to_json(data), "settings",
-                  ff_settings_to_json(&run->manifest.settings), "cpu_seconds", last->cpu_seconds,
-                  "blas", run->manifest.blas);
+    json_t *object = json_pack(
+        "{ss ss so s{si sI sI so} so sf ss}", "command", "learn", "version", FF_VERSION, "parent",
+        parent ? ff_hash_to_json(parent) : json_null(), "data", "rounds", round, "games",
+        (json_int_t)last->games, "positions", (json_int_t)last->positions, "hash",
+        ff_hash_to_json(data), "settings", ff_settings_to_json(&run->manifest.settings),
+        "cpu_seconds", last->cpu_seconds, "blas", run->manifest.blas);
     char *text = json_dumps(object, JSON_REAL_PRECISION(8));
     json_decref(object);
     return text;
@@ -128,7 +127,6 @@ ff_error *ff_keep_checkpoint(ff_run *run) {
 
 ff_error *ff_keep_report(ff_run *run) {
     const double began = ff_now();
-    // FF_TRY(ff_report_write(run->folder.path, run->weights));
     mark(&run->report, run->journal.count, began);
     return NULL;
 }
@@ -148,9 +146,11 @@ ff_error *ff_keep_settings(const ff_run *run) {
     ff_error *error = NULL;
     const ff_plans *script = &manifest->settings.plans;
     for (int i = 0; !error && (i < run->journal.count || i < script->count); i++)
-        error = ff_plans_add(&repeat.plans, i < run->journal.count ? &run->journal.rounds[i + 1].plan
-                                                                   : &script->items[i]);
-    if (!error) error = ff_config_write(ff_folder_file(&run->folder, FF_SETTINGS_FILE).text, &repeat);
+        error =
+            ff_plans_add(&repeat.plans, i < run->journal.count ? &run->journal.rounds[i + 1].plan
+                                                               : &script->items[i]);
+    if (!error)
+        error = ff_config_write(ff_folder_file(&run->folder, FF_SETTINGS_FILE).text, &repeat);
     ff_settings_free(&repeat);
     return error;
 }

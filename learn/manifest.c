@@ -202,7 +202,8 @@ ff_error *ff_manifest_resume(ff_manifest *manifest, const ff_settings *asked,
     for (ff_setting setting = 0; setting < FF_SET_COUNT; setting++) {
         const ff_setting_info *about = ff_setting_about(setting);
         if (about->fixed || setting == FF_SET_THREADS || !asked->given[setting]) continue;
-        if (!strcmp(ff_settings_text(settings, setting, old), ff_settings_text(asked, setting, new)))
+        if (!strcmp(ff_settings_text(settings, setting, old),
+                    ff_settings_text(asked, setting, new)))
             continue;
         ff_note(progress, "%s was %s and is now %s", about->name, *old ? old : "not set", new);
         FF_TRY(ff_settings_set(settings, setting, about->name, new));

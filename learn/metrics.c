@@ -15,25 +15,23 @@ json_t *ff_metrics_to_json(const ff_round_metrics *m) {
     json_t *phases = json_array();
     for (int i = 0; i < FF_ERROR_PHASES; i++)
         json_array_append_new(phases, figure(m->error_by_phase[i]));
-    json_t *object =
-        json_pack("{si sI sI so so so so}", "round", m->round, "games", (json_int_t)m->games,
-                  "positions", (json_int_t)m->positions, "seconds", figure(m->seconds),
-                  "cpu_seconds", figure(m->cpu_seconds), "loss", figure(m->loss), "error_by_phase",
-                  phases);
+    json_t *object = json_pack("{si sI sI so so so so}", "round", m->round, "games",
+                               (json_int_t)m->games, "positions", (json_int_t)m->positions,
+                               "seconds", figure(m->seconds), "cpu_seconds", figure(m->cpu_seconds),
+                               "loss", figure(m->loss), "error_by_phase", phases);
     if (m->check_pairs)
-        json_object_update_new(object, json_pack("{so so so si}", "elo", figure(m->elo), "elo_low",
-                                                 figure(m->elo_low), "elo_high",
-                                                 figure(m->elo_high), "check_pairs",
-                                                 m->check_pairs));
+        json_object_update_new(
+            object, json_pack("{so so so si}", "elo", figure(m->elo), "elo_low", figure(m->elo_low),
+                              "elo_high", figure(m->elo_high), "check_pairs", m->check_pairs));
     json_t *time = json_pack("{so so so so}", "selfplay", figure(m->time.selfplay), "train",
                              figure(m->time.train), "check", figure(m->time.check), "other",
                              figure(m->time.other));
-    json_object_update_new(
-        object, json_pack("{so so so so so so}", "games_per_second", figure(m->games_per_second),
-                          "positions_per_second", figure(m->positions_per_second), "time", time,
-                          "plan", ff_plan_to_json(&m->plan), "data_hash",
-                          ff_hash_to_json(m->data_hash), "weights_hash",
-                          ff_hash_to_json(m->weights_hash)));
+    json_object_update_new(object, json_pack("{so so so so so so}", "games_per_second",
+                                             figure(m->games_per_second), "positions_per_second",
+                                             figure(m->positions_per_second), "time", time, "plan",
+                                             ff_plan_to_json(&m->plan), "data_hash",
+                                             ff_hash_to_json(m->data_hash), "weights_hash",
+                                             ff_hash_to_json(m->weights_hash)));
     if (m->snapshot) json_object_set_new(object, "snapshot", json_true());
     if (m->ends_budget > 0) json_object_set_new(object, "ends_budget", json_real(m->ends_budget));
     return object;

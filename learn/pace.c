@@ -6,8 +6,8 @@ int ff_pace_calibration_effort(const ff_run *run) {
 }
 
 double ff_pace_deadline(const ff_run *run) {
-    const double calibration = 0.25 * ff_pace_calibration_effort(run) /
-                               fmin(run->ranks->threads, run->ranks->processors);
+    const double calibration =
+        0.25 * ff_pace_calibration_effort(run) / fmin(run->ranks->threads, run->ranks->processors);
     return ff_run_budget(run) - fmax(calibration, run->checkpoint.cost) - run->best.cost -
            run->report.cost - ff_check_allowance(run);
 }
@@ -78,7 +78,8 @@ ff_error *ff_pace_plan(const ff_run *run, double caution, ff_round_plan *plan) {
 static ff_error *play_until(ff_run *run, ff_round_plan *plan, double end) {
     const ff_round_metrics *last = ff_journal_last(&run->journal);
     const double before = fmax(1, (double)last->plan.games), games = (double)plan->games;
-    const double training = last->time.train / before * (1 + plan->replay) / (1 + last->plan.replay);
+    const double training =
+        last->time.train / before * (1 + plan->replay) / (1 + last->plan.replay);
     const bool known = last->round && last->plan.play.depth == plan->play.depth &&
                        last->plan.play.exact_empties == plan->play.exact_empties;
     const double began = ff_run_seconds(run), least = run->ranks->all_threads;

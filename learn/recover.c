@@ -172,7 +172,8 @@ static ff_error *recover(recovery *self) {
     ff_run *run = self->run;
     int anchor = 0, begun = 0;
     run->check_seconds = 0;
-    for (const ff_round_metrics *r = run->journal.rounds; r <= ff_journal_last(&run->journal); r++) {
+    for (const ff_round_metrics *r = run->journal.rounds; r <= ff_journal_last(&run->journal);
+         r++) {
         if (r->snapshot) anchor = r->round;
         if (r->check_pairs) run->checked_round = r->round;
         run->check_seconds += r->time.check;

@@ -28,9 +28,9 @@ static ff_error *play(making *self) {
     ff_error *error = ff_pace_play(run, &self->metrics.plan, deadline);
     self->metrics.time.selfplay = lap(self);
     self->fresh = run->batch.count;
-    self->sampled = (size_t)fmin(
-        (double)self->fresh,
-        fmax(LEAST_SAMPLED, fmin(MOST_SAMPLED, (double)self->fresh / SAMPLED_SHARE)));
+    self->sampled =
+        (size_t)fmin((double)self->fresh,
+                     fmax(LEAST_SAMPLED, fmin(MOST_SAMPLED, (double)self->fresh / SAMPLED_SHARE)));
     return ff_background_wait(&run->background, error);
 }
 
@@ -74,8 +74,7 @@ static ff_error *train(making *self) {
 /* A fit has diverged if it is much worse than scoring every position 0. */
 static ff_error *has_diverged(const making *self, bool *diverged) {
     double squares = 0;
-    for (size_t i = 0; i < self->sampled; i++)
-        squares += pow(self->run->batch.rows[i].label, 2);
+    for (size_t i = 0; i < self->sampled; i++) squares += pow(self->run->batch.rows[i].label, 2);
     const double limit = 1.25 * sqrt(squares / fmax(1, (double)self->sampled)) + 4;
     ff_assessment after;
     FF_TRY(assess_sample(self, &after));
