@@ -1,0 +1,114 @@
+#include "datasets/shard.h"
+#include "examples.h"
+#include "train/fit.h"
+
+enum { ROWS = 10000 };
+
+static const char *shard_of(ff_position *rows, size_t count) {
+    const char *path = scratch_file("data.h5");
+    assert_ok(ff_shard_write(path, rows, count, &(ff_shard_origin){0}, NULL));
+    free(rows);
+    return path;
+}
+
+/* Each row carries its own number as its score. */
+static const char *numbered_shard(size_t count) {
+    ff_position *rows = calloc(count, sizeof *rows);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (ff_position){FF_START, i / GAME_ROWS, .score = (float)i, .move = FF_NO_MOVE};
+    return shard_of(rows, count);
+}
+
+static void check_feed(size_t total, uint64_t memory, double share) {
+    const char *path = numbered_shard(total);
+    ff_feed *feed = NULL;
+    assert_ok(ff_feed_open(&path, 1, &(ff_feed_settings){memory, share, .seed = 3}, &feed));
+    const ff_positions *held = ff_feed_validation(feed);
+    assert_true(held->count > 0 && (double)held->count < 1.5 * share * (double)total);
+    assert_int_equal(held->count + ff_feed_size(feed), total);
+    FF_SCOPED uint8_t *visits = FF_OWN(calloc(total, 1));
+    for (int epoch = 0; epoch < 2; epoch++)
+        for (size_t count = 1; count;) {
+            const ff_position *rows = NULL;
+            assert_ok(ff_feed_next(feed, &rows, &count));
+            assert_true((count + held->capacity) * sizeof *rows <= memory);
+            for (size_t i = 0; i < count; i++) visits[(size_t)rows[i].score]++;
+        }
+    for (size_t i = 0; i < held->count; i++) visits[(size_t)held->rows[i].score] += 10;
+    for (size_t i = 0; i < total; i++)
+        if ((visits[i] != 2 && visits[i] != 10) || visits[i] != visits[i - i % GAME_ROWS])
+            fail_msg("row %zu of %zu was given %d times", i, total, visits[i]);
+    ff_feed_close(feed);
+}
+
+static void whole_games_are_held_out_and_the_rest_given_once_an_epoch(void **state) {
+    (void)state;
+    check_feed(5003, 1 << 20, 0.1);             /* all in memory */
+    check_feed(50003, FF_FEED_MIN_MEMORY, 0.3); /* many blocks; too many games to hold out */
+    check_feed(600003, 1 << 30, 0.01);          /* several chunks */
+}
+
+static ff_fit_result fitted(const char *path, ff_fit_settings settings) {
+    ff_trainer *trainer = new_trainer(0);
+    ff_fit_result result;
+    assert_ok(ff_fit(trainer, &path, 1, &settings, &result));
+    ff_trainer_free(trainer);
+    return result;
+}
+
+static void fitting_noise_stops_early_and_keeps_the_starting_weights(void **state) {
+    (void)state;
+    ff_position *rows = examples(1, ROWS);
+    ff_random random = ff_random_stream(1, 1);
+    for (int i = 0; i < ROWS; i++) rows[i].label = (float)random_within(&random, 20);
+    ff_fit_settings settings = ff_fit_defaults();
+    settings.epochs = 30;
+    settings.feed.validation = 0.3;
+    const ff_fit_result result = fitted(shard_of(rows, ROWS), settings);
+    assert_int_equal(result.epochs, settings.patience);
+    assert_int_equal(result.best.number, 0);
+    assert_int_equal(ff_evaluate(result.weights, random_board(1, 30)), 0);
+    ff_weights_free(result.weights);
+}
+
+static void ask_to_stop(void *stop, const ff_epoch *epoch) {
+    if (epoch->number == 2) atomic_store((atomic_bool *)stop, true);
+}
+
+static void a_stop_keeps_the_best_epoch_so_far(void **state) {
+    (void)state;
+    atomic_bool stop = false;
+    const ff_progress progress = {.stop = &stop};
+    ff_fit_settings settings = ff_fit_defaults();
+    settings.feed.progress = &progress;
+    settings.on_epoch = ask_to_stop;
+    settings.context = &stop;
+    const ff_fit_result result = fitted(shard_of(examples(1, ROWS), ROWS), settings);
+    assert_true(result.interrupted);
+    assert_int_equal(result.epochs, 2);
+    assert_int_equal(result.best.number, 2);
+    assert_int_not_equal(ff_evaluate(result.weights, random_board(1, 30)), 0);
+    ff_weights_free(result.weights);
+}
+
+static void a_single_game_is_trained_on_and_not_held_out(void **state) {
+    (void)state;
+    const char *path = shard_of(examples(1, GAME_ROWS), GAME_ROWS);
+    ff_fit_settings settings = ff_fit_defaults();
+    settings.feed.validation = 0.5;
+    for (settings.feed.seed = 0; settings.feed.seed < 6; settings.feed.seed++) {
+        const ff_fit_result result = fitted(path, settings);
+        assert_int_equal(result.positions, GAME_ROWS);
+        assert_int_equal(result.best.number, settings.epochs);
+        ff_weights_free(result.weights);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(whole_games_are_held_out_and_the_rest_given_once_an_epoch),
+        cmocka_unit_test(fitting_noise_stops_early_and_keeps_the_starting_weights),
+        cmocka_unit_test(a_stop_keeps_the_best_epoch_so_far),
+        cmocka_unit_test(a_single_game_is_trained_on_and_not_held_out)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
