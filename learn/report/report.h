@@ -5,3 +5,7 @@
 /* Rewrites `folder`/report.html, atomically, from the run's metrics and settings. `weights` give
  * the board pictures; NULL leaves them out. Cheap enough for every round. */
 FF_CHECKED ff_error *ff_report_write(const char *folder, const ff_weights *weights);
+
+/* Writes one page to `path` on all the `sources`: run folders, which are overlaid, and match
+ * folders or their result files. Refuses to replace a file that is not a report. */
+FF_CHECKED ff_error *ff_report_compose(const char *const *sources, int count, const char *path);

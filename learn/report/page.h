@@ -1,0 +1,35 @@
+/* The frame of a report, and the one way in which outside text gets into it. */
+#pragma once
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { FF_PAGE_COLOURS = 8 }; /* the classes c0, c1, ... each set the CSS variable --c */
+
+/* Writes `text` so that it stays text, in an element or a quoted attribute. NULL writes nothing. */
+void ff_page_text(FILE *page, const char *text);
+/* <tag>text</tag> */
+void ff_page_element(FILE *page, const char *tag, const char *text);
+
+void ff_page_begin(FILE *page, const char *title);
+void ff_page_end(FILE *page);
+/* Whether `path` is a file with something in it that ff_page_begin did not write. */
+bool ff_page_would_replace_other(const char *path);
+
+/* A card with a caption; close it with ff_page_card_end. A wide one spans the page. */
+void ff_page_card(FILE *page, const char *title, const char *note);
+void ff_page_wide_card(FILE *page, const char *title, const char *note);
+void ff_page_card_end(FILE *page);
+/* A name after a dot in its colour. */
+void ff_page_key(FILE *page, int colour, const char *name);
+/* A headline figure; these go within <div class="tiles">. */
+__attribute__((format(printf, 3, 4))) void ff_page_tile(FILE *page, const char *label,
+                                                        const char *format, ...);
+
+/* Numbers for people, each a dash if not finite. */
+typedef struct {
+    char text[32];
+} ff_figure;
+/* `format` has one conversion, of a double. */
+ff_figure ff_figure_of(const char *format, double value);
+ff_figure ff_figure_count(double value);      /* 950, 12.3k, 4.56M */
+ff_figure ff_figure_duration(double seconds); /* 45 s, 12.5 min, 3.2 h */
