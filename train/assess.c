@@ -52,7 +52,7 @@ static ff_error *score_slices(void *context, int thread) {
             if (ff_progress_stopped(job->progress)) return FF_STOPPED();
             const ff_position *row = &job->rows[i];
             const int score = job->scorer->score(job->scorer->context, thread, row->board);
-            const double miss = (double)score / FF_DISC - row->label;
+            const double miss = fmax(-64, fmin(64, (double)score / FF_DISC)) - row->label;
             add(&job->slices[slice].phases[ff_phase(row->board)],
                 &(ff_misfit){1, miss, fabs(miss), miss * miss});
         }

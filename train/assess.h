@@ -15,7 +15,7 @@ static inline int ff_phase(ff_board board) {
 /* The phase's range of empties, such as "50-41". */
 const char *ff_phase_name(int phase);
 
-/* Sums of score - label, in discs. */
+/* Sums of score - label, in discs. A score beyond a wipe-out counts as one. */
 typedef struct {
     uint64_t positions;
     double sum, absolute, squared;
