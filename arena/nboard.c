@@ -25,31 +25,41 @@ static ff_fault greet(ff_seat *seat) {
                            depth && depth < UNLIMITED_DEPTH ? depth : UNLIMITED_DEPTH);
 }
 
-/* The record as this engine is to see it. The protocol has no clock command: engines work the
- * clock out from the moves' times, so under a movetime each move is said to have used all of it. */
-static ff_record engine_view(const ff_seat *seat, const ff_record *record) {
-    ff_record view = *record;
-    const ff_limits *limits = &seat->player->limits;
-    for (int i = 0; i < view.game.count; i++)
-        if (i < view.opening_count || isnan(view.seconds[i]) || limits->movetime > 0)
-            view.seconds[i] =
-                ff_limits_timed(limits) ? (float)(limits->movetime + limits->increment) : NAN;
-    return view;
+/* The protocol has no clock command: an engine works its clock out from the game's, which is in
+ * whole seconds, and from the moves' times. So the game's clock is rounded up, and the surplus is
+ * charged to the moves. A movetime is a clock that every move leaves as it found it. */
+static ff_limits stated_clock(const ff_limits *limits) {
+    return (ff_limits){.clock = ceil(limits->clock + limits->movetime),
+                       .increment = ceil(limits->increment + limits->movetime)};
+}
+
+/* Few engines know the Reversi start, so an opening's placing moves are sent as a board. */
+static int hidden_plies(const ff_record *record) {
+    if (!ff_board_is_placing(record->game.start)) return 0;
+    const int placing = ff_board_empties(record->game.start) - 60;
+    return placing < record->opening_count ? placing : record->opening_count;
+}
+
+static float stated_seconds(const ff_limits *limits, const ff_record *record, int ply) {
+    if (!ff_limits_timed(limits)) return NAN;
+    const ff_limits stated = stated_clock(limits);
+    double seconds = stated.increment;
+    if (limits->clock > 0 && !isnan(record->seconds[ply]))
+        seconds += record->seconds[ply] - limits->increment;
+    if (ply < hidden_plies(record) + 2) seconds += stated.clock - limits->clock - limits->movetime;
+    return (float)seconds;
 }
 
 static ff_fault begin(ff_seat *seat, const ff_record *record) {
-    ff_record view = engine_view(seat, record);
-    /* Few engines know the Reversi start, so the game begins once the centre is filled. */
-    ff_game *game = &view.game;
-    while (game->count && ff_board_is_placing(game->start)) {
-        game->start = ff_board_play(game->start, game->moves[0]);
-        game->start_colour = game->start_colour == FF_BLACK ? FF_WHITE : FF_BLACK;
-        memmove(game->moves, game->moves + 1, (size_t)--game->count);
+    const ff_limits *limits = &seat->player->limits, clock = stated_clock(limits);
+    const ff_game start = ff_game_prefix(&record->game, hidden_plies(record));
+    ff_record view = {.game = ff_game_from(start.board, start.colour)};
+    for (seat->told = start.count; seat->told < record->game.count; seat->told++) {
+        view.seconds[view.game.count] = stated_seconds(limits, record, seat->told);
+        ff_error_free(ff_game_play(&view.game, record->game.moves[seat->told]));
     }
     char ggf[FF_GGF_SIZE];
-    ff_record_ggf(&view, &seat->player->limits, ggf);
-    FF_TRY_ENGINE(ff_process_send(seat->process, "set game %s", ggf));
-    seat->told = record->game.count;
+    FF_TRY_ENGINE(ff_process_send(seat->process, "set game %s", ff_record_ggf(&view, &clock, ggf)));
     return synchronise(seat);
 }
 
@@ -66,10 +76,10 @@ static ff_fault read_answer(ff_seat *seat, const char *answer, ff_turn *turn) {
 }
 
 static ff_fault choose(ff_seat *seat, const ff_record *record, ff_turn *turn) {
-    const ff_record view = engine_view(seat, record);
     ff_process_allow(seat->process, seat->timeout);
-    for (char ply[FF_PLY_TEXT]; seat->told < view.game.count; seat->told++) {
-        ff_ply_text(view.game.moves[seat->told], NAN, view.seconds[seat->told], ply);
+    for (char ply[FF_PLY_TEXT]; seat->told < record->game.count; seat->told++) {
+        ff_ply_text(record->game.moves[seat->told], NAN,
+                    stated_seconds(&seat->player->limits, record, seat->told), ply);
         FF_TRY_ENGINE(ff_process_send(seat->process, "move %s", ply));
     }
     FF_TRY_ENGINE(synchronise(seat));

@@ -33,17 +33,14 @@ static char *put_name(char *end, const char *key, const char *name) {
 }
 
 static char *put_time(char *end, double seconds) {
-    const long milliseconds = lround(1000 * seconds);
-    end += sprintf(end, "%02ld:%02ld", milliseconds / 60000, milliseconds / 1000 % 60);
-    return milliseconds % 1000 ? end + sprintf(end, ".%03ld", milliseconds % 1000) : end;
+    return end + sprintf(end, "%02ld:%02ld", (long)seconds / 60, (long)seconds % 60);
 }
 
-/* A time per move is written as a clock that starts with that time and gets it back each move. */
+/* GGF's clocks count whole seconds; any other is left out. */
 static char *put_clock(char *end, const char *key, const ff_limits *limits) {
-    if (!ff_limits_timed(limits)) return end;
-    end = put_time(end + sprintf(end, "%s[", key), limits->clock + limits->movetime);
-    const double increment = limits->increment + limits->movetime;
-    if (increment > 0) end = put_time(stpcpy(end, "/"), increment);
+    if (limits->clock == 0 || fmod(limits->clock, 1) + fmod(limits->increment, 1) > 0) return end;
+    end = put_time(end + sprintf(end, "%s[", key), limits->clock);
+    if (limits->increment > 0) end = put_time(stpcpy(end, "/"), limits->increment);
     return stpcpy(end, "]");
 }
 
