@@ -1,0 +1,90 @@
+"""The engine and play commands."""
+import os
+import re
+import subprocess
+import unittest
+
+from harness import PROGRAM
+from player_support import BLACK_MUST_PASS, WIPE_OUT, PlayerTest
+
+
+class Engine(PlayerTest):
+    def start(self, commands):
+        engine = subprocess.Popen([PROGRAM, "engine"], stdin=subprocess.PIPE, text=True, bufsize=1,
+                                  stdout=subprocess.PIPE, env={**os.environ, **self.shipped})
+        for clean_up in (engine.stdout.close, engine.stdin.close, engine.wait, engine.kill):
+            self.addCleanup(clean_up)
+        engine.stdin.write(commands)
+        return engine
+
+    def read_until(self, engine, beginning):
+        for line in engine.stdout:
+            if line.startswith(beginning):
+                return line
+        self.fail(f"the engine ended before '{beginning}'")
+
+    def test_ping_interrupts_a_running_hint_and_the_engine_goes_on(self):
+        engine = self.start("nboard 2\nset depth 60\nhint 3\n")
+        self.read_until(engine, "search ")
+        engine.stdin.write("ping 5\nset depth 2\ngo\nquit\n")
+        self.assertEqual(self.read_until(engine, "pong"), "pong 5\n")
+        self.assertRegex(self.read_until(engine, "==="), r"^=== [A-H][1-8]/-?\d+\.\d\d/[\d.]+$")
+        self.assertEqual(engine.wait(), 0)
+
+    def test_a_search_does_not_outlive_its_controller(self):
+        engine = self.start("set depth 60\nping 1\ngo\n")
+        self.read_until(engine, "pong")
+        engine.stdin.close()
+        engine.stdout.close()
+        self.assertIsNotNone(engine.wait(timeout=300))
+
+    def test_both_protocols_choose_the_move_of_analyze(self):
+        move = self.json("analyze", "--depth", 4, stdin="f5d6")["move"].upper()
+        for script, answer in (("move f5\nmove d6\ngo\n", f"=== {move}/"),
+                               ("play b f5\nplay w d6\ngenmove b\n", f"= {move}\n")):
+            self.assertIn(answer, self.run_program("engine", "--depth", 4, stdin=script).stdout)
+
+    def test_a_game_on_the_clock_is_played_to_its_end(self):
+        script = "time_settings 1 0 0\n" + "genmove b\ngenmove w\n" * 60 + "final_score\n"
+        output = self.run_program("engine", "--protocol", "gtp", stdin=script).stdout
+        self.assertNotIn("?", output)
+        self.assertRegex(output, r"= ([BW]\+\d+|0)\n\n$")
+
+    def test_an_unknown_protocol_is_refused(self):
+        self.refused("nboard or gtp", "engine", "--protocol", "uci", status=2)
+
+
+class Play(PlayerTest):
+    def play(self, typed, *options):
+        return self.run_program("play", "--level", 1, *options, stdin=typed).stdout
+
+    def test_moves_hints_and_undo(self):
+        output = self.play("a1\nnonsense\nundo\nF5\nhint\nundo\nlevel 99\nlevel 2\nquit\n")
+        for expected in ("3  .  .  .  *  .  .  .  .  3", "(a1) is illegal", "try help",
+                         "no move to", "White plays", " discs\n", "Level 2.", "Moves: none"):
+            self.assertIn(expected, output)
+
+    def test_a_saved_game_goes_on(self):
+        first = self.play("save my game.txt\nf5\n")
+        (moves,) = re.findall(r"Moves: (f5..)\n", first)
+        self.assertEqual((self.dir / "my game.txt").read_text(), moves + "\n")
+        self.assertIn(f"Moves: {moves}\n", self.play("", "--save", "my game.txt"))
+        self.play("new\nd3\n", "--save", "my game.txt")
+        self.assertEqual((self.dir / "my game.txt").read_text(), moves + "\n")
+
+    def test_saving_replaces_no_other_file(self):
+        (self.dir / "games").write_text("f5d6\nf5f6\n")
+        self.assertIn("exists already", self.play("save games\n"))
+        self.refused("not a saved game", "play", "--save", "games")
+        self.refused("several games", "play", "games")
+        self.assertEqual((self.dir / "games").read_text(), "f5d6\nf5f6\n")
+
+    def test_passes_and_the_end_are_announced(self):
+        (self.dir / "pass").write_text(BLACK_MUST_PASS)
+        self.assertIn("Black has no move and passes", self.play("", "pass", "--colour", "black"))
+        (self.dir / "end").write_text(WIPE_OUT[:-2])
+        self.assertIn("Black wins by 64", self.play("c5\n", "end"))
+
+
+if __name__ == "__main__":
+    unittest.main()
