@@ -49,13 +49,21 @@ static ff_error *write_settings(const ff_run *run) {
     return ff_keep_settings(run);
 }
 
+static ff_error *keep_init(const ff_run *run, const ff_weights *init, bool resumed) {
+    const ff_path path = ff_folder_file(&run->folder, FF_INIT_FILE);
+    ff_weights *kept = NULL;
+    if (resumed) ff_error_free(ff_weights_open(path.text, &kept));
+    const bool whole = kept && ff_weights_hash(kept) == run->manifest.init_hash;
+    ff_weights_free(kept);
+    return whole ? NULL : ff_weights_save(init, path.text);
+}
+
 static ff_error *open_folder(ff_run *run, const char *folder, const ff_settings *asked) {
     ff_weights *init = NULL;
     if (asked->given[FF_SET_INIT]) FF_TRY(ff_weights_open(asked->init, &init));
     bool resumed = false;
     ff_error *error = settle(run, folder, asked, init, &resumed);
-    if (!error && init)
-        error = ff_weights_save(init, ff_folder_file(&run->folder, FF_INIT_FILE).text);
+    if (!error && init) error = keep_init(run, init, resumed);
     ff_weights_free(init);
     if (!error && !resumed && init && !run->manifest.warm)
         ff_note(run->progress, "the --init weights have another model or pattern set, so they only "

@@ -169,5 +169,6 @@ ff_error *ff_keep_up(void *context) {
         FF_TRY(ff_keep_settings(run));
     }
     const bool fresh = run->report.round && ff_now() - run->report.when < 1 - run->report.cost;
-    return fresh ? NULL : ff_keep_report(run);
+    if (!fresh) ff_error_free(ff_keep_report(run)); /* only the last report may fail the run */
+    return NULL;
 }

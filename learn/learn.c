@@ -55,14 +55,12 @@ static ff_error *save_state(void *context) {
     return ff_keep_settings(run);
 }
 
-static ff_error *save_all(ff_run *run, bool calibrate) {
+static ff_error *save_all(ff_run *run, int effort) {
     const int round = run->journal.count;
     if (run->anchor_round == round && run->snapshot_saved < round)
         FF_TRY(ff_keep_snapshot(run, round));
     ff_background_start(&run->background, save_state, run);
-    ff_error *error = calibrate ? ff_search_calibrate(run->weights, ff_pace_calibration_effort(run),
-                                                      run->ranks->threads)
-                                : NULL;
+    ff_error *error = ff_search_calibrate(run->weights, effort, run->ranks->threads);
     FF_TRY(ff_background_wait(&run->background, error));
     FF_TRY(ff_keep_room(run, 0));
     FF_TRY(ff_keep_best(run));
@@ -81,7 +79,7 @@ static bool best_is_final(const ff_run *run) {
 
 static ff_error *interrupted(ff_run *run, ff_error *error) {
     ff_error_free(error);
-    if (run->journal.count && !run->spoilt) FF_TRY(save_all(run, false));
+    if (run->journal.count && !run->spoilt) FF_TRY(save_all(run, 1));
     return ff_error_new(FF_INTERRUPTED, NULL,
                         "interrupted, with %d rounds saved; the same command resumes",
                         run->journal.count);
@@ -97,7 +95,7 @@ static ff_error *loop(ff_run *run, ff_learn_result *result) {
         if (error) return error->kind == FF_INTERRUPTED ? interrupted(run, error) : error;
         if (run->checked_round == run->journal.count) note_figures(run);
     }
-    return save_all(run, true);
+    return save_all(run, ff_pace_calibration_effort(run));
 }
 
 ff_error *ff_learn(const ff_learn_request *request, ff_learn_result *result) {

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* A round may take a third of the memory and the window the rest. Of the disk, the checkpoint's
- * window may take half, the rounds since a quarter, and the round being written a quarter. */
+/* A round may take a third of the memory and the window the rest. Of the disk, a round may take a
+ * quarter, a window half, and a checkpoint's window with the rounds since three quarters. */
 enum {
     MEGA = 1 << 20,
     GAME_ROWS = 64, /* more than a round's average, passes included */
@@ -72,6 +72,7 @@ void ff_limits_fit(const ff_limits *limits, const ff_journal *journal, ff_round_
 }
 
 bool ff_limits_need_checkpoint(const ff_limits *limits, const ff_journal *journal, int checkpoint) {
-    return ff_shard_bytes(journal->count - checkpoint, positions_since(journal, checkpoint)) >
-           limits->disk / 4;
+    const int before = checkpoint ? checkpoint - journal->rounds[checkpoint].plan.window - 1 : 0;
+    return ff_shard_bytes(journal->count - before, positions_since(journal, before)) >
+           limits->disk / 4 * 3;
 }

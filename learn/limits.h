@@ -16,5 +16,5 @@ FF_CHECKED ff_error *ff_limits_find(const ff_settings *settings, const ff_patter
 void ff_limits_fit(const ff_limits *limits, const ff_journal *journal, ff_round_plan *plan);
 /* An upper bound on the size of these rounds' shards. */
 uint64_t ff_shard_bytes(int rounds, uint64_t positions);
-/* Whether the shards since that checkpoint take so much room that another must free them. */
+/* Whether the shards that a checkpoint needs take so much room that another must free them. */
 bool ff_limits_need_checkpoint(const ff_limits *limits, const ff_journal *journal, int checkpoint);

@@ -55,7 +55,7 @@ static ff_error *check_shards(recovery *self) {
     ff_run *run = self->run;
     int newest = self->last;
     while (newest > 0 && !(self->found[newest] & HAS_CHECKPOINT)) newest--;
-    const int needed = newest ? window_start(self, newest) : 1;
+    const int needed = self->last ? window_start(self, newest ? newest : self->last) : 1;
     if (needed < self->oldest_shard) self->oldest_shard = needed;
     for (int round = self->oldest_shard; round <= self->last; round++) {
         if (ff_progress_stopped(run->progress)) return FF_STOPPED();
@@ -183,6 +183,7 @@ static ff_error *recover(recovery *self) {
     FF_TRY(load_checkpoint(self, &begun));
     run->checkpoint.round = begun;
     FF_TRY(load_window(self, begun));
+    if (begun < self->last) ff_note(run->progress, "restoring rounds %d to %d", begun + 1, self->last);
     for (int round = begun + 1; round <= self->last; round++) {
         ff_progress_report(run->progress, "rounds restored", round - begun - 1, self->last - begun);
         FF_TRY(make_again(self, round, anchor));
@@ -192,7 +193,7 @@ static ff_error *recover(recovery *self) {
     for (int round = begun + 1; round <= self->last; round++)
         if (self->drifted)
             unlink(ff_folder_round(&run->folder, FF_CHECKPOINT, round).text);
-        else if (self->found[round] & HAS_CHECKPOINT)
+        else if (self->found[round] & HAS_CHECKPOINT && window_start(self, round) >= self->oldest_shard)
             run->checkpoint.round = round;
     return self->drifted ? ff_journal_rewrite(&run->journal) : NULL;
 }

@@ -1,0 +1,55 @@
+"""What the tests of `learn` share: a tiny model, and looking into a run's folder."""
+import json
+import os
+import signal
+import subprocess
+import time
+
+from harness import PROGRAM, ProgramTest
+
+TINY_SET = "corner: a1 b1 a2 b2\nedge: a1 b1 c1 d1\nmobility\n"
+TINY = ("--model", "patterns", "--patterns", "tiny.txt", "--games", 150, "--depth", 1, "--exact", 4)
+
+
+class LearnTest(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        (self.dir / "tiny.txt").write_text(TINY_SET)
+
+    def learn(self, folder, *args):
+        return self.json("learn", folder, *TINY, *args)
+
+    def rounds(self, folder):
+        """The records of the finished rounds."""
+        path = self.dir / folder / "metrics.jsonl"
+        lines = path.read_text().split("\n")[:-1] if path.exists() else []
+        return [json.loads(line) for line in lines]
+
+    def hashes(self, folder):
+        return [(r["data_hash"], r["weights_hash"]) for r in self.rounds(folder)]
+
+    def start(self, *args, launcher=()):
+        process = subprocess.Popen(
+            [*launcher, PROGRAM, "learn", *map(str, args)], cwd=self.dir, text=True,
+            stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        self.addCleanup(self.end, process)
+        return process
+
+    @staticmethod
+    def end(process):
+        if process.poll() is None:
+            os.kill(process.pid, signal.SIGCONT)
+            process.terminate()
+            process.wait()
+        process.stderr.close()
+
+    def wait_for_round(self, process, folder, number):
+        while len(self.rounds(folder)) < number:
+            self.assertIsNone(process.poll(), "the run ended early")
+            time.sleep(0.002)
+
+    @staticmethod
+    def flip_a_bit(path):
+        data = bytearray(path.read_bytes())
+        data[len(data) // 2] ^= 1
+        path.write_bytes(data)

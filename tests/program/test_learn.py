@@ -1,0 +1,127 @@
+"""`learn`: what it leaves, its settings, and that a run repeats."""
+import json
+import unittest
+
+import h5py
+from learning import TINY, TINY_SET, LearnTest
+
+
+class Results(LearnTest):
+    def test_it_learns_and_leaves_its_files(self):
+        result = self.learn("run", "--rounds", 8, "--games", 600)
+        rounds = self.rounds("run")
+        self.assertEqual([r["round"] for r in rounds], list(range(1, 9)))
+        self.assertEqual((result["rounds"], result["games"]), (8, 4800))
+        self.assertEqual(len(rounds[-1]["error_by_phase"]), 6)
+        self.assertLessEqual(result["elo_low"], result["elo"])
+        self.assertLessEqual(result["elo"], result["elo_high"])
+        data = self.json("data", "info", "run/data")
+        self.assertEqual((data["games"], data["positions"]), (4800, result["positions"]))
+        match = self.json("match", "run", "run/weights/round-000001.h5", "--depth", 1,
+                          "--pairs", 200)
+        self.assertGreater(match["score"], 0.55)
+        self.assertIn("<svg", (self.dir / "run/report.html").read_text())
+        with h5py.File(self.dir / "run/best.h5") as best:
+            self.assertGreater(len(best["calibration"]), 0)
+            lineage = json.loads(bytes(best["lineage"][:]))
+        self.assertEqual(lineage["data"]["games"], 4800)
+        self.assertEqual(lineage["settings"]["seed"], "1")
+
+    def test_threads_change_nothing_and_seeds_do(self):
+        for model in "patterns", "network":
+            for threads in 1, 2:
+                self.learn(f"{model}{threads}", "--rounds", 3, "--model", model,
+                           "--threads", threads)
+            self.assertEqual(self.hashes(f"{model}1"), self.hashes(f"{model}2"))
+        self.learn("other", "--rounds", 3, "--seed", 2)
+        self.assertNotEqual(self.hashes("other")[0], self.hashes("patterns1")[0])
+
+    def test_a_run_by_minutes_is_repeated_by_its_file(self):
+        timed = self.learn("timed", "--minutes", 0.01, "--start", "reversi", "--seed", 7)
+        self.assertEqual(self.rounds("timed")[-1]["ends_budget"], 0.6)
+        (self.dir / "tiny.txt").unlink()
+        again = self.json("learn", "again", "--config", "timed/settings.ini", "--threads", 1)
+        self.assertEqual(self.hashes("again"), self.hashes("timed"))
+        self.assertEqual(again["weights_hash"], timed["weights_hash"])
+
+    def test_a_round_is_cut_short_by_the_budget(self):
+        result = self.learn("run", "--minutes", 0.005, "--games", 100000, "--depth", 6)
+        self.assertLess(result["games"], 100000)
+
+    def test_a_finished_run_stays_until_its_budget_grows(self):
+        for folder, flag, small, large in ("a", "--rounds", 2, 3), ("b", "--minutes", 0.002, 0.1):
+            self.learn(folder, flag, small)
+            before, best = self.rounds(folder), (self.dir / folder / "best.h5").read_bytes()
+            self.refused("already finished", "learn", folder, *TINY, flag, small, status=0)
+            self.assertEqual(self.rounds(folder), before)
+            self.assertEqual((self.dir / folder / "best.h5").read_bytes(), best)
+            process = self.start(folder, flag, large)
+            self.assertIn(f"was {small} and is now {large}", process.stderr.readline())
+            self.wait_for_round(process, folder, len(before) + 1)
+            self.assertEqual(self.rounds(folder)[:len(before)], before)
+
+    def test_init_keeps_the_model_and_set(self):
+        first = self.learn("first", "--rounds", 2)
+        self.json("learn", "second", "--init", "first", "--rounds", 2, "--games", 50)
+        runs = [json.loads((self.dir / f / "run.json").read_text()) for f in ("first", "second")]
+        self.assertEqual(runs[1]["pattern_set"], runs[0]["pattern_set"])
+        self.assertEqual(runs[1]["settings"]["model"], "patterns")
+        self.assertEqual(runs[1]["init_hash"], first["weights_hash"])
+        self.learn("first", "--rounds", 3)
+        self.refused("with other contents", "learn", "second", "--init", "first", status=2)
+        self.json("learn", "third", "--config", "second/settings.ini")
+        self.assertEqual(self.hashes("third"), self.hashes("second"))
+
+
+class Settings(LearnTest):
+    def test_a_file_gives_what_the_flags_give_and_flags_win(self):
+        (self.dir / "conf").mkdir()
+        (self.dir / "conf/mine.txt").write_text(TINY_SET)
+        (self.dir / "conf/run.ini").write_text(
+            "; mine\r\n[learn]\r\n  Rounds = 2  # short\r\n  model: patterns\r\n"
+            'patterns = "mine.txt"\r\n\r\ngames=150\r\ndepth = 1\r\nexact = 4\r\nseed = 9\r\n',
+            encoding="utf-16")
+        self.json("learn", "file", "--config", "conf/run.ini", "--seed", 5)
+        self.learn("flags", "--rounds", 2, "--seed", 5)
+        self.assertEqual(self.hashes("file"), self.hashes("flags"))
+
+    def test_bad_settings_are_named_and_make_no_folder(self):
+        for cause, *flags in [("--minutes", "--minutes", "-1"), ("--rounds", "--rounds", 0),
+                              ("not both", "--rounds", 1, "--minutes", 1),
+                              ("32 or 64", "--width", 48), ("reversi", "--start", "x"),
+                              ("network", "--model", "patterns", "--width", 32),
+                              ("--memory", "--memory", "lots")]:
+            self.refused(cause, "learn", "run", *flags, status=2)
+        self.refused("absent.h5", "learn", "run", "--init", "absent.h5")
+        self.refused("absent.ini", "learn", "run", "--config", "absent.ini")
+        self.assertFalse((self.dir / "run").exists())
+        self.refused("needs at least", "learn", "run", *TINY, "--disk", "2M", status=2)
+        self.refused("needs at least", "learn", "run", *TINY, "--memory", "20M", status=2)
+
+    def test_changed_settings_are_named(self):
+        self.learn("run", "--rounds", 1)
+        before = (self.dir / "run/run.json").read_text()
+        (self.dir / "tiny.txt").write_text(TINY_SET + "discs\n")
+        text = self.run_program("learn", "run", *TINY, "--rounds", 2, "--seed", 4, "--depth", 2,
+                                status=2).stderr
+        for part in "seed was 1 and is now 4", "depth was 1 and is now 2", "other contents":
+            self.assertIn(part, text)
+        other = (self.dir / "run/settings.ini").read_text().replace("games=150", "games=151")
+        (self.dir / "run/other.ini").write_text(other)
+        self.refused("plan of round 1", "learn", "run", "--config", "run/other.ini", status=2)
+        self.assertEqual((self.dir / "run/run.json").read_text(), before)
+
+    def test_other_peoples_files_and_newer_runs_are_left_alone(self):
+        (self.dir / "mine").mkdir()
+        (self.dir / "mine/best.h5").write_text("precious")
+        for _ in range(2):
+            self.refused("would overwrite", "learn", "mine", *TINY, "--rounds", 1)
+        self.assertEqual((self.dir / "mine/best.h5").read_text(), "precious")
+        self.learn("run", "--rounds", 1)
+        manifest = self.dir / "run/run.json"
+        manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 2'))
+        self.refused("upgrade", "learn", "run")
+
+
+if __name__ == "__main__":
+    unittest.main()

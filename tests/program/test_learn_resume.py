@@ -1,0 +1,159 @@
+"""`learn` loses no work. FLIPFORGE_KILLS sets how many times it is killed."""
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import time
+import unittest
+
+from harness import PROGRAM, SANITIZED
+from learning import TINY, LearnTest
+
+# So little disk that shards are pruned and checkpoints forced every few rounds.
+TIGHT = ("--rounds", 16, "--disk", "24M")
+
+
+def folder_bytes(folder):
+    total = 0
+    for parent, _, names in os.walk(folder):
+        for name in names:
+            try:
+                total += os.stat(os.path.join(parent, name)).st_size
+            except FileNotFoundError:
+                pass
+    return total
+
+
+class Stopping(LearnTest):
+    def test_ctrl_c_saves_and_the_same_command_resumes(self):
+        args = ("--rounds", 30, "--disk", "24M")
+        process = self.start("run", *TINY, *args)
+        self.wait_for_round(process, "run", 2)
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(), 130)
+        saved = self.rounds("run")
+        self.assertIn(f"{len(saved)} rounds saved", process.stderr.read())
+        self.assertTrue((self.dir / f"run/state/round-{len(saved):06}.bin").exists())
+        self.learn("run", *args)
+        self.learn("unbroken", *args)
+        self.assertEqual(self.hashes("run"), self.hashes("unbroken"))
+        seconds = [r["seconds"] for r in self.rounds("run")]
+        self.assertEqual(seconds, sorted(seconds))
+
+    def test_seeded_kills_lose_nothing(self):
+        began = time.monotonic()
+        self.learn("unbroken", *TIGHT)
+        duration = time.monotonic() - began
+        expected, chance = self.hashes("unbroken"), random.Random(1)
+        kills = int(os.environ.get("FLIPFORGE_KILLS", 6))
+        while kills:
+            shutil.rmtree(self.dir / "run", ignore_errors=True)
+            for _ in range(min(kills, 4)):
+                finished = self.rounds("run")
+                process = self.start("run", *TINY, *TIGHT, "--threads", chance.choice([1, 2]))
+                time.sleep(chance.uniform(0, duration / 3))
+                process.kill()
+                self.assertIn(process.wait(), (0, -signal.SIGKILL), process.stderr.read())
+                kills -= process.returncode != 0
+                self.assertEqual(self.rounds("run")[:len(finished)], finished)
+            done = self.run_program("learn", "run", *TINY, *TIGHT)
+            self.assertNotIn("damaged", done.stderr)
+            self.assertEqual(self.hashes("run"), expected)
+            self.assertEqual(list((self.dir / "run").rglob("*.tmp")), [])
+            self.assertEqual(self.json("match", "run", "unbroken", "--depth", 1,
+                                       "--pairs", 10)["score"], 0.5)
+
+    def test_a_file_size_limit_fails_cleanly(self):
+        args = ("--rounds", 4, "--model", "network")
+        self.learn("unbroken", *args)
+        for name in "run.json", "data/round-000001.h5", "state/round-000004.bin":
+            limit = (self.dir / "unbroken" / name).stat().st_size - 100
+            done = subprocess.run(
+                [PROGRAM, "learn", "run", *map(str, TINY + args)], cwd=self.dir, text=True,
+                capture_output=True,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+            self.assertEqual(done.returncode, 1, done.stderr)
+            self.assertIn("File too large", done.stderr)
+            self.assertEqual(list((self.dir / "run").rglob("*.tmp")), [])
+        self.learn("run", *args)
+        self.assertEqual(self.hashes("run"), self.hashes("unbroken"))
+
+    def test_two_runs_cannot_share_a_folder(self):
+        process = self.start("run", *TINY, "--rounds", 100000, "--disk", "24M")
+        self.wait_for_round(process, "run", 1)
+        process.send_signal(signal.SIGSTOP)
+        self.refused("in use by another run", "learn", "run")
+
+
+class Damage(LearnTest):
+    def test_damaged_files_are_named_and_made_again(self):
+        self.learn("run", "--rounds", 4)
+        shards = sorted((self.dir / "run/data").iterdir())
+        whole = [path.read_bytes() for path in shards]
+        shutil.copytree(self.dir / "run", self.dir / "unharmed")
+        shards[0].unlink()
+        shards[1].write_bytes(whole[1][:5000])
+        shards[2].write_bytes(whole[3])
+        self.flip_a_bit(shards[3])
+        text = self.run_program("learn", "run").stderr
+        for path in shards:
+            self.assertIn(f"made 'run/data/{path.name}' again", text)
+        self.assertEqual([path.read_bytes() for path in shards], whole)
+
+        self.flip_a_bit(self.dir / "run/state/round-000004.bin")
+        with open(self.dir / "run/metrics.jsonl", "a") as metrics:
+            metrics.write('{"round": 5, "ga')
+        self.refused("round-000004.bin", "learn", "run", "--rounds", 6, status=0)
+        self.learn("unharmed", "--rounds", 6)
+        self.assertEqual(self.hashes("run"), self.hashes("unharmed"))
+
+    def test_a_shard_is_made_again_after_its_past_was_pruned(self):
+        self.learn("run", *TIGHT)
+        self.assertFalse((self.dir / "run/data/round-000001.h5").exists())
+        shard = self.dir / "run/data/round-000015.h5"
+        whole = shard.read_bytes()
+        shard.write_bytes(b"")
+        self.refused("round-000015.h5' again", "learn", "run", status=0)
+        self.assertEqual(shard.read_bytes(), whole)
+        self.assertFalse((self.dir / "run/data/round-000001.h5").exists())
+
+    def test_a_round_that_diverges_never_replaces_the_best(self):
+        good = self.learn("good", "--rounds", 2)
+        settings = (self.dir / "good/settings.ini").read_text()
+        wild = settings.splitlines()[-1].split(" rate_begin")[0] + " rate_begin=1e6 rate_end=1e6\n"
+        (self.dir / "good/wild.ini").write_text(settings + wild)
+        self.refused("round 3 diverged", "learn", "run", "--config", "good/wild.ini", "--rounds", 3)
+        self.assertEqual(len(self.rounds("run")), 2)
+        self.json("learn", "next", "--init", "run", "--rounds", 1, "--games", 1)
+        self.assertIn(good["weights_hash"], (self.dir / "next/run.json").read_text())
+
+    def test_a_round_that_diverges_is_tried_with_a_smaller_step(self):
+        self.refused("smaller step", "learn", "run", *TINY, "--rounds", 2, "--rate", 1000, status=0)
+        self.assertLess(self.rounds("run")[0]["plan"]["rate_begin"], 1000)
+
+
+class Budgets(LearnTest):
+    def test_the_folder_stays_within_the_disk_budget(self):
+        process = self.start("run", *TINY, *TIGHT, "--games", 100000)
+        largest = 0
+        while process.poll() is None:
+            largest = max(largest, folder_bytes(self.dir / "run"))
+            time.sleep(0.002)
+        self.assertEqual(process.returncode, 0)
+        self.assertGreater(self.rounds("run")[-1]["positions"] * 36, 2 * 24 << 20)
+        self.assertLessEqual(largest, 24 << 20)
+
+    @unittest.skipIf(SANITIZED, "sanitizers take memory of their own")
+    def test_the_process_stays_within_the_memory_budget(self):
+        process = self.start("run", *TINY, "--rounds", 14, "--games", 100000, "--memory", "96M",
+                             "--threads", 2)
+        _, status, usage = os.wait4(process.pid, 0)
+        self.assertEqual(status, 0)
+        self.assertGreater(self.rounds("run")[-1]["positions"], 1000000)
+        self.assertLessEqual(usage.ru_maxrss << 10, 96 << 20)
+
+
+if __name__ == "__main__":
+    unittest.main()
