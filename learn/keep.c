@@ -127,6 +127,7 @@ ff_error *ff_keep_checkpoint(ff_run *run) {
 
 ff_error *ff_keep_report(ff_run *run) {
     const double began = ff_now();
+    FF_TRY(ff_report_write(run->folder.path, run->weights));
     mark(&run->report, run->journal.count, began);
     return NULL;
 }

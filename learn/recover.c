@@ -183,7 +183,8 @@ static ff_error *recover(recovery *self) {
     FF_TRY(load_checkpoint(self, &begun));
     run->checkpoint.round = begun;
     FF_TRY(load_window(self, begun));
-    if (begun < self->last) ff_note(run->progress, "restoring rounds %d to %d", begun + 1, self->last);
+    if (begun < self->last)
+        ff_note(run->progress, "restoring rounds %d to %d", begun + 1, self->last);
     for (int round = begun + 1; round <= self->last; round++) {
         ff_progress_report(run->progress, "rounds restored", round - begun - 1, self->last - begun);
         FF_TRY(make_again(self, round, anchor));
@@ -193,7 +194,8 @@ static ff_error *recover(recovery *self) {
     for (int round = begun + 1; round <= self->last; round++)
         if (self->drifted)
             unlink(ff_folder_round(&run->folder, FF_CHECKPOINT, round).text);
-        else if (self->found[round] & HAS_CHECKPOINT && window_start(self, round) >= self->oldest_shard)
+        else if (self->found[round] & HAS_CHECKPOINT &&
+                 window_start(self, round) >= self->oldest_shard)
             run->checkpoint.round = round;
     return self->drifted ? ff_journal_rewrite(&run->journal) : NULL;
 }

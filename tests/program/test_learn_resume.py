@@ -12,7 +12,7 @@ from harness import PROGRAM, SANITIZED
 from learning import TINY, LearnTest
 
 # So little disk that shards are pruned and checkpoints forced every few rounds.
-TIGHT = ("--rounds", 16, "--disk", "24M")
+TIGHT = ("--rounds", 16, "--games", 350, "--disk", "15M")
 
 
 def folder_bytes(folder):
@@ -142,17 +142,17 @@ class Budgets(LearnTest):
             largest = max(largest, folder_bytes(self.dir / "run"))
             time.sleep(0.002)
         self.assertEqual(process.returncode, 0)
-        self.assertGreater(self.rounds("run")[-1]["positions"] * 36, 2 * 24 << 20)
-        self.assertLessEqual(largest, 24 << 20)
+        self.assertGreater(self.rounds("run")[-1]["positions"] * 36, 2 * 15 << 20)
+        self.assertLessEqual(largest, 15 << 20)
 
     @unittest.skipIf(SANITIZED, "sanitizers take memory of their own")
     def test_the_process_stays_within_the_memory_budget(self):
-        process = self.start("run", *TINY, "--rounds", 14, "--games", 100000, "--memory", "96M",
+        process = self.start("run", *TINY, "--rounds", 12, "--games", 100000, "--memory", "88M",
                              "--threads", 2)
         _, status, usage = os.wait4(process.pid, 0)
         self.assertEqual(status, 0)
-        self.assertGreater(self.rounds("run")[-1]["positions"], 1000000)
-        self.assertLessEqual(usage.ru_maxrss << 10, 96 << 20)
+        self.assertGreater(self.rounds("run")[-1]["positions"], 500000)
+        self.assertLessEqual(usage.ru_maxrss << 10, 88 << 20)
 
 
 if __name__ == "__main__":
