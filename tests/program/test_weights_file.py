@@ -1,0 +1,105 @@
+"""Our weights file: what it keeps, where it is found, and how damage is met."""
+import random
+import shutil
+import subprocess
+import unittest
+
+import h5py
+import numpy as np
+from harness import PROGRAM, ProgramTest
+from weights_support import random_weights
+
+
+class WeightsFile(ProgramTest):
+    def saved(self, kind="network", **options):
+        """The name of a file that the program wrote."""
+        random_weights(self.dir / "made.h5", kind, **options)
+        with h5py.File(self.dir / "made.h5", "r+") as file:
+            file["calibration"] = np.float32([1.5, -2])
+            file["source"] = np.uint8([1, 2, 3])
+            file.attrs["lineage"] = '{"parent": "é"}'
+        self.hash = self.hash_of("made.h5")
+        (self.dir / "copy.h5").rename(self.dir / "w.h5")
+        return "w.h5"
+
+    def hash_of(self, name, **options):
+        return self.json("import", name, "--out", "copy.h5", **options)["hash"]
+
+    def test_saving_keeps_everything_and_repeats_its_bytes(self):
+        for kind, width in ("tables", 0), ("coefficients", 0), ("network", 32), ("network", 64):
+            self.assertEqual(self.hash_of(self.saved(kind, width=width)), self.hash)
+            self.assertEqual((self.dir / "copy.h5").read_bytes(), (self.dir / "w.h5").read_bytes())
+            with h5py.File(self.dir / "made.h5") as made, h5py.File(self.dir / "w.h5") as saved:
+                self.assertEqual(list(made), list(saved))
+                for name in made:
+                    np.testing.assert_array_equal(saved[name][...], made[name][...], strict=True)
+                self.assertEqual(saved.attrs["lineage"].decode(), made.attrs["lineage"])
+
+    def test_unknown_parts_are_ignored(self):
+        with h5py.File(self.dir / self.saved(), "r+") as file:
+            file["notes"] = [1, 2]
+            file.attrs["author"] = "me"
+        self.assertEqual(self.hash_of("w.h5"), self.hash)
+
+    def test_wrong_content_is_named(self):
+        attributes = [("newer than", "version", 2), ("not a flipforge-weights", "format", "other"),
+                      ("unknown model", "model", "forest"), ("unknown scoring", "scoring", "x"),
+                      ("scoring is plain", "scoring", "edax"), ("line 1", "patterns", "a: z9"),
+                      ("lineage", "lineage", "[]"), ("checksum", "checksum", 1)]
+        arrays = [("32 or 64", "vectors", np.zeros((5, 48), "i1")),
+                  ("vectors", "vectors", np.zeros((5, 32), "i1")),
+                  ("hidden", "hidden", np.zeros((15, 32, 16), "i2")),
+                  ("checksum", "out_bias", np.zeros(61, "i4")),
+                  ("not finite", "calibration", [np.nan]),
+                  ("at most 4096", "calibration", np.zeros(4097))]
+        self.saved()
+        for cause, name, value in attributes + arrays:
+            shutil.copy(self.dir / "w.h5", self.dir / "bad.h5")
+            with h5py.File(self.dir / "bad.h5", "r+") as file:
+                place = file if name in file else file.attrs
+                del place[name]
+                place[name] = value
+            self.refused(cause, "import", "bad.h5", "--out", "copy.h5")
+
+    def test_a_flipped_bit_or_a_cut_never_changes_the_weights(self):
+        data = (self.dir / self.saved("coefficients", extras="")).read_bytes()
+        rng = random.Random(1)
+        refusals = 0
+        for trial in range(60):
+            at = rng.randrange(len(data))
+            flipped = bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1:]
+            (self.dir / "bad.h5").write_bytes(data[:at] + (flipped if trial % 6 else b""))
+            done = subprocess.run([PROGRAM, "import", "bad.h5", "--out", "copy.h5"], cwd=self.dir,
+                                  capture_output=True, text=True)
+            if done.returncode:
+                self.assertEqual(done.returncode, 1, done.stderr)
+                self.assertIn("bad.h5", done.stderr)
+                refusals += 1
+            else:
+                self.assertEqual((self.dir / "copy.h5").read_bytes(), data)
+        self.assertGreater(refusals, 30)
+
+    def test_run_folders_and_shipped_names(self):
+        (self.dir / "run").mkdir()
+        shipped = {"FLIPFORGE_WEIGHTS_DIR": str(self.dir / "run")}
+        self.refused("has no best.h5", "import", "run", "--out", "copy.h5")
+        self.refused("FLIPFORGE_WEIGHTS_DIR", "import", "default", "--out", "copy.h5", env=shipped)
+        self.refused("no weights 'best'", "import", "best", "--out", "copy.h5", env=shipped)
+        shutil.copy(self.dir / self.saved(), self.dir / "run" / "best.h5")
+        for name in "run", "run/", "best", "best.h5":
+            self.assertEqual(self.hash_of(name, env=shipped), self.hash)
+
+    def test_shipped_weights_are_found_from_the_program(self):
+        self.saved()
+        for program, weights in ("a/bin", "a/share/flipforge/weights"), ("b/build", "b/weights"):
+            for folder in program, weights:
+                (self.dir / folder).mkdir(parents=True)
+            shutil.copy(self.dir / "w.h5", self.dir / weights / "default.h5")
+            output = subprocess.check_output(
+                [shutil.copy(PROGRAM, self.dir / program), "import", "default", "--out", "copy.h5"],
+                cwd=self.dir, text=True)
+            self.assertIn(self.hash, output)
+
+
+if __name__ == "__main__":
+    unittest.main()
