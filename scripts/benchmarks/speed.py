@@ -9,7 +9,7 @@ from .figures import Figure
 
 EDAX_HASH_BITS = 23  # about as much memory as our solver takes for these problems
 
-Solution = tuple[float, list[int], int]  # seconds, scores and nodes
+Solution = tuple[float, list[int], int]  # its own timing, without start-up; scores and nodes
 
 
 def edax_command(context: Context, weights: Path) -> list[object]:
@@ -59,16 +59,17 @@ def write_problems(context: Context, path: Path) -> list[int]:
 
 
 def solve_with_us(context: Context, problems: Path, weights: object, threads: int) -> Solution:
-    outcome = context.flipforge("solve", problems, "--weights", weights, threads=threads)
-    results = outcome.objects
-    return outcome.seconds, [r["score"] for r in results], sum(r["nodes"] for r in results)
+    results = context.flipforge("solve", problems, "--weights", weights, threads=threads).objects
+    return (sum(result["seconds"] for result in results), [result["score"] for result in results],
+            sum(result["nodes"] for result in results))
 
 
 def solve_with_edax(context: Context, problems: Path, weights: Path) -> Solution:
     outcome = context.run([*edax_command(context, weights), "-l", 60, "-h", EDAX_HASH_BITS,
                            "-solve", problems])
-    rows = re.findall(r"^ *\d+\| *\d+ +([+-]\d+) +[\d:.]+ +(\d+)", outcome.output, re.MULTILINE)
-    return outcome.seconds, [int(row[0]) for row in rows], sum(int(row[1]) for row in rows)
+    rows = re.findall(r"^ *\d+\| *\d+ +([+-]\d+) +([\d:.]+) +(\d+)", outcome.output, re.MULTILINE)
+    return (max(sum(clock_seconds(row[1]) for row in rows), 0.001), [int(row[0]) for row in rows],
+            sum(int(row[2]) for row in rows))
 
 
 def solve(context: Context) -> Iterator[Figure]:

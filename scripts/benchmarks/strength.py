@@ -106,10 +106,11 @@ def ntest_player(context: Context) -> str:
     """Ntest in a folder of its own, whose parameters turn its book off."""
     program, folder = context.need("ntest"), context.folder("ntest")
     places = [program.parent, program.parent.parent / "src" / "resource"]
-    found = [place / "coefficients" for place in places if (place / "coefficients").is_dir()]
+    found = [place for place in places if (place / "coefficients").is_dir()]
     if not found:
-        raise Failure(f"put Ntest's coefficients folder beside {program}")
-    (folder / "coefficients").symlink_to(found[0])
+        raise Failure(f"put the contents of Ntest's src/resource beside {program}")
+    for name in ("coefficients", "resource", "TestGames.ggf"):  # it tests itself when it starts
+        (folder / name).symlink_to(found[0] / name)
     (folder / "parameters.txt").write_text(NTEST_PARAMETERS, encoding="ascii")
     return (f"nboard:{shlex.quote(str(program))} x,name=Ntest,dir={folder},"
             f"depth={context.options.ntest_depth}")
