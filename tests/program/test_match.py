@@ -1,0 +1,238 @@
+"""Matches between weights: results, limits, openings, and resuming."""
+import json
+import os
+import pty
+import random
+import resource
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from fake_engine import read_ggf
+from harness import PROGRAM, ProgramTest
+
+QUICK = ["strong.h5", "weak.h5", "--depth", "2", "--adjudicate", "8"]
+
+
+def untimed(value):
+    """A result without what may differ from run to run."""
+    if isinstance(value, dict):
+        return {key: untimed(item) for key, item in value.items()
+                if "seconds" not in key and key != "threads"}
+    return list(map(untimed, value)) if isinstance(value, list) else value
+
+
+def corner_lessons(sign):
+    """Scored boards which teach that corners are good, or with a sign of -1 that they are bad."""
+    chance = random.Random(1)
+    values = {**dict.fromkeys([0, 7, 56, 63], 8), **dict.fromkeys([9, 14, 49, 54], -4)}
+    for number in range(5000):
+        board = chance.choices("XO-", [1, 1, 0.1 + number % 50 / 10], k=64)
+        board[27:29], board[35:37] = "XO", "OX"
+        score = sum(value * ("O-X".index(board[square]) - 1) for square, value in values.items())
+        yield f"{''.join(board)} {sign * score}\n"
+
+
+class Matches(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        scratch = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(scratch.cleanup)
+        cls.weights = scratch.name
+        Path(cls.weights, "set.txt").write_text("corner: a1 b2\n")
+        for name, sign in ("strong", 1), ("weak", -1):
+            Path(cls.weights, "data.txt").write_text("".join(corner_lessons(sign)))
+            command = f"train data.txt --patterns set.txt --model patterns --out {name}.h5"
+            subprocess.run([PROGRAM, *command.split()], cwd=cls.weights, check=True,
+                           capture_output=True)
+
+    def setUp(self):
+        super().setUp()
+        for name in "strong.h5", "weak.h5":
+            shutil.copy(f"{self.weights}/{name}", self.dir)
+
+    def games(self, folder):
+        return (self.dir / folder / "games.ggf").read_text().splitlines()
+
+    def test_a_player_scores_exactly_one_half_against_itself(self):
+        for limit in ["--depth", 3], ["--nodes", 200], ["--start", "reversi", "--depth", 2]:
+            result = self.json("match", "strong.h5", "strong.h5", *limit, "--pairs", 10)
+            self.assertEqual([result[key] for key in ("score", "elo", "discs", "elo_low", "los")],
+                             [0.5, 0, 0, None, None])
+            self.assertEqual(result["pentanomial"], [0, 0, 10, 0, 0])
+            self.assertEqual((result["games"], result["distinct_games"]), (20, 10))
+        shutil.copy(self.dir / "strong.h5", self.dir / "copy.h5")
+        done = self.run_program("match", "strong.h5", "copy.h5", "--depth", 1, "--pairs", 5)
+        self.assertIn("tied every pair", done.stderr)
+        self.assertIn("LOS    n/a", done.stdout)
+        self.assertNotIn("nan", done.stdout)
+
+    def test_results_and_games_are_equal_on_any_thread_count(self):
+        one, four = (self.json("match", *QUICK, "--pairs", 100, "--threads", n, "--out", n)
+                     for n in (1, 4))
+        self.assertEqual(untimed(one), untimed(four))
+        self.assertEqual(self.games("1"), self.games("4"))
+        self.assertEqual(untimed(self.json("match", *QUICK, "--pairs", 100)), untimed(one))
+        self.assertEqual(json.loads((self.dir / "1/result.json").read_text()), one)
+        self.assertTrue(0.5 < one["score_low"] < one["score"] < one["score_high"])
+        margins = [read_ggf(game).black_margin() for game in self.games("1")]
+        for game, margin in zip(self.games("1"), margins):
+            self.assertIn(f"RE[{margin:+d}.000]", game)
+        self.assertAlmostEqual(one["discs"], (sum(margins[::2]) - sum(margins[1::2])) / 200)
+
+    def test_players_have_their_own_limits_and_names(self):
+        result = self.json("match", "strong.h5,depth=4,name=<a]\n;)>", "strong.h5", "--depth", 1,
+                           "--pairs", 20, "--out", "m")
+        deep, shallow = result["players"]
+        self.assertGreater(deep["nodes_per_move"], 5 * shallow["nodes_per_move"])
+        self.assertEqual(deep["name"], "<a]?;)>")
+        self.assertIn("PB[<a_?_)>]PW[strong.h5]", self.games("m")[0])
+        timed = self.json("match", "strong.h5,movetime=0.5", "weak.h5,clock=1000,depth=2",
+                          "--pairs", 1, "--out", "timed")
+        self.assertEqual((timed["games"], timed["forfeits"]), (2, []))
+        self.assertIn("TW[16:40]", self.games("timed")[0])
+
+    def test_our_engine_plays_over_both_protocols(self):
+        for protocol in "nboard", "gtp":
+            command = [PROGRAM, "engine", "--protocol", protocol, "--weights", "strong.h5",
+                       "--depth", "2", "--exact", "0"]
+            result = self.json("match", f"{protocol}:{shlex.join(command)}", "weak.h5",
+                               "--depth", 2, "--pairs", 10)
+            self.assertEqual((result["games"], result["forfeits"]), (20, []))
+            self.assertGreater(result["score"], 0.5)
+
+    def test_round_robin_and_gauntlet(self):
+        field = ["strong.h5,depth=4,exact=10,name=deep", *QUICK, "--pairs", 40]
+        result = self.json("match", *field)
+        self.assertEqual((result["games"], len(result["pairings"])), (240, 3))
+        deep, strong, weak = result["players"]
+        self.assertTrue(deep["rating"] > strong["rating"] > weak["rating"] == 0)
+        self.assertTrue(strong["rating_low"] < strong["rating"] < strong["rating_high"])
+        gauntlet = self.json("match", *field, "--gauntlet")
+        self.assertEqual(gauntlet["pairings"], result["pairings"][:2])
+        self.assertIn("Rating", self.run_program("match", *field).stdout)
+
+    def test_the_sprt_stops_at_the_same_pair_on_any_thread_count(self):
+        one, four = (self.json("match", *QUICK, "--sprt", "0,30", "--threads", n) for n in (1, 4))
+        self.assertEqual(untimed(one), untimed(four))
+        self.assertEqual((one["sprt"]["verdict"], one["finished"]), ("H1", True))
+        short = self.json("match", *QUICK, "--sprt", "0,30", "--pairs", one["pairs"] - 1)
+        self.assertEqual(short["sprt"]["verdict"], "undecided")
+        swapped = self.json("match", "weak.h5", "strong.h5", "--depth", 2, "--sprt", "-30,0")
+        self.assertEqual(swapped["sprt"]["verdict"], "H0")
+
+    def test_openings_never_repeat_unannounced(self):
+        (self.dir / "list").write_text("f5d6\nd3c5\nf5f6\n")
+        arguments = ["match", *QUICK, "--openings", "list", "--pairs", 5, "--json"]
+        done = self.run_program(*arguments)
+        self.assertEqual(json.loads(done.stdout)["games"], 4)
+        self.assertIn("left out 1 duplicate", done.stderr)
+        self.assertIn("only 2 distinct openings", done.stderr)
+        done = self.run_program(*arguments, "--repeat")
+        result = json.loads(done.stdout)
+        self.assertEqual((result["games"], result["distinct_games"]), (10, 4))
+        self.assertIn("will repeat", done.stderr)
+
+    def test_made_openings_feed_a_match_and_a_seed_shuffles_them(self):
+        made = self.run_program("openings", "--weights", "strong.h5", "--count", 12, "--depth", 2)
+        for seed in 1, 2:
+            self.json("match", *QUICK, "--openings", "-", "--seed", seed, "--out", seed,
+                      stdin=made.stdout)
+        self.assertEqual(len(self.games("1")), 24)
+        self.assertNotEqual(self.games("1"), self.games("2"))
+        self.assertCountEqual(self.games("1"), self.games("2"))
+
+    def test_players_place_the_centre_discs_from_the_reversi_start(self):
+        self.json("match", *QUICK, "--start", "reversi", "--openings", "none", "--out", "m")
+        for game in self.games("m"):
+            self.assertIn(f"BO[8 {'-' * 64} *]", game)
+            self.assertIn(f"RE[{read_ggf(game).black_margin():+d}.000]", game)
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen([PROGRAM, "match", *QUICK, *arguments], cwd=self.dir,
+                                stdout=subprocess.DEVNULL, **options)
+
+    def assert_resumes_as_unbroken(self):
+        pairs = len((self.dir / "m/match.state").read_bytes().splitlines()) + 5
+        resumed, whole = (self.json("match", *QUICK, "--pairs", pairs, "--out", folder)
+                          for folder in ("m", f"whole-{pairs}"))
+        self.assertEqual(untimed(resumed), untimed(whole))
+        self.assertEqual(self.games("m"), self.games(f"whole-{pairs}"))
+
+    def test_an_interrupted_or_killed_match_resumes(self):
+        games = self.dir / "m/games.ggf"
+        for number, status in (signal.SIGINT, 130), (signal.SIGKILL, -9):
+            size = games.stat().st_size if games.exists() else 0
+            with self.start("--pairs", "1000000", "--repeat", "--out", "m", "--threads", "1",
+                            stderr=subprocess.DEVNULL) as match:
+                while match.poll() is None and not (games.exists() and games.stat().st_size > size):
+                    time.sleep(0.002)
+                match.send_signal(signal.SIGSTOP)
+                try:
+                    self.refused("another match is running", "match", *QUICK, "--out", "m")
+                finally:
+                    match.send_signal(number)
+                    match.send_signal(signal.SIGCONT)
+            self.assertEqual(match.returncode, status)
+            self.assert_resumes_as_unbroken()
+
+    def test_a_full_disk_or_damage_loses_only_the_pairs_hit(self):
+        def limit():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (20000, 20000))
+        with self.start("--out", "m", stderr=subprocess.PIPE, preexec_fn=limit) as match:
+            self.assertIn(b"cannot write", match.stderr.read())
+        self.assertEqual(match.returncode, 1)
+        self.assert_resumes_as_unbroken()
+        state = self.dir / "m/match.state"
+        state.write_bytes(state.read_bytes().replace(b'"pair":3,', b'"pair":3, '))
+        done = self.run_program("match", *QUICK, "--pairs", 30, "--out", "m")
+        self.assertIn("resuming after 6 games; the rest of match.state is damaged", done.stderr)
+        self.assert_resumes_as_unbroken()
+
+    def test_a_folder_is_never_taken_over(self):
+        self.json("match", *QUICK, "--pairs", 3, "--out", "m")
+        before = {path: path.read_bytes() for path in (self.dir / "m").iterdir()}
+        again = ["match", *QUICK, "--out", "m"]
+        self.refused("'player 1 depth' was 2 and is now 3", *again, "--depth", 3, status=2)
+        self.refused("'openings'", *again, "--seed", 1, status=2)
+        self.refused("raise --pairs", *again, "--pairs", 2, status=2)
+        shutil.copy(self.dir / "weak.h5", self.dir / "strong.h5")
+        self.refused("'player 1 hash'", *again, status=2)
+        self.assertEqual(before, {path: path.read_bytes() for path in (self.dir / "m").iterdir()})
+        (self.dir / "m/match.state").write_text("notes\n")
+        self.refused("not a saved match", *again)
+        (self.dir / "m/match.state").unlink()
+        self.refused("belongs to no saved match", *again)
+        self.assertEqual(len(self.games("m")), 6)
+
+    def test_a_terminal_shows_live_standings(self):
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        with self.start("--pairs", "1", stderr=theirs):
+            shown = b""
+            while b"\x1b[J" not in shown:
+                shown += os.read(ours, 4096)
+        self.assertIn(b"strong.h5 against weak.h5", shown)
+        self.assertIn(b"\x1b[%dA" % shown.count(b"\n"), shown)
+
+    def test_bad_requests_are_refused(self):
+        for cause, *flags in [("depth", "--depth", 999), ("--pairs", "--pairs", 0),
+                              ("E0 below E1", "--sprt", "5,0"), ("need --sprt", "--alpha", 0.1),
+                              ("--sprt", "--sprt", "0,300", "--sprt-model", "normalized"),
+                              ("two players", "weak.h5", "--sprt", "0,5"),
+                              ("othello or reversi", "--start", "go"), ("clock", "--clock", "x")]:
+            self.refused(cause, "match", *QUICK, *flags, status=2)
+        self.refused("absent.h5", "match", "absent.h5", "weak.h5")
+        self.refused("working folder 'absent'", "match", "gtp:x,dir=absent", "weak.h5")
+        self.refused("four centre squares", "match", *QUICK, "--start", "reversi",
+                     "--openings", "-", stdin="f5d6\n")
+
+
+if __name__ == "__main__":
+    unittest.main()
