@@ -2,11 +2,12 @@
  * are encoded here: outside the library's lock, so that threads compress at once. */
 #include "base/hdf5_private.h"
 #include "base/memory.h"
+#include <endian.h>
 #include <string.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { MAX_ROW_BYTES = 1 << 28 };
+enum { MAX_ROW_BYTES = 1 << 28, CHECKSUM = 4 };
 
 typedef struct {
     ff_h5_type type;
@@ -20,6 +21,14 @@ static uint32_t fletcher32(const uint8_t *bytes, size_t size) {
     uint64_t low = 0, high = 0;
     for (size_t at = 0; at < size;) {
         const size_t end = size - at > 1 << 20 ? at + (1 << 20) : size;
+        for (; at + 8 <= end; at += 8) { /* four steps at once */
+            uint64_t word = 0;
+            memcpy(&word, bytes + at, 8);
+            word = be64toh(word);
+            const uint64_t a = word >> 48, b = word >> 32 & 0xffff, c = word >> 16 & 0xffff;
+            high += 4 * (low + a) + 3 * b + 2 * c + (word & 0xffff);
+            low += a + b + c + (word & 0xffff);
+        }
         for (; at + 1 < end; at += 2) high += low += (unsigned)bytes[at] << 8 | bytes[at + 1];
         if (at < end) high += low += (unsigned)bytes[at++] << 8;
         while (low >> 16) low = (low & 0xffff) + (low >> 16);
@@ -53,26 +62,38 @@ static ff_error *store_chunk(hid_t array, size_t first_row, const uint8_t *bytes
     return NULL;
 }
 
-static ff_error *write_chunks(hid_t array, const layout *plan, const uint8_t *data) {
+static size_t encoded_room(const layout *plan) {
+    return plan->chunk_bytes + plan->chunk_bytes / 8 + 256;
+}
+
+/* Pads `used` bytes to a whole chunk and filters them. `out` has room for the result, its
+ * checksum and a chunk of scratch. Returns the size, or 0 without memory. */
+static size_t encode(const layout *plan, const uint8_t *values, size_t used, uint8_t *out) {
     const size_t whole = plan->chunk_bytes, width = ff_h5_type_size(plan->type);
-    const size_t room = whole + whole / 8 + 256;
-    FF_SCOPED uint8_t *encoded = FF_OWN(malloc(room + 4 + whole));
+    uint8_t *const planes = out + encoded_room(plan) + CHECKSUM;
+    size_t size = plan->compress ? encoded_room(plan) : whole;
+    if (used < whole) memset(plan->compress ? planes : out, 0, whole);
+    if (plan->compress) {
+        shuffle(values, used / width, width, whole / width, planes);
+        if (!deflate_runs(planes, whole, out, &size)) return 0;
+    } else {
+        memcpy(out, values, used);
+    }
+    const uint32_t sum = fletcher32(out, size);
+    for (int i = 0; i < CHECKSUM; i++) out[size++] = (uint8_t)(sum >> 8 * i);
+    return size;
+}
+
+static ff_error *write_chunks(hid_t array, const layout *plan, const uint8_t *data) {
+    const size_t whole = plan->chunk_bytes;
+    FF_SCOPED uint8_t *encoded = FF_OWN(malloc(encoded_room(plan) + CHECKSUM + whole));
     if (!encoded) return FF_NO_MEMORY();
-    uint8_t *const planes = encoded + room + 4;
-    for (size_t row = 0; row < plan->shape.size[0]; row += plan->chunk_rows) {
+    for (size_t row = 0, size = 0; row < plan->shape.size[0]; row += plan->chunk_rows) {
         const uint8_t *values = data + row * plan->row_bytes;
         const size_t left = (plan->shape.size[0] - row) * plan->row_bytes;
-        const size_t used = left < whole ? left : whole;
-        size_t size = plan->compress ? room : whole;
-        if (used < whole) memset(plan->compress ? planes : encoded, 0, whole);
-        if (plan->compress) {
-            shuffle(values, used / width, width, whole / width, planes);
-            if (!deflate_runs(planes, whole, encoded, &size)) return FF_NO_MEMORY();
-        } else {
-            memcpy(encoded, values, used);
-        }
-        const uint32_t sum = fletcher32(encoded, size);
-        for (int i = 0; i < 4; i++) encoded[size++] = (uint8_t)(sum >> 8 * i);
+        const bool as_before = row && left >= whole && memcmp(values - whole, values, whole) == 0;
+        if (!as_before) size = encode(plan, values, left < whole ? left : whole, encoded);
+        if (!size) return FF_NO_MEMORY();
         FF_TRY(store_chunk(array, row, encoded, size));
     }
     return NULL;

@@ -103,7 +103,8 @@ ff_error *ff_data_store(ff_data_job *job) {
     const ff_shard_origin origin = {.seed = job->seed,
                                     .weights_hash = job->weights_hash,
                                     .settings = settings,
-                                    .uncompressed = job->uncompressed};
+                                    .uncompressed = job->uncompressed,
+                                    .plain_boards = job->plain_boards};
     ff_stored stored;
     ff_error *error = ff_store(&job->stream, job->out, &origin, job->threads, &stored);
     if (error) return FF_WRAP(error, "nothing was written");

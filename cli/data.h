@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *command, *out, *empties;
-    bool skip_bad, json, uncompressed, exact_only;
+    bool skip_bad, json, uncompressed, plain_boards, exact_only;
     int threads;
     uint64_t seed, weights_hash;
     ff_stream stream; /* open once ff_data_begin has succeeded */

@@ -10,6 +10,7 @@ ff_error *ff_data_import(ff_data_job *job, int argc, const char **argv) {
         "record gives it or else with the game's result.",
         "flipforge data import WTH_2001.wtb games.ggf.gz --out data/games", FF_DATA_ANY_NUMBER};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_STORES));
+    job->plain_boards = true; /* compressing them would take longer than all the rest */
     return ff_data_store(job);
 }
 

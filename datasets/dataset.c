@@ -78,6 +78,9 @@ static ff_error *hold_next_record(ff_dataset *dataset) {
     while (!dataset->held_count) {
         const ff_record *record = NULL;
         ff_error *error = ff_records_next(dataset->records, &record);
+        if (!error && !ff_records_recognised(dataset->records))
+            error = FF_FAIL("'%s' is empty: it has no games or positions",
+                            dataset->files.items[dataset->next_file - 1].path);
         if (error) return excuse(dataset, error);
         if (!record) return NULL;
         dataset->held_count = ff_record_rows(record, dataset->held);

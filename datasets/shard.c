@@ -34,13 +34,16 @@ static void copy_values(char *to, size_t to_step, const char *from, size_t from_
         for (size_t i = 0; i < count; i++) to[i * to_step] = from[i * from_step];
 }
 
-static ff_error *write_columns(ff_h5 *file, const ff_position *rows, size_t count, bool compress) {
+static ff_error *write_columns(ff_h5 *file, const ff_position *rows, size_t count,
+                               const ff_shard_origin *origin) {
     FF_SCOPED char *values = FF_OWN(calloc(count + 1, sizeof(uint64_t)));
     if (!values) return FF_NO_MEMORY();
     for (const struct column *c = columns; c < columns + FF_COUNT(columns); c++) {
         const size_t width = ff_h5_type_size(c->type);
         if (count)
             copy_values(values, width, (const char *)rows + c->offset, sizeof *rows, width, count);
+        const bool board = c->offset < sizeof(ff_board);
+        const bool compress = !origin->uncompressed && !(board && origin->plain_boards);
         FF_TRY(ff_h5_write(file, c->name, c->type, FF_H5_SHAPE(count), values, compress));
     }
     return NULL;
@@ -67,7 +70,7 @@ ff_error *ff_shard_write(const char *path, const ff_position *rows, size_t count
     ff_h5 *file = NULL;
     FF_TRY(ff_h5_create(path, FORMAT, VERSION, &file));
     ff_error *error = write_origin(file, origin, value);
-    if (!error) error = write_columns(file, rows, count, !origin->uncompressed);
+    if (!error) error = write_columns(file, rows, count, origin);
     if (!error) error = ff_h5_commit(file);
     ff_h5_close(file);
     return error;

@@ -7,6 +7,7 @@ typedef struct {
     uint64_t seed, weights_hash;
     const char *settings; /* a JSON object saying how the shard was made, or NULL */
     bool uncompressed;    /* trade disk for speed */
+    bool plain_boards;    /* half way: compress all but the boards, which take the longest */
 } ff_shard_origin;
 
 /* Appears whole or not at all, replacing any file of that name. `hash` may be NULL. */

@@ -41,6 +41,8 @@ FF_CHECKED ff_error *ff_wthor_recognise(ff_source *source, bool *recognised);
 FF_CHECKED ff_error *ff_source_line(ff_source *source, char **line);
 /* The same, but passes over blank lines, rules and comment lines. */
 FF_CHECKED ff_error *ff_source_content(ff_source *source, char **line);
+/* The same, and passes over the header where joined files repeat it. Sets the record's line. */
+FF_CHECKED ff_error *ff_source_row(ff_source *source, ff_record *record, char **line);
 bool ff_is_comment(const char *line);
 /* Ends the line before any comment, and trims it. */
 char *ff_cut_comment(char *line);

@@ -22,15 +22,27 @@ ff_error *ff_source_line(ff_source *source, char **line) {
 
 bool ff_is_comment(const char *line) {
     line += strspn(line, " \t\"");
-    return *line == '#' || *line == '%' || strncmp(line, "//", 2) == 0;
+    if (*line != '#') return *line == '%' || strncmp(line, "//", 2) == 0;
+    /* A row may begin with a spreadsheet's #N/A or #REF!, and is still a row. */
+    const size_t code = 1 + strspn(line + 1, "ADEFILMNRUV/0");
+    const bool error_cell = code > 3 && line[code] && strchr("!?", line[code]);
+    return !error_cell && strncmp(line, "#N/A", 4) != 0;
 }
 
 ff_error *ff_source_content(ff_source *source, char **line) {
     for (;;) {
         FF_TRY(ff_source_line(source, line));
         if (!*line) return NULL;
-        if (!ff_is_comment(*line) && (*line)[strspn(*line, " \t\f\v,;|\"-=_")]) return NULL;
+        if (!ff_is_comment(*line) && (*line)[strspn(*line, " \t\f\v,;|\"-=_`")]) return NULL;
     }
+}
+
+ff_error *ff_source_row(ff_source *source, ff_record *record, char **line) {
+    do {
+        FF_TRY(ff_source_content(source, line));
+    } while (*line && strcmp(*line, source->header) == 0);
+    record->line = ff_text_line_number(source->text);
+    return NULL;
 }
 
 char *ff_cut_comment(char *line) {

@@ -46,7 +46,8 @@ static int column_named(const row *header, const char *const *names) {
 }
 #define COLUMN(header, ...) column_named(header, (const char *const[]){__VA_ARGS__, NULL})
 
-/* The cell with a board or the most moves, or -1. A line of nothing but moves is no table. */
+/* The cell with a board or the most moves, or -1. Moves that run on from cell to cell are a
+ * transcript with commas, not a table. */
 static int record_column(const row *first, bool quoted) {
     int best = -1, most = 1, others = 0;
     for (int i = 0; i < first->count; i++) {
@@ -56,6 +57,9 @@ static int record_column(const row *first, bool quoted) {
         if (moves > most) best = i, most = moves;
         others += *cell && !moves && !ff_move_scan(cell, &move);
     }
+    const char *rest = NULL;
+    for (int i = best - 1; best >= 0 && most < 8 && i <= best + 1; i += 2)
+        if (i >= 0 && i < first->count && ff_leading_moves(first->cells[i], &rest)) return -1;
     return others || quoted ? best : -1;
 }
 
@@ -83,6 +87,8 @@ static bool fits(ff_source *source, const char *line, char delimiter) {
 }
 
 bool ff_table_recognise(ff_source *source, const char *line) {
+    const char *rest = NULL;
+    if (ff_leading_moves(line, &rest) && ff_is_comment(rest)) return false;
     for (const char *delimiter = "\t,;|"; *delimiter; delimiter++)
         if (fits(source, line, *delimiter)) return true;
     return false;
@@ -123,11 +129,8 @@ static ff_error *read_row(ff_source *source, const char *line, row *cells) {
 
 ff_error *ff_table_next(ff_source *source, ff_record *record, ff_found *found) {
     char *line = NULL;
-    do {
-        FF_TRY(ff_source_content(source, &line));
-        if (!line) return NULL;
-    } while (strcmp(line, source->header) == 0);
-    record->line = ff_text_line_number(source->text);
+    FF_TRY(ff_source_row(source, record, &line));
+    if (!line) return NULL;
     *found = FF_FOUND_RECORD;
     row cells;
     FF_TRY(read_row(source, line, &cells));

@@ -22,13 +22,14 @@ bool ff_transcript_recognise(ff_source *source, const char *line) {
     (void)source;
     const char *rest = NULL;
     const int leading = ff_leading_moves(line, &rest);
-    if (leading >= 2 || (leading == 1 && (!*rest || !strchr(rest, ' ')))) return true;
+    if (leading >= 2 || (leading == 1 && (strcspn(rest, " \t,;") <= 2 || !strchr(rest, ' '))))
+        return true;
     for (const char *at = line; *at && at - line < 200; at++)
         if (ff_leading_moves(at, &rest) >= 4) return true;
     return false;
 }
 
-/* Removes a last word such as 33-31, 1/2-1/2, +4 or a star. The board has the last word. */
+/* Removes a last word such as 33-31, 1/2-1/2, +4 or a star. Games are scored from the board. */
 static void cut_result(char *text) {
     char *word = text + strlen(text);
     while (word > text && strchr(DIGITS "+-/.:*", word[-1])) word--;
@@ -49,10 +50,9 @@ ff_error *ff_transcript_parse(char *text, ff_record *record) {
 ff_error *ff_transcript_next(ff_source *source, ff_record *record, ff_found *found) {
     char *line = NULL;
     do {
-        FF_TRY(ff_source_content(source, &line));
+        FF_TRY(ff_source_row(source, record, &line));
         if (!line) return NULL;
-    } while (strcmp(line, source->header) == 0);
-    record->line = ff_text_line_number(source->text);
+    } while (*line == ';' && !ff_transcript_recognise(source, line)); /* a comment, as in PGN */
     *found = FF_FOUND_RECORD;
     line = ff_cut_comment(line);
     return ff_looks_like_board(line) ? ff_board_line_parse(line, record)

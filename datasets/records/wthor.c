@@ -64,8 +64,8 @@ static ff_error *parse(const uint8_t *bytes, int solved_empties, ff_record *reco
     if (replayed != record->result && ff_board_is_over(record->game.board))
         return FF_FAIL("it gives Black %d discs, but its moves give %d", bytes[REAL_SCORE],
                        32 + replayed / 2);
-    if (!solved_empties || !moves_at(&record->game, solved_empties)) return NULL;
-    record->known.empties = solved_empties;
+    if (!solved_empties) return NULL;
+    record->known.empties = moves_at(&record->game, solved_empties) ? solved_empties : -1;
     record->known.score = (float)(2 * bytes[THEORETICAL_SCORE] - 64);
     record->known.exact = true;
     return NULL;
