@@ -50,6 +50,12 @@ static ff_error *take_rows(job *work, ff_position *rows, size_t capacity, size_t
     return NULL;
 }
 
+static ff_error *shard_path(char path[FF_PATH_MAX], const char *folder, uint64_t number) {
+    char name[32];
+    snprintf(name, sizeof name, "%06llu.h5", (unsigned long long)number);
+    return ff_path_join(path, folder, name);
+}
+
 static ff_error *write_shards(void *context, int thread) {
     (void)thread;
     job *work = context;
@@ -57,14 +63,14 @@ static ff_error *write_shards(void *context, int thread) {
     ff_error *error = rows ? NULL : FF_NO_MEMORY();
     for (;;) {
         size_t count = 0;
-        char name[32], path[FF_PATH_MAX];
+        char path[FF_PATH_MAX];
         pthread_mutex_lock(&work->lock);
-        snprintf(name, sizeof name, "%06llu.h5", (unsigned long long)work->stored.shards);
+        const uint64_t number = work->stored.shards;
         if (!error && !work->done) error = take_rows(work, rows, SHARD_ROWS, &count);
         work->done |= error != NULL;
         pthread_mutex_unlock(&work->lock);
         if (error || !count) return error;
-        error = ff_path_join(path, work->folder, name);
+        error = shard_path(path, work->folder, number);
         if (!error) error = ff_shard_write(path, rows, count, work->origin, NULL);
     }
 }
@@ -73,20 +79,34 @@ static ff_error *refuse_nothing(const job *work) {
     return work->tally.positions ? NULL : FF_FAIL("there are no positions to write");
 }
 
+/* Hidden files are no part of a dataset. */
 static bool is_empty_folder(const char *path) {
     DIR *folder = opendir(path);
     if (!folder) return false;
-    int entries = 0;
-    while (entries <= 2 && readdir(folder)) entries++;
+    const struct dirent *entry = NULL;
+    while ((entry = readdir(folder)) && entry->d_name[0] == '.') continue;
+    const bool empty = !entry;
     closedir(folder);
-    return entries <= 2;
+    return empty;
 }
 
 static ff_error *already_there(const char *path) {
     return FF_FAIL("'%s' already exists, and datasets are never changed; choose a new name", path);
 }
 
-/* The shards are made in a hidden folder beside `path`, which is then renamed. */
+static ff_error *move_shards(const job *work, const char *folder) {
+    if (!is_empty_folder(folder)) return already_there(folder);
+    for (uint64_t i = 0; i < work->stored.shards; i++) {
+        char from[FF_PATH_MAX], to[FF_PATH_MAX];
+        FF_TRY(shard_path(from, work->folder, i));
+        FF_TRY(shard_path(to, folder, i));
+        if (rename(from, to) != 0) return FF_ERRNO("cannot write '%s'", to);
+    }
+    return NULL;
+}
+
+/* The shards are made in a hidden folder, which then takes the name `path`. A folder that already
+ * exists may be a mount point or someone's working folder, so it stays, and they move into it. */
 static ff_error *store_folder(job *work, const char *path, int threads) {
     const bool existed = ff_path_exists(path);
     if (existed && !is_empty_folder(path)) return already_there(path);
@@ -96,16 +116,18 @@ static ff_error *store_folder(job *work, const char *path, int threads) {
     if (!realpath(path, target) || stat(target, &status) != 0)
         return FF_ERRNO("cannot write '%s'", path);
     if (!existed) rmdir(target);
-    const char *name = strrchr(target, '/') + 1;
-    snprintf(work->folder, sizeof work->folder, "%.*s.%.200s.XXXXXX", (int)(name - target), target,
-             name);
-    if (!mkdtemp(work->folder)) return FF_ERRNO("cannot write beside '%s'", path);
+    const char *slash = strrchr(target, '/');
+    snprintf(work->folder, sizeof work->folder, "%.*s/.%.200s.XXXXXX",
+             (int)(existed ? strlen(target) : (size_t)(slash - target)), target, slash + 1);
+    if (!mkdtemp(work->folder)) return FF_ERRNO("cannot write '%s'", path);
     chmod(work->folder, status.st_mode & ALLPERMS);
     ff_error *error =
         ff_parallel(threads < MAX_WRITERS ? threads : MAX_WRITERS, write_shards, work);
     if (!error) error = refuse_nothing(work);
-    if (!error && rename(work->folder, target) != 0) error = FF_ERRNO("cannot write '%s'", path);
-    if (error) ff_remove_tree(work->folder);
+    if (!error && existed) error = move_shards(work, path);
+    if (!error && !existed && rename(work->folder, target) != 0)
+        error = FF_ERRNO("cannot write '%s'", path);
+    if (error || existed) ff_remove_tree(work->folder);
     return error;
 }
 

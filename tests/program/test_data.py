@@ -95,8 +95,8 @@ class Commands(DataTest):
                          "--out", "w.h5")
         search = ["--weights", "w.h5", "--depth", 2]
         for threads in (1, 3):
-            self.run_program("data", "relabel", self.games(), *search, "--threads", threads,
-                             "--out", f"t{threads}")
+            self.run_program("data", "relabel", "play", "--empties", "20-21", *search,
+                             "--threads", threads, "--out", f"t{threads}")
         self.assertEqual(self.contents("t1"), self.contents("t3"))
         rows = self.rows("t1")
         boards = "".join(f"{row['board']} {row['to_move']}\n" for row in rows)
@@ -114,8 +114,10 @@ class Commands(DataTest):
         self.refused("backwards", "data", "info", "out", "--empties", "30-20", status=2)
 
     def test_nothing_is_overwritten(self):
+        (self.dir / "out").mkdir()
         self.run_program("data", "import", self.games(), "--out", "out")
         before = self.contents("out")
+        self.assertEqual(list(before), ["000000.h5"])
         (self.dir / "link.csv").symlink_to("games.txt")
         self.refused("already exists", "data", "import", "games.txt", "--out", "out")
         self.refused("already exists", "data", "import", "games.txt", "--out", "out/000000.h5")
