@@ -23,7 +23,7 @@ class Results(LearnTest):
         self.assertIn("<svg", (self.dir / "run/report.html").read_text())
         with h5py.File(self.dir / "run/best.h5") as best:
             self.assertGreater(len(best["calibration"]), 0)
-            lineage = json.loads(bytes(best["lineage"][:]))
+            lineage = json.loads(best.attrs["lineage"])
         self.assertEqual(lineage["data"]["games"], 4800)
         self.assertEqual(lineage["settings"]["seed"], "1")
 

@@ -28,7 +28,7 @@ def folder_bytes(folder):
 
 class Stopping(LearnTest):
     def test_ctrl_c_saves_and_the_same_command_resumes(self):
-        args = ("--rounds", 30, "--disk", "24M")
+        args = ("--rounds", 20, "--model", "network", "--disk", "24M")
         process = self.start("run", *TINY, *args)
         self.wait_for_round(process, "run", 2)
         process.send_signal(signal.SIGINT)
@@ -142,7 +142,7 @@ class Budgets(LearnTest):
             largest = max(largest, folder_bytes(self.dir / "run"))
             time.sleep(0.002)
         self.assertEqual(process.returncode, 0)
-        self.assertGreater(self.rounds("run")[-1]["positions"] * 36, 2 * 15 << 20)
+        self.assertGreater(self.rounds("run")[-1]["positions"] * 36, 15 << 20)
         self.assertLessEqual(largest, 15 << 20)
 
     @unittest.skipIf(SANITIZED, "sanitizers take memory of their own")

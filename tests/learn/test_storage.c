@@ -1,0 +1,124 @@
+#include "learn/checkpoint.h"
+#include "learn/folder.h"
+#include "learn/journal.h"
+#include "learn/window.h"
+#include "support/support.h"
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static void a_draw_is_even_and_the_same_on_any_threads(void **state) {
+    (void)state;
+    enum { ROUNDS = 5, ROWS = 100, DRAWN = 60 };
+    ff_window window = {0};
+    ff_position rows[ROWS] = {0}, one[DRAWN], three[DRAWN];
+    for (int round = 0; round < ROUNDS; round++) {
+        for (int i = 0; i < ROWS; i++) rows[i].board.mover = (uint64_t)round * ROWS + i;
+        assert_ok(ff_window_add(&window, rows, ROWS, 1 + round % 3));
+    }
+    ff_window_keep(&window, 3);
+    int times[ROUNDS * ROWS] = {0};
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        assert_ok(ff_window_draw(&window, seed, DRAWN, 1, one));
+        assert_ok(ff_window_draw(&window, seed, DRAWN, 3, three));
+        for (int i = 0; i < DRAWN; i++) {
+            assert_int_equal(one[i].board.mover, three[i].board.mover);
+            assert_true(i == 0 || one[i].board.mover > one[i - 1].board.mover);
+            times[one[i].board.mover]++;
+        }
+    }
+    for (int i = 0; i < 2 * ROWS; i++) assert_int_equal(times[i], 0);
+    for (int i = 2 * ROWS; i < ROUNDS * ROWS; i++) assert_in_range(times[i], 15, 65);
+    ff_window_keep(&window, 0);
+}
+
+static void append_round(ff_journal *journal) {
+    const int round = journal->count + 1;
+    const ff_round_metrics metrics = {.round = round,
+                                      .games = (uint64_t)round,
+                                      .weights_hash = ~(uint64_t)round,
+                                      .plan = {.games = 1, .play = ff_selfplay_defaults()}};
+    assert_ok(ff_journal_append(journal, &metrics));
+}
+
+static void a_journal_cut_anywhere_keeps_its_whole_lines(void **state) {
+    (void)state;
+    const char *path = scratch_file("metrics.jsonl");
+    ff_journal journal;
+    assert_ok(ff_journal_open(&journal, path));
+    append_round(&journal);
+    const size_t first = journal.size;
+    append_round(&journal);
+    const size_t both = journal.size;
+    for (size_t cut = first; cut < both; cut += 7) {
+        ff_journal_close(&journal);
+        assert_int_equal(truncate(path, (off_t)cut), 0);
+        if (cut % 2) assert_int_equal(truncate(path, (off_t)both + 9000), 0); /* zeros follow */
+        assert_ok(ff_journal_open(&journal, path));
+        assert_int_equal(journal.count, 1);
+        append_round(&journal);
+        ff_journal_close(&journal);
+        assert_ok(ff_journal_open(&journal, path));
+        assert_int_equal(ff_journal_last(&journal)->weights_hash, ~(uint64_t)2);
+    }
+    ff_journal_close(&journal);
+    assert_ok(ff_file_write(path, "{}\n", 3));
+    assert_fails(ff_journal_open(&journal, path), "damaged at line 1");
+    ff_journal_close(&journal);
+}
+
+static void a_checkpoint_with_any_byte_changed_is_refused(void **state) {
+    (void)state;
+    const char *path = scratch_file("state.bin");
+    const float written[3] = {1, 2, 3};
+    float read[3];
+    assert_ok(ff_checkpoint_write(path, 7, written, 3));
+    assert_ok(ff_checkpoint_read(path, 7, read, 3));
+    assert_memory_equal(read, written, sizeof read);
+    char *bytes = NULL;
+    size_t size = 0;
+    assert_ok(ff_file_read(path, 1000, &bytes, &size));
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] ^= 4;
+        assert_ok(ff_file_write(path, bytes, size));
+        assert_fails(ff_checkpoint_read(path, 7, read, 3), "state.bin");
+        bytes[i] ^= 4;
+    }
+    free(bytes);
+}
+
+static void pruning_takes_the_oldest_and_spares_what_is_needed(void **state) {
+    (void)state;
+    ff_folder folder;
+    assert_ok(ff_folder_open(&folder, scratch_file("run")));
+    const char bytes[100] = "";
+    for (int round = 1; round <= 4; round++)
+        for (ff_round_file kind = 0; kind < FF_ROUND_FILE_KINDS; kind++)
+            assert_ok(ff_file_write(ff_folder_round(&folder, kind, round).text, bytes, 100));
+    assert_ok(ff_file_write(ff_folder_file(&folder, "data/round-1.h5").text, bytes, 100));
+    const int keep[] = {[FF_SHARD] = 3, [FF_CHECKPOINT] = 4, [FF_SNAPSHOT] = 2};
+    static const struct {
+        uint64_t bytes;
+        const char *left; /* shards, checkpoints and snapshots, by round */
+    } steps[] = {
+        {5000, "1234-2341234"}, {900, "--34-2341234"}, {700, "--34---41234"}, {0, "--34---4-234"}};
+    for (int step = 0; step < 4; step++) {
+        assert_ok(ff_folder_prune(&folder, steps[step].bytes, keep, 2));
+        char left[13] = "";
+        for (int i = 0; i < 12; i++)
+            left[i] =
+                ff_path_exists(ff_folder_round(&folder, i / 4, i % 4 + 1).text) ? '1' + i % 4 : '-';
+        assert_string_equal(left, steps[step].left);
+    }
+    assert_true(ff_path_exists(ff_folder_file(&folder, "data/round-1.h5").text));
+    ff_folder_close(&folder);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_draw_is_even_and_the_same_on_any_threads),
+        cmocka_unit_test(a_journal_cut_anywhere_keeps_its_whole_lines),
+        cmocka_unit_test(a_checkpoint_with_any_byte_changed_is_refused),
+        cmocka_unit_test(pruning_takes_the_oldest_and_spares_what_is_needed)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
