@@ -68,7 +68,9 @@ static void wthor_games_replay_to_their_recorded_scores(void **state) {
 }
 
 static void assert_same_game(const ff_record *a, const ff_record *b) {
-    assert_true(a && b && a->result == b->result && a->game.count == b->game.count);
+    assert_true(a && b);
+    if (!a || !b) return;
+    assert_true(a->result == b->result && a->game.count == b->game.count);
     assert_memory_equal(a->game.moves, b->game.moves, (size_t)a->game.count);
     assert_true(ff_board_equal(a->game.board, b->game.board) && a->game.colour == b->game.colour);
 }

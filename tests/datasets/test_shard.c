@@ -36,8 +36,8 @@ static void rows_come_back_with_one_hash_however_stored(void **state) {
             assert_true(again == hashes[way] && again == hashes[0]);
         }
         assert_int_equal(read.count, 3 * counts[c]);
-        for (size_t i = 0; i < read.count; i++)
-            assert_memory_equal(&read.rows[i], &rows[i % counts[c]],
+        for (size_t i = 0; i < 3 * counts[c]; i++)
+            assert_memory_equal(&read.rows[i % 3 * counts[c] + i / 3], &rows[i / 3],
                                 offsetof(ff_position, result) + 1);
         free(rows), free(read.rows);
     }

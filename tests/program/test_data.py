@@ -90,13 +90,14 @@ class Commands(DataTest):
         self.assertEqual(rows[1:], self.rows("in.txt")[1:])
 
     def test_relabel_equals_analyze_on_any_thread_count(self):
-        self.run_program("selfplay", "--games", 30, "--depth", 1, "--exact", 4, "--out", "play")
+        self.run_program("selfplay", "--games", 1000, "--depth", 1, "--exact", 4, "--out", "play")
         self.run_program("train", "play", "--patterns", "zebra", "--model", "patterns",
                          "--out", "w.h5")
+        self.run_program("data", "sample", "play", "--positions", 60, "--out", "few")
         search = ["--weights", "w.h5", "--depth", 2]
         for threads in (1, 3):
-            self.run_program("data", "relabel", "play", "--empties", "20-21", *search,
-                             "--threads", threads, "--out", f"t{threads}")
+            self.run_program("data", "relabel", "few", *search, "--threads", threads,
+                             "--out", f"t{threads}")
         self.assertEqual(self.contents("t1"), self.contents("t3"))
         rows = self.rows("t1")
         boards = "".join(f"{row['board']} {row['to_move']}\n" for row in rows)
@@ -198,7 +199,8 @@ class PublicData(DataTest):
         for threads in (1, 3):
             result = self.json("data", "import", wthor, "--threads", threads, "--out", threads)
         self.assertEqual(self.contents("1"), self.contents("3"))
-        self.assertEqual((result["positions"], result["games"], result["shards"]), (546405, 9113, 3))
+        counts = (result["positions"], result["games"], result["shards"])
+        self.assertEqual(counts, (546405, 9113, 3))
         self.assertEqual(self.json("data", "info", "1"), self.json("data", "info", wthor))
 
     def test_duplicates_do_not_depend_on_memory(self):
