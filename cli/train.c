@@ -1,16 +1,17 @@
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/memory.h"
 #include "cli/assess.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "eval/weights_file.h"
+#include "learn/metrics.h"
 #include "learn/schedule.h"
 #include "search/calibrate.h"
 #include "train/fit.h"
 #include <inttypes.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -97,10 +98,6 @@ static void print_epoch(void *context, const ff_epoch *epoch) {
     fputc('\n', stderr);
 }
 
-static json_t *hash_json(uint64_t hash) {
-    return json_sprintf("%016" PRIx64, hash);
-}
-
 static char *lineage(const train_job *job) {
     const ff_fit_settings *settings = &job->settings;
     json_t *paths = json_array();
@@ -108,7 +105,7 @@ static char *lineage(const train_job *job) {
         json_array_append_new(paths, json_string(job->data.items[i]));
     json_t *object = json_pack(
         "{ss ss so? s{so sI} s{so si si sf sf sI ss} si sf}", "command", "train", "version",
-        FF_VERSION, "parent", job->init ? hash_json(job->parent_hash) : NULL, "data", "paths",
+        FF_VERSION, "parent", job->init ? ff_hash_to_json(job->parent_hash) : NULL, "data", "paths",
         paths, "positions", (json_int_t)job->result.positions, "settings", "seed",
         json_sprintf("%" PRIu64, settings->feed.seed), "epochs", settings->epochs, "patience",
         settings->patience, "rate", settings->rate, "validation", settings->feed.validation,
@@ -125,9 +122,10 @@ static void print_result(const train_job *job) {
     const char *model = ff_model_name(result->weights->model);
     const bool validated = result->best.validation.all.positions > 0;
     if (job->json) {
-        ff_print_json(json_pack("{ss so sI si si so?}", "model", model, "hash", hash_json(hash),
-                                "positions", (json_int_t)result->positions, "epochs",
-                                result->epochs, "best_epoch", result->best.number, "validation",
+        ff_print_json(json_pack("{ss so sI si si so?}", "model", model, "hash",
+                                ff_hash_to_json(hash), "positions", (json_int_t)result->positions,
+                                "epochs", result->epochs, "best_epoch", result->best.number,
+                                "validation",
                                 validated ? ff_assessment_json(&result->best.validation) : NULL));
         return;
     }

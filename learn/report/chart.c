@@ -72,21 +72,18 @@ static void draw_axes(FILE *page, const axis *x, const axis *y, const char *x_la
     fputs("</text>\n", page);
 }
 
+/* Spans the points that have an interval; a lone one gets a bar. */
 static void draw_band(FILE *page, const axis *x, const axis *y, const ff_series *series) {
-    const ff_point *points = series->points;
-    bool banded = false;
-    for (int i = 0; i < series->count; i++) banded |= points[i].low < points[i].high;
-    if (!banded) return;
-    if (series->count == 1) {
-        fprintf(page, "<path class=\"line\" d=\"M%.1f %.1fV%.1f\"/>", pixel(x, points->x),
-                pixel(y, points->low), pixel(y, points->high));
-        return;
-    }
-    fputs("<polygon class=\"band\" points=\"", page);
-    for (int i = 0; i < series->count; i++)
-        fprintf(page, "%.1f,%.1f ", pixel(x, points[i].x), pixel(y, points[i].high));
-    for (int i = series->count - 1; i >= 0; i--)
-        fprintf(page, "%.1f,%.1f ", pixel(x, points[i].x), pixel(y, points[i].low));
+    const ff_point *banded[FF_CHART_POINTS];
+    int count = 0;
+    for (const ff_point *point = series->points; point < series->points + series->count; point++)
+        if (point->low < point->high) banded[count++] = point;
+    if (!count) return;
+    fprintf(page, "<polygon class=\"%s\" points=\"", count == 1 ? "line" : "band");
+    for (int i = 0; i < count; i++)
+        fprintf(page, "%.1f,%.1f ", pixel(x, banded[i]->x), pixel(y, banded[i]->high));
+    for (int i = count - 1; i >= 0; i--)
+        fprintf(page, "%.1f,%.1f ", pixel(x, banded[i]->x), pixel(y, banded[i]->low));
     fputs("\"/>", page);
 }
 

@@ -100,7 +100,7 @@ static void draw_latest_phases(drawing *d) {
 }
 
 static void draw_time_spent(const drawing *d) {
-    ff_page_card(d->page, "Where the time went", "Shares of the wall-clock time.");
+    ff_page_card(d->page, "Where the time went", "In wall-clock seconds.");
     for (const ff_reported_run *run = d->runs; run < d->runs + d->count; run++) {
         ff_share shares[] = {
             {"self-play", 0, 0}, {"training", 0, 1}, {"checks", 0, 2}, {"other", 0, 5}};
@@ -113,6 +113,7 @@ static void draw_time_spent(const drawing *d) {
         }
         if (d->count > 1) ff_page_element(d->page, "div", run->name);
         ff_chart_shares(d->page, shares, FF_COUNT(shares));
+        if (d->count == 1) ff_chart_bars(d->page, shares, FF_COUNT(shares));
     }
     ff_page_card_end(d->page);
 }
@@ -174,8 +175,9 @@ void ff_draw_runs(FILE *page, const ff_reported_run *runs, int count) {
     if (count > 1) draw_totals(&d);
     draw_curves(&d, "Elo", "Against the run's first weights, with the 95% band.",
                 (fields){FIELD(elo), FIELD(elo_low), FIELD(elo_high)}, false);
-    draw_curves(&d, "Loss", "RMSE in discs over each round's training pass.", plain(FIELD(loss)),
-                false);
+    draw_curves(&d, "Loss",
+                "RMSE in discs against the run's own labels, which change as it learns.",
+                plain(FIELD(loss)), false);
     if (count == 1)
         draw_phases_over_time(&d);
     else

@@ -1,0 +1,93 @@
+"""The selfplay command: shards, parts and resuming."""
+import os
+import signal
+import subprocess
+import time
+import unittest
+
+from harness import PROGRAM, ROOT, ProgramTest
+
+QUICK = ("--depth", 1, "--exact", 4, "--shard-games", 10)
+
+
+class SelfplayTest(ProgramTest):
+    def play(self, folder, *more, games=45):
+        return self.json("selfplay", "--out", folder, "--games", games, *QUICK, *more)
+
+    def contents(self, folder):
+        return {path.name: path.read_bytes() for path in (self.dir / folder).iterdir()}
+
+    def test_threads_and_instruction_sets_give_the_same_shards(self):
+        result = self.play("one", "--threads", 1)
+        self.run_program("selfplay", "--out", "two", "--games", 45, *QUICK, "--threads", 2,
+                         env={"FLIPFORGE_ISA": "portable"})
+        self.assertEqual(self.contents("one"), self.contents("two"))
+        info = self.json("data", "info", "one")
+        self.assertEqual((info["games"], info["positions"]), (45, result["positions"]))
+        for folder, *change in [("seed", "--seed", 2), ("reversi", "--start", "reversi")]:
+            self.play(folder, *change)
+            self.assertNotEqual(self.json("data", "info", folder)["hash"], info["hash"])
+
+    def test_parts_counted_from_zero_or_one_make_the_whole(self):
+        self.play("whole")
+        for first in (0, 1):
+            parts = [self.play(f"from{first}", "--part", f"{first + i}/3") for i in range(3)]
+            self.assertEqual(sum(part["games"] for part in parts), 45)
+            self.assertEqual(self.contents(f"from{first}"), self.contents("whole"))
+
+    def test_finished_shards_are_kept_and_others_made_again(self):
+        self.play("whole")
+        self.play("data", games=35)
+        shards = sorted((self.dir / "data").iterdir())
+        shards[1].write_bytes(shards[1].read_bytes()[:3000])
+        done = self.run_program("selfplay", "--out", "data", "--games", 45, *QUICK)
+        self.assertIn(shards[1].name, done.stderr)
+        self.assertIn("(2 already there)", done.stdout)
+        self.assertEqual(self.contents("data"), self.contents("whole"))
+        self.assertEqual(self.play("data", games=12)["kept_shards"], 2)
+        self.assertEqual(self.contents("data"), self.contents("whole"))
+
+    def test_other_settings_in_the_same_folder_are_named(self):
+        self.play("data", "--part", "0/5")
+        before = self.contents("data")
+        self.refused("--seed was 1, not 7; --depth was 1, not 2", "selfplay", "--out", "data",
+                     "--games", 45, *QUICK, "--part", "1/5", "--seed", 7, "--depth", 2)
+        self.assertEqual(self.contents("data"), before)
+
+    def test_an_interrupted_run_resumes(self):
+        command = [PROGRAM, "selfplay", "--out", "data", "--games", "100000000", *map(str, QUICK)]
+        with subprocess.Popen(command, cwd=self.dir, stderr=subprocess.PIPE, text=True) as process:
+            while process.poll() is None and len(list(self.dir.glob("data/games-*.h5"))) < 2:
+                time.sleep(0.01)
+            process.send_signal(signal.SIGINT)
+            self.assertIn("the same command resumes", process.communicate()[1])
+        self.assertEqual(process.returncode, 130)
+        kept = len(self.contents("data"))
+        self.assertEqual(self.play("data", games=10 * kept + 15)["kept_shards"], kept)
+        self.play("whole", games=10 * kept + 15)
+        self.assertEqual(self.contents("data"), self.contents("whole"))
+
+    def test_the_slurm_script_survives_requeueing(self):
+        (self.dir / "set.txt").write_text("edge: a1 b1 c1 d1\n")
+        self.play("first")
+        self.run_program("train", "first", "--out", "w.h5", "--patterns", "set.txt")
+        self.play("whole", "--weights", "w.h5")
+        self.assertNotEqual(self.contents("first"), self.contents("whole"))
+        for task in "010":
+            subprocess.run(
+                ["sh", ROOT / "examples/slurm/selfplay.sbatch", "w.h5", "my data", "45",
+                 *map(str, QUICK)], cwd=self.dir, check=True, capture_output=True,
+                env={**os.environ, "FLIPFORGE": PROGRAM, "PARTS": "2", "SLURM_ARRAY_TASK_ID": task})
+        self.assertEqual(self.contents("my data"), self.contents("whole"))
+
+    def test_bad_usage_is_named_and_writes_nothing(self):
+        self.refused("--out", "selfplay", "--games", 5, status=2)
+        self.refused("--games", "selfplay", "--out", "data", status=2)
+        for flag, value in [("--part", "3"), ("--part", "4/3"), ("--part", "0/0"), ("--depth", 0),
+                            ("--games", "1e30"), ("--start", "chess")]:
+            self.refused(flag, "selfplay", "--out", "data", "--games", 5, flag, value, status=2)
+        self.assertFalse((self.dir / "data").exists())
+
+
+if __name__ == "__main__":
+    unittest.main()
