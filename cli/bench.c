@@ -78,7 +78,7 @@ static ff_error *measure_all(session *run, ff_bench *bench) {
 /* The mean, and half the width of its 95% interval by Student's t. */
 static double mean_of(const double *samples, int count, double *margin) {
     static const double t[] = {12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262};
-    const int freedom = count - 1;
+    const int freedom = count > 1 ? count - 1 : 1;
     double mean = 0, squares = 0;
     for (int i = 0; i < count; i++) mean += samples[i] / count;
     for (int i = 0; i < count; i++) squares += (samples[i] - mean) * (samples[i] - mean);

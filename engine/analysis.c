@@ -1,17 +1,17 @@
 #include "engine/analysis.h"
 #include "base/clock.h"
 
-enum { DEEPEST_PLAIN = 10, EXACT_LEAD = 8, MOST_EXACT = 30 };
+enum { DEEPEST_PLAIN = 10, EXACT_LEAD = 8, MOST_EXACT = 30, WHOLE_GAME = 60 };
 
 static int least(int a, int b) {
     return a < b ? a : b;
 }
 
 ff_search_limits ff_limits_at_depth(int depth) {
+    if (depth >= WHOLE_GAME) return (ff_search_limits){.depth = FF_MAX_DEPTH, .selective = true};
     const int exact = least(depth + least(depth, EXACT_LEAD), MOST_EXACT);
-    return (ff_search_limits){.depth = depth,
-                              .exact_empties = depth < FF_MAX_DEPTH ? exact : 0,
-                              .selective = depth > DEEPEST_PLAIN};
+    return (ff_search_limits){
+        .depth = depth, .exact_empties = exact, .selective = depth > DEEPEST_PLAIN};
 }
 
 /* A ranking in the making. */

@@ -7,7 +7,7 @@ static inline double ff_discs(int score) {
 }
 
 /* A playing level: exact from an endgame of similar cost, and with ProbCut beyond depth 10.
- * FF_MAX_DEPTH leaves it to a time limit how soon the search reaches the end. */
+ * 60 or more leaves it to a time limit how soon the search reaches the end. */
 ff_search_limits ff_limits_at_depth(int depth);
 
 typedef struct {

@@ -29,9 +29,7 @@ static ff_error *set(ff_session *session, const char *arguments) {
     const size_t length = strcspn(arguments, " ");
     const char *value = arguments + length + strspn(arguments + length, " ");
     if (length == 5 && strncasecmp(arguments, "depth", length) == 0) {
-        int depth = 0;
-        FF_TRY(ff_parse_int("the depth", value, 1, 1000, &depth));
-        session->settings.depth = depth < FF_MAX_DEPTH ? depth : FF_MAX_DEPTH;
+        FF_TRY(ff_parse_int("the depth", value, 1, 1000, &session->settings.depth));
     } else if (length == 4 && strncasecmp(arguments, "game", length) == 0) {
         FF_TRY(ff_nboard_game_parse(value, &session->game, session->clocks));
         session->thought = 0;
