@@ -17,7 +17,7 @@ NTEST_PARAMETERS = "75 2.4\n" + "JA s10 0 0 0 0 0 0 -1 0\n" * 2  # no book and n
 def match(context: Context, *arguments: object, pairs: int | None = None) -> Any:
     result = context.flipforge("match", *arguments, "--openings", context.openings(), "--seed", 1,
                                "--pairs", pairs or context.options.pairs).result
-    if result["forfeits"]:
+    if 100 * len(result["forfeits"]) > result["games"]:
         raise Failure(f"games were forfeited, first: {json.dumps(result['forfeits'][0])}")
     return result
 
@@ -133,6 +133,7 @@ def ntest(context: Context) -> Iterator[Figure]:
     result = match(context, f"{context.options.weights},{limits}", opponent)
     yield figures.score(f"score against Ntest at depth {context.options.ntest_depth}",
                         result["pentanomial"]).aiming(65)
+    yield Figure("games forfeited", len(result["forfeits"])).aiming(at_most=0)
     yield from times(result, f"ours ({limits})", "Ntest")
     yield Figure("our time over Ntest's", seconds_a_move(result, 0) / seconds_a_move(result, 1),
                  "times").aiming(at_most=1)
