@@ -7,6 +7,7 @@
 #include "eval/formats/portable.h"
 #include "eval/weights_file.h"
 #include <strings.h>
+#include <sys/stat.h>
 
 #define TARGETS "edax, zebra, egaroucid, c, npz or onnx"
 enum { DEFAULT_GAMES = 200000 };
@@ -110,11 +111,21 @@ static void print_outcome(const target *to, const char *path, const outcome *res
     printf("Weights clamped: %llu\n", (unsigned long long)result->clamped);
 }
 
-static ff_error *find_target(const char *name, const target **out) {
-    if (!name) return FF_USAGE("--to is missing; give " TARGETS);
-    for (*out = targets; *out < targets + FF_COUNT(targets); ++*out)
-        if (strcasecmp(name, (*out)->name) == 0) return NULL;
-    return FF_USAGE("cannot export to '%.60s'; give " TARGETS, name);
+static const target *find_target(const char *name) {
+    for (size_t i = 0; i < FF_COUNT(targets); i++)
+        if (strcasecmp(name, targets[i].name) == 0) return &targets[i];
+    return NULL;
+}
+
+ff_error *ff_open_source(const char *name, const char *out, ff_weights **weights) {
+    if (!out) return FF_USAGE("--out is missing; name the file to write");
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_weights_locate(name, path));
+    struct stat input, output;
+    if (stat(path, &input) == 0 && stat(out, &output) == 0 && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino)
+        return FF_USAGE("--out '%s' is the input itself; name another file", out);
+    return ff_weights_open(name, weights);
 }
 
 ff_error *ff_cli_export(int argc, const char **argv) {
@@ -138,8 +149,9 @@ ff_error *ff_cli_export(int argc, const char **argv) {
                                  {0}};
     ff_texts arguments;
     FF_TRY(ff_options_parse(argc, argv, &usage, options, &arguments));
-    const target *to = NULL;
-    FF_TRY(find_target(format, &to));
+    if (!format) return FF_USAGE("--to is missing; give " TARGETS);
+    const target *to = find_target(format);
+    if (!to) return FF_USAGE("cannot export to '%.60s'; give " TARGETS, format);
     ff_weights *source = NULL;
     FF_TRY(ff_open_source(arguments.items[0], path, &source));
     job.progress = ff_terminal_progress();

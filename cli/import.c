@@ -5,18 +5,6 @@
 #include "eval/parameters.h"
 #include "eval/weights_file.h"
 #include <inttypes.h>
-#include <sys/stat.h>
-
-ff_error *ff_open_source(const char *name, const char *out, ff_weights **weights) {
-    if (!out) return FF_USAGE("--out is missing; name the file to write");
-    char path[FF_PATH_MAX];
-    FF_TRY(ff_weights_locate(name, path));
-    struct stat input, output;
-    if (stat(path, &input) == 0 && stat(out, &output) == 0 && input.st_dev == output.st_dev &&
-        input.st_ino == output.st_ino)
-        return FF_USAGE("--out '%s' is the input itself; name another file", out);
-    return ff_weights_open(name, weights);
-}
 
 static ff_error *save(ff_weights *weights, const char *name, const char *path, bool json) {
     const char *engine = ff_scoring_name(weights->scoring);

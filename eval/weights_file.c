@@ -58,32 +58,33 @@ static ff_error *invalid(ff_error *cause, const char *path) {
     return cause ? FF_WRAP(cause, "'%s' is not a valid weights file", path) : NULL;
 }
 
-/* Zero weights of the model, set and sizes that the file declares. */
-static ff_error *read_outline(ff_h5 *file, const char *path, ff_weights **out) {
-    FF_SCOPED char *model_name = NULL;
-    FF_SCOPED char *scoring_name = NULL;
-    FF_SCOPED char *set_text = NULL;
-    FF_TRY(ff_h5_get_text(file, "model", &model_name));
-    FF_TRY(ff_h5_get_text(file, "scoring", &scoring_name));
-    FF_TRY(ff_h5_get_text(file, "patterns", &set_text));
-    ff_scoring scoring = FF_SCORING_PLAIN;
-    FF_TRY(invalid(ff_scoring_parse(scoring_name, &scoring), path));
-    if (strcmp(model_name, ff_model_name(FF_MODEL_PATTERNS)) == 0) {
-        const bool trained = ff_h5_has_array(file, "coefficients");
-        FF_TRY(invalid(
-            ff_weights_new(set_text, trained ? FF_ZERO_COEFFICIENTS : FF_ZERO_TABLES, 0, out),
-            path));
-        (*out)->scoring = scoring;
+typedef struct {
+    ff_weights_shape shape;
+    ff_scoring scoring;
+    int width;
+} outline;
+
+static ff_error *read_outline(ff_h5 *file, const char *path, outline *out) {
+    FF_SCOPED char *model = NULL;
+    FF_SCOPED char *scoring = NULL;
+    FF_TRY(ff_h5_get_text(file, "model", &model));
+    FF_TRY(ff_h5_get_text(file, "scoring", &scoring));
+    FF_TRY(invalid(ff_scoring_parse(scoring, &out->scoring), path));
+    if (strcmp(model, ff_model_name(FF_MODEL_PATTERNS)) == 0) {
+        out->shape = ff_h5_has_array(file, "coefficients") ? FF_ZERO_COEFFICIENTS : FF_ZERO_TABLES;
         return NULL;
     }
-    if (strcmp(model_name, ff_model_name(FF_MODEL_NETWORK)) != 0)
-        return FF_FAIL("'%s' holds an unknown model, '%.60s'; upgrade flipforge", path, model_name);
-    if (scoring != FF_SCORING_PLAIN) return invalid(FF_FAIL("a network's scoring is plain"), path);
-    ff_h5_shape shape;
-    FF_TRY(ff_h5_shape_of(file, "vectors", &shape));
-    if (shape.rank != 2 || shape.size[1] > FF_MAX_WIDTH)
+    if (strcmp(model, ff_model_name(FF_MODEL_NETWORK)) != 0)
+        return FF_FAIL("'%s' holds an unknown model, '%.60s'; upgrade flipforge", path, model);
+    if (out->scoring != FF_SCORING_PLAIN)
+        return invalid(FF_FAIL("a network's scoring is plain"), path);
+    ff_h5_shape vectors;
+    FF_TRY(ff_h5_shape_of(file, "vectors", &vectors));
+    if (vectors.rank != 2 || vectors.size[1] > FF_MAX_WIDTH)
         return invalid(FF_FAIL("its vectors are not rows of 32 or 64 values"), path);
-    return invalid(ff_weights_new(set_text, FF_ZERO_NETWORK, (int)shape.size[1], out), path);
+    out->shape = FF_ZERO_NETWORK;
+    out->width = (int)vectors.size[1];
+    return NULL;
 }
 
 static ff_error *read_parameter(ff_h5 *file, const ff_parameter *parameter, uint64_t *checksum) {
@@ -155,7 +156,13 @@ static ff_error *read_lineage(ff_h5 *file, const char *path, ff_weights *weights
 }
 
 static ff_error *read_weights(ff_h5 *file, const char *path, ff_weights **out) {
-    FF_TRY(read_outline(file, path, out));
+    outline declared = {0};
+    FF_TRY(read_outline(file, path, &declared));
+    FF_SCOPED char *set_text = NULL;
+    FF_TRY(ff_h5_get_text(file, "patterns", &set_text));
+    ff_error *error = ff_weights_new(set_text, declared.shape, declared.width, out);
+    if (error) return invalid(error, path);
+    (*out)->scoring = declared.scoring;
     FF_TRY(read_parameters(file, path, *out));
     FF_TRY(read_calibration(file, path, *out));
     FF_TRY(read_source(file, path, *out));
