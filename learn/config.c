@@ -15,6 +15,7 @@ typedef struct {
     const char *folder; /* of the file, with its last slash; may be empty */
     ff_settings *out;
     bool seen[FF_SET_COUNT];
+    int pairs;
     ff_error *error;
 } reading;
 
@@ -75,6 +76,7 @@ static ff_error *take(reading *self, const char *name, const char *text) {
 static int on_pair(void *context, const char *section, const char *name, const char *value) {
     (void)section;
     reading *self = context;
+    self->pairs++;
     self->error = take(self, name, value);
     return !self->error;
 }
@@ -98,6 +100,7 @@ static ff_error *read_text(ff_text *text, const char *folder, ff_settings *out) 
         if ((error = take_line(&self, line)))
             error =
                 FF_WRAP(error, "%s, line %" PRIu64, ff_text_name(text), ff_text_line_number(text));
+    if (!error && !self.pairs) error = FF_USAGE("%s holds no settings", ff_text_name(text));
     ff_text_close(text);
     return error;
 }

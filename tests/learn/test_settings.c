@@ -55,6 +55,7 @@ static void mistakes_are_named_with_their_line(void **state) {
         {"seed = 1\n\nseed = 2\n", "line 3: seed is given twice"},
         {"rounds = 1\nminutes = 1\n", "not both"},
         {"depth = deep\n", "line 1: depth must be a whole number"},
+        {"# nothing\n", "holds no settings"},
         {"depth =\n", "needs a value"},
         {"just words\n", "expected 'name = value'"},
         {"init = \"a.h5\n", "closing quote"},
