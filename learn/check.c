@@ -4,7 +4,7 @@
 #include "learn/run.h"
 #include <math.h>
 
-enum { DEPTH = 2, ADJUDICATE = 6, LEAST_PAIRS = 8, WORTHWHILE_PAIRS = 200, MOST_PAIRS = 5000 };
+enum { DEPTH = 2, ADJUDICATE = 6, LEAST_PAIRS = 32, WORTHWHILE_PAIRS = 200, MOST_PAIRS = 5000 };
 static const double share_of_time = 0.025;
 static const double link_share = 0.002; /* of the whole run, for a check that later ones build on */
 static const double spacing = 1.26;     /* three checks for each doubling */
@@ -58,7 +58,11 @@ static ff_error *duel(ff_run *run, int round, double seconds, ff_tally *total) {
 }
 
 static void chain(const ff_round_metrics *anchor, const ff_tally *tally, ff_round_metrics *round) {
-    const ff_estimate gain = ff_tally_summary(tally).elo;
+    /* One pair each way keeps the interval finite where all pairs ended alike. */
+    ff_tally padded = *tally;
+    padded.pentanomial[1]++;
+    padded.pentanomial[3]++;
+    const ff_estimate gain = ff_tally_summary(&padded).elo;
     round->check_pairs = (int)ff_tally_pairs(tally);
     round->elo = anchor->elo + gain.value;
     round->elo_low = round->elo - hypot(anchor->elo - anchor->elo_low, gain.value - gain.low);

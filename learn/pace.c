@@ -1,13 +1,15 @@
 #include "learn/run.h"
 #include <math.h>
 
+static const double seconds_per_effort = 0.6; /* of calibration, on one processor */
+
 int ff_pace_calibration_effort(const ff_run *run) {
-    return (int)fmin(40, 1 + (double)ff_journal_last(&run->journal)->games / 300000);
+    return (int)fmin(40, 1 + (double)ff_journal_last(&run->journal)->games / 500000);
 }
 
 double ff_pace_deadline(const ff_run *run) {
-    const double calibration =
-        0.25 * ff_pace_calibration_effort(run) / fmin(run->ranks->threads, run->ranks->processors);
+    const double calibration = seconds_per_effort * ff_pace_calibration_effort(run) /
+                               fmin(run->ranks->threads, run->ranks->processors);
     return ff_run_budget(run) - fmax(calibration, run->checkpoint.cost) - run->best.cost -
            run->report.cost - ff_check_allowance(run);
 }

@@ -44,7 +44,7 @@ class Ranks(LearnTest):
             self.assertEqual(done.returncode, 0, done.stderr)
             self.assertEqual(len(done.stdout.splitlines()), 1)
             self.assertEqual(self.hashes(model), self.hashes(f"{model}1"))
-            self.assertGreaterEqual(self.rounds(model)[-1]["check_pairs"], 8)
+            self.assertGreaterEqual(self.rounds(model)[-1]["check_pairs"], 32)
 
     def test_a_killed_rank_ends_the_job_and_loses_nothing(self):
         args = (*TINY, "--rounds", 30, "--disk", "24M")
