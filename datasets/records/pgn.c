@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
+enum { TAG_MAX = 1024 }; /* how far to look for a tag's closing quote */
 
 typedef struct {
     ff_record *record;
@@ -67,7 +68,8 @@ static bool names_other_game(const char *value) {
 
 /* Returns the text after the tag. */
 static char *read_tag(pgn_game *game, char *text) {
-    char *value = text + 1 + tag_name_length(text), *end = strstr(value, "\"]");
+    char *value = text + 1 + tag_name_length(text);
+    char *end = memmem(value, strnlen(value, TAG_MAX), "\"]", 2);
     if (!end) end = strchrnul(value, ']');
     char *after = end + strspn(end, "\"]");
     *end = '\0';
@@ -90,12 +92,12 @@ static size_t result_length(const char *text) {
 
 /* Reads one word or mark of the moves, and returns the text after it. */
 static char *read_word(pgn_game *game, char *text) {
-    int move = 0;
-    const char *after = ff_move_scan(text, &move);
-    const size_t result = result_length(text), digits = strspn(text, DIGITS);
     game->in_comment = *text == '{';
     game->variations += (*text == '(') - (*text == ')' && game->variations);
     if (game->variations || game->in_comment) return text + 1;
+    int move = 0;
+    const char *after = ff_move_scan(text, &move);
+    const size_t result = result_length(text), digits = strspn(text, DIGITS);
     game->finished = result > 0;
     if (result || digits) return text + (result ? result : digits);
     if (!after && strchr(".,-)!?$", *text)) return text + 1;

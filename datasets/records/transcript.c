@@ -24,7 +24,9 @@ bool ff_transcript_recognise(ff_source *source, const char *line) {
     const int leading = ff_leading_moves(line, &rest);
     if (leading >= 2 || (leading == 1 && (strcspn(rest, " \t,;") <= 2 || !strchr(rest, ' '))))
         return true;
-    for (const char *at = line; *at && at - line < 200; at++)
+    char start[200] = "";
+    memcpy(start, line, strnlen(line, sizeof start - 1));
+    for (const char *at = start; *at; at++)
         if (ff_leading_moves(at, &rest) >= 4) return true;
     return false;
 }

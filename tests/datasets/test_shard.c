@@ -5,6 +5,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+/* HDF5 itself leaks when it rejects a damaged object header. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the leak checker looks for this name
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:libhdf5";
+}
+
 /* Games of 10 rows, the last of which has no label. */
 static ff_position *make_rows(size_t count) {
     ff_position *rows = calloc(count + 1, sizeof *rows);
