@@ -15,10 +15,11 @@ function add(table, key, word) {
 section == "Commands:" && /^  [a-z]/ { add("commands", path, $1) }
 section == "Options:" && /^  --/ {
     add("flags", path, $1)
-    # A value written as "a|b|c" is one of those words.
-    if ($2 ~ /^[a-z0-9]+(\|[a-z0-9]+)+$/) {
-        choices = $2
-        gsub(/\|/, " ", choices)
-        add("values", path " " $1, choices)
-    }
+    # The value is one of some words if it is written as "a|b|c", or described as "a, b or c".
+    described = $0
+    sub(/^  [^ ]+ [^ ]+ +/, "", described)
+    gsub(/ \([^)]*\)/, "", described)
+    choices = $2 ~ /^[a-z]+(\|[a-z]+)+$/ ? $2 : ""
+    if (described ~ /^([a-z-]+, )*[a-z-]+ or [a-z-]+$/) choices = described
+    if (gsub(/\||, | or /, " ", choices)) add("values", path " " $1, choices)
 }

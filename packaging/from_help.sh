@@ -2,16 +2,16 @@
 # Makes the man page and the bash completion from the program's own --help:
 #     from_help.sh FOLDER PROGRAM...
 set -euo pipefail
+shopt -s inherit_errexit
 here=$(dirname "$0") out=$1 program=("${@:2}")
 
 # Prints "@ COMMAND" and its help, then the same for each command that the help lists.
 walk() {
     local help command
-    help=$("${program[@]}" "$@" --help)
+    help=$("${program[@]}" "$@" --help </dev/null)
     printf '@ %s\n%s\n' "$*" "$help"
-    for command in $(awk '/^[^ ]/ { on = /^Commands:/ } on && /^  [a-z]/ { print $1 }' <<<"$help"); do
-        walk "$@" "$command"
-    done
+    awk '/^[^ ]/ { on = /^Commands:/ } on && /^  [a-z]/ { print $1 }' <<<"$help" |
+        while read -r command; do walk "$@" "$command"; done
 }
 
 all=$(walk)

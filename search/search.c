@@ -48,7 +48,7 @@ void ff_search_clear(ff_search *search) {
 void ff_worker_poll(ff_worker *worker) {
     ff_search *search = worker->search;
     const ff_search_limits *limits = search->limits;
-    const uint64_t nodes = search->nodes += worker->nodes;
+    const uint64_t nodes = atomic_fetch_add(&search->nodes, worker->nodes) + worker->nodes;
     worker->nodes = 0;
     worker->next_poll = POLL_NODES;
     if (!limits) return;

@@ -30,3 +30,4 @@ foreach(script ${scripts})
 endforeach()
 
 target_link_libraries(test_api_library PRIVATE ff_eval) # to make weights for the library to load
+add_subdirectory(fuzz)

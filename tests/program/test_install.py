@@ -38,7 +38,7 @@ class InstalledTree(ProgramTest):
         cls.program = cls.prefix / "bin" / "flipforge"
         (cls.library,) = cls.prefix.rglob("libflipforge.so")
         cls.examples = cls.prefix / "share/doc/flipforge/examples"
-        output(cls.program, "learn", "run", "--rounds", 1, "--threads", 1, cwd=top)
+        output(cls.program, "learn", "run", "--rounds", 1, "--games", 200, cwd=top)
         cls.weights = top / "run" / "best.h5"
 
     def commands(self):
@@ -138,6 +138,7 @@ class InstalledTree(ProgramTest):
         self.assertEqual(self.complete("learn", "runs/x", "--"), self.flags("learn"))
         self.assertEqual(self.complete("data", "che"), ["check"])
         self.assertIn("--out", self.complete("data", "import", "--o"))
+        self.assertEqual(self.complete("export", "--to", "e"), ["edax", "egaroucid"])
         self.assertEqual(self.complete("learn", ""), [])
         self.assertEqual(self.complete("learn", "$(x)", "'", "]"), [])
 

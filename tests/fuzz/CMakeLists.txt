@@ -1,0 +1,22 @@
+# fuzz_NAME.c is one target, with its seeds in seeds/NAME. With FLIPFORGE_FUZZ it is a libFuzzer
+# program for scripts/fuzz; otherwise it is a test that replays the seeds.
+add_library(ff_fuzz OBJECT fuzz.c)
+target_link_libraries(ff_fuzz PUBLIC ff_base PRIVATE ff_warnings)
+if(FLIPFORGE_FUZZ)
+  target_link_options(ff_fuzz INTERFACE -fsanitize=fuzzer)
+else()
+  target_sources(ff_fuzz PRIVATE replay.c)
+endif()
+
+add_custom_target(fuzzers)
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${sources})
+  string(REGEX REPLACE "^.*/fuzz_(.*)\\.c$" "\\1" name ${source})
+  add_executable(fuzz_${name} ${source})
+  target_link_libraries(fuzz_${name} PRIVATE ff_fuzz ff_learn ff_engine ff_warnings)
+  add_dependencies(fuzzers fuzz_${name})
+  if(NOT FLIPFORGE_FUZZ)
+    add_test(NAME fuzz_${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/seeds/${name})
+    set_tests_properties(fuzz_${name} PROPERTIES ENVIRONMENT "${environment}" LABELS fuzz)
+  endif()
+endforeach()

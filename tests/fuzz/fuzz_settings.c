@@ -1,0 +1,110 @@
+/* Settings files, and what runs and matches store: run.json, metrics.jsonl, match.state and
+ * result.json. What is accepted is then resumed from or drawn. */
+#include "arena/journal.h"
+#include "arena/result.h"
+#include "fuzz.h"
+#include "learn/config.h"
+#include "learn/manifest.h"
+#include "learn/report/match.h"
+#include "learn/report/runs.h"
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+/* What is read can be written, and read again. */
+static bool read_config(const char *data, size_t size) {
+    ff_settings settings = {0};
+    const bool sound = succeeds(ff_config_read_memory(data, size, &settings));
+    for (ff_setting setting = 0; sound && setting < FF_SET_COUNT; setting++) {
+        char text[FF_PATH_MAX];
+        if (settings.given[setting])
+            REQUIRE(succeeds(ff_settings_set(&settings, setting, "again",
+                                             ff_settings_text(&settings, setting, text))));
+    }
+    for (int i = 0; sound && i < settings.plans.count; i++) {
+        char text[FF_PLAN_TEXT];
+        ff_round_plan plan = {0};
+        REQUIRE(succeeds(ff_plan_parse(ff_plan_text(&settings.plans.items[i], text), &plan)));
+    }
+    ff_settings_free(&settings);
+    return sound;
+}
+
+static bool read_manifest(const char *path) {
+    ff_manifest manifest = {0};
+    const bool sound = succeeds(ff_manifest_read(path, &manifest));
+    ff_manifest_free(&manifest);
+    return sound;
+}
+
+static bool read_metrics(const char *path) {
+    ff_reported_run run = {.name = "run"};
+    const bool sound = succeeds(ff_journal_open(&run.journal, path)) && run.journal.count > 0;
+    if (sound) ff_draw_runs(nowhere(), &run, 1);
+    ff_journal_close(&run.journal);
+    return sound;
+}
+
+static bool draw_result(json_t *result) {
+    const bool sound = result && succeeds(ff_check_match_result(result));
+    if (sound) ff_draw_match(nowhere(), result);
+    json_decref(result);
+    return sound;
+}
+
+/* No fuzzer would guess the checksum that begins each line of match.state. */
+static FILE *with_checksums(const char *text, char **buffer) {
+    size_t size = 0;
+    FILE *stream = open_memstream(buffer, &size);
+    REQUIRE(stream);
+    do {
+        const size_t length = strcspn(text, "\n");
+        fprintf(stream, "%016" PRIx64 " %.*s\n", XXH3_64bits(text, length), (int)length, text);
+        text += length;
+    } while (*text++);
+    fclose(stream);
+    return fmemopen(*buffer, size, "r");
+}
+
+static bool count_pairs(FILE *state) {
+    static char source[] = "program";
+    const ff_player players[] = {{.kind = FF_PLAYER_GTP, .name = "a", .source = source},
+                                 {.kind = FF_PLAYER_GTP, .name = "b", .source = source}};
+    const ff_openings openings = {.games = (ff_game[]){ff_game_from(FF_START, FF_BLACK)},
+                                  .count = 1};
+    const ff_match match = {
+        .players = players, .player_count = 2, .openings = &openings, .pairs = 50, .threads = 1};
+    ff_standings *standings = NULL;
+    REQUIRE(succeeds(ff_standings_new(&match, &standings)));
+    ff_saved_pair pair = {0};
+    while (!ff_standings_finished(standings) && ff_journal_read_pair(state, &pair)) {
+        REQUIRE(succeeds(ff_standings_add(standings, &match, &pair.result)));
+        standings->wall_seconds = pair.wall_seconds;
+    }
+    const bool any = standings->pairs > 0;
+    if (any) REQUIRE(draw_result(ff_match_result_json(&match, standings)));
+    ff_standings_free(standings);
+    return any;
+}
+
+static bool read_match_state(const char *text) {
+    char *buffer = NULL;
+    FILE *state = with_checksums(text, &buffer);
+    json_t *settings = json_pack("{si}", "adjudicate", 12);
+    const bool sound = succeeds(ff_journal_check_header(state, settings)) && count_pairs(state);
+    json_decref(settings);
+    fclose(state);
+    free(buffer);
+    return sound;
+}
+
+bool fuzz_input(const char *data, size_t size) {
+    const char *path = as_file(data, size);
+    int accepted = read_config(data, size);
+    accepted += read_manifest(path);
+    accepted += read_metrics(path);
+    accepted += read_match_state(data);
+    accepted += draw_result(json_loadb(data, size, 0, NULL));
+    return accepted > 0;
+}

@@ -1,0 +1,43 @@
+/* The weights files of Edax, Zebra and Egaroucid. They run to megabytes, so an input is short for
+ * one: its first three bytes count the zeros that follow the rest. */
+#include "base/memory.h"
+#include "eval/formats/engine.h"
+#include "fuzz.h"
+#include <string.h>
+
+static const ff_engine_format *const engines[] = {&ff_edax_format, &ff_zebra_format,
+                                                  &ff_egaroucid_format};
+
+/* Making an engine's tables takes far longer than refusing a file, so they are made once. */
+static bool read_as(size_t engine, const uint8_t *data, size_t size) {
+    static ff_weights *made[FF_COUNT(engines)];
+    if (!made[engine]) REQUIRE(succeeds(ff_engine_weights_new(engines[engine], &made[engine])));
+    ff_weights *weights = made[engine];
+    free(weights->source);
+    weights->source = NULL;
+    if (!succeeds(engines[engine]->read(data, size, weights))) return false;
+    ff_weights_prepare(weights);
+    REQUIRE(abs(ff_evaluate(weights, FF_START)) <= 256 * FF_DISC);
+    return true;
+}
+
+static bool read_any(const uint8_t *data, size_t size) {
+    for (size_t i = 0; i < FF_COUNT(engines); i++)
+        if (engines[i]->recognises(data, size)) return read_as(i, data, size);
+    ff_weights *weights = NULL;
+    const bool accepted = succeeds(ff_engine_weights_parse(data, size, &weights));
+    ff_weights_free(weights);
+    return accepted;
+}
+
+bool fuzz_input(const char *data, size_t size) {
+    if (size <= 3) return false;
+    const uint8_t *count = (const uint8_t *)data;
+    const size_t whole = size - 3 + (count[0] | count[1] << 8 | count[2] << 16);
+    uint8_t *file = calloc(whole, 1);
+    REQUIRE(file);
+    memcpy(file, data + 3, size - 3);
+    const bool accepted = read_any(file, whole);
+    free(file);
+    return accepted;
+}
