@@ -1,6 +1,8 @@
+/* The choices below were made by games at equal processor time: see docs/benchmarks.md. */
 #include "learn/schedule.h"
 #include <math.h>
 
+/* The network wins at every budget tried, down to a few seconds. */
 ff_model ff_schedule_model(double budget) {
     (void)budget;
     return FF_MODEL_NETWORK;
@@ -12,22 +14,46 @@ const char *ff_schedule_patterns(ff_model model, double budget) {
 }
 
 int ff_schedule_width(double budget) {
-    return budget < 1800 ? 32 : 64;
+    return budget < 100 ? 32 : 64;
 }
 
-static double rate_at(double spent) {
-    return fmin(1, fmax(0.01, (1 - spent) / 0.8));
+static double within(double low, double value, double high) {
+    return fmax(low, fmin(value, high));
+}
+
+/* Falls to almost nothing, which averages out the labels' noise. Longer runs start lower. */
+static double rate_at(const ff_run_state *state, double spent) {
+    const double peak = within(0.2, pow(200 / state->budget, 0.25), 1);
+    return (state->warm ? 0.5 : 1) * peak * within(0.01, 1 - spent, 1);
+}
+
+/* Labels lean on the weights that made them, so fresh games beat replayed ones, and short rounds
+ * beat long ones. Rounds grow only so that their fixed costs stay small. */
+static uint64_t round_size(const ff_run_state *state) {
+    const double largest = within(3000, 250 * sqrt(state->budget), 200000);
+    return (uint64_t)fmin(largest, 1000 + (double)state->games_played / 32);
+}
+
+/* As the weights improve, more games are worth less, and better labels more. */
+static ff_selfplay_settings way_of_playing(const ff_run_state *state) {
+    ff_selfplay_settings play = ff_selfplay_defaults();
+    const double seconds = state->budget * state->spent;
+    if (!state->warm && state->games_played < 8000) {
+        play.depth = 1;
+        play.exact_empties = 6;
+    } else if (seconds > 1200) {
+        play.margin = 2;
+        play.exact_empties = seconds > 20000 ? 12 : 10;
+    }
+    play.blend = 0.72 - within(0, state->budget / 400, 0.3) * state->spent;
+    return play;
 }
 
 ff_round_plan ff_schedule_round(const ff_run_state *state) {
-    ff_round_plan plan = {.play = ff_selfplay_defaults(), .window = 8, .replay = 1};
-    plan.games = (uint64_t)fmin(16000, 2000 + (double)state->games_played / 16);
-    if (!state->warm && state->games_played < 40000)
-        plan.play.depth = 1, plan.play.exact_empties = 6;
-    const double share = state->games_per_second > 0
-                             ? (double)plan.games / state->games_per_second / state->budget
-                             : 0;
-    plan.rate_begin = rate_at(state->spent);
-    plan.rate_end = rate_at(state->spent + share);
+    ff_round_plan plan = {.games = round_size(state), .play = way_of_playing(state)};
+    const double expected = state->games_per_second * state->budget;
+    plan.rate_begin = rate_at(state, state->spent);
+    plan.rate_end =
+        rate_at(state, state->spent + (expected > 0 ? (double)plan.games / expected : 0));
     return plan;
 }

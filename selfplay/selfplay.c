@@ -18,10 +18,10 @@ ff_selfplay_settings ff_selfplay_defaults(void) {
     return (ff_selfplay_settings){.seed = 1,
                                   .depth = 2,
                                   .exact_empties = 8,
-                                  .opening_moves = 11,
-                                  .exploration = 0.03,
+                                  .opening_moves = 16,
+                                  .exploration = 0.05,
                                   .blend = 0.7,
-                                  .margin = 2};
+                                  .margin = 0.7};
 }
 
 typedef struct {
