@@ -6,7 +6,10 @@
 FF_KERNEL_DECLARE(ff_search_kernel, ff_search_entries);
 
 enum {
-    SMALL_SOLVE = 14,     /* empties that are solved at once, with no preparation */
+    TINY_SOLVE = 8, /* empties that are solved without even a guess at the score */
+    SMALL_SOLVE =
+        14,    /* empties that are solved after a guess, on one thread, and never selectively */
+    LEAP = 10, /* a search that would leave fewer empties than this goes to the end instead */
     TEAM_DEPTH = 7,       /* a shallower search is over before threads have started */
     ASPIRATION_DEPTH = 5, /* a shallower one has the full window */
     PLIES_PER_STEP = 2    /* depth beyond the empties that buys one step of confidence */
@@ -39,26 +42,32 @@ static void tally(deepening *run) {
     run->result.seconds = ff_now() - run->search->began;
 }
 
-/* Searches until the score falls inside the window. Returns false if stopped before that. */
+static int clamp(int score, int limit) {
+    return ff_max(-limit, ff_min(score, limit));
+}
+
+/* Searches until the score falls inside the window. Returns false if stopped before that.
+ * In the endgame the window holds one result, and widens only after it has missed a few times. */
 static bool aspire(deepening *run, int depth, int confidence) {
     ff_search *search = run->search;
     const bool to_end = depth == run->empties;
-    int centre = to_end ? ff_final_floor(run->score + FF_DISC) : run->score;
-    int width = to_end ? 1 : P(0, 2) * FF_DISC;
+    int score = to_end ? clamp(ff_final_floor(run->score + FF_DISC), FF_MAX_SCORE) : run->score;
+    int width = to_end ? 1 : FF_DISC;
     if (!run->line.length || (!to_end && depth < ASPIRATION_DEPTH)) width = 2 * FF_INFINITE;
-    for (int below = width, above = width, failures = 0;; failures++) {
-        const ff_query query = {depth, confidence, ff_max(centre - below, -FF_INFINITE),
-                                ff_min(centre + above, FF_INFINITE)};
+    for (int below = width, above = width, misses = 0;; misses++) {
+        const ff_query query = {depth, confidence, clamp(score - below, FF_INFINITE),
+                                clamp(score + above, FF_INFINITE)};
         const int first = run->line.length ? run->line.moves[0] : FF_NO_MOVE;
-        centre =
+        score =
             search->kernel->root(search->workers, run->board, run->moves, first, query, &run->line);
         if (search->stopped) return false;
-        if (centre > query.alpha && centre < query.beta) break;
-        width = to_end && failures < P(1, 3) ? 1 : ff_min(2 * width + FF_DISC, FF_INFINITE);
-        below = centre <= query.alpha ? width : 1 + (failures > 4) * width;
-        above = centre >= query.beta ? width : 1 + (failures > 4) * width;
+        if (score > query.alpha && score < query.beta) break;
+        if (!to_end || misses >= 3) width = ff_min(2 * width + FF_DISC, 2 * FF_INFINITE);
+        const bool unsteady = misses > 4; /* pruning can make a bound untrue in another window */
+        below = score <= query.alpha || unsteady ? width : 1;
+        above = score >= query.beta || unsteady ? width : 1;
     }
-    run->score = centre;
+    run->score = score;
     return true;
 }
 
@@ -92,13 +101,11 @@ static void deepen_to(deepening *run, int last, int confidence) {
 }
 
 static void deepen_to_end(deepening *run) {
+    static const int worthwhile_from[FF_CERTAIN] = {19, 25, 31}; /* empties */
     const int empties = run->empties;
-    if (empties > SMALL_SOLVE)
-        deepen_to(run, empties - P(2, 10), FF_BOLD);
-    else if (empties > 8 && is_watched(run->limits))
-        deepen_to(run, 2, FF_CERTAIN);
+    if (empties > TINY_SOLVE) deepen_to(run, empties > SMALL_SOLVE ? empties - LEAP : 1, FF_BOLD);
     for (int confidence = FF_BOLD; confidence < run->confidence; confidence++)
-        if (empties >= P(3, 19) + P(4, 3) * confidence) iterate(run, empties, confidence);
+        if (empties >= worthwhile_from[confidence]) iterate(run, empties, confidence);
     iterate(run, empties, run->confidence);
 }
 

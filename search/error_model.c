@@ -12,7 +12,7 @@ static bool is_sound(const ff_weights *weights) {
 }
 
 ff_error_model ff_error_model_of(const ff_weights *weights) {
-    ff_error_model model = {6, 7, {8, 8, 7.5F, 7, 6, 5, 4, 3}};
+    ff_error_model model = {7.5F, {8, 8, 7.5F, 6.5F, 5.5F, 4.5F, 4, 3.5F}};
     if (is_sound(weights)) memcpy(&model, weights->calibration + 1, sizeof model);
     return model;
 }

@@ -7,7 +7,6 @@ enum { FF_ERROR_PHASES = 8, FF_PHASE_EMPTIES = 8 };
 
 /* Standard deviations in discs. Stored in a weights file as a version, then these in order. */
 typedef struct {
-    float settling;               /* the depth at which half of the variance has been seen */
     float final;                  /* of the static score about the result, near the end */
     float phase[FF_ERROR_PHASES]; /* of an unlimited search about the static score */
 } ff_error_model;
@@ -21,14 +20,14 @@ static inline int ff_error_phase(int empties) {
 }
 
 /* The part of a phase's variance that appears between two depths. */
-static inline float ff_error_share(float settling, int shallow, int deep) {
+static inline float ff_error_share(int shallow, int deep) {
+    const float settling = 5; /* the depth by which half of it has appeared */
     return settling / (settling + (float)shallow) - settling / (settling + (float)deep);
 }
 
 /* The standard deviation in discs. A `deep` of all the empties means the final result. */
 static inline float ff_error_between(const ff_error_model *model, int empties, int shallow,
                                      int deep) {
-    if (deep == empties) return model->final * (1 - 0.9F * (float)shallow / (float)empties);
-    return model->phase[ff_error_phase(empties)] *
-           sqrtf(ff_error_share(model->settling, shallow, deep));
+    if (deep == empties) return model->final * (1 - 0.8F * (float)shallow / (float)empties);
+    return model->phase[ff_error_phase(empties)] * sqrtf(ff_error_share(shallow, deep));
 }

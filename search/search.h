@@ -24,17 +24,19 @@ typedef struct {
     int exact_empties; /* solve exactly, whatever the depth, with this many empties or fewer */
     uint64_t nodes;    /* 0: no limit. Under any limit there is a legal move to play */
     double seconds;    /* 0: no limit */
-    bool selective;    /* prune with ProbCut; without it the score is that of plain minimax */
-    uint64_t excluded; /* root moves to leave out; at least one must remain */
-    const atomic_bool *stop;                                             /* may be NULL */
+    /* Prune with ProbCut; without it the score is that of plain minimax. A selective search to the
+     * end grows surer with every two plies of depth to spare, and with six it is exact. */
+    bool selective;
+    uint64_t excluded;       /* root moves to leave out; at least one must remain */
+    const atomic_bool *stop; /* may be NULL */
     void (*on_iteration)(void *context, const ff_search_result *result); /* may be NULL */
     void *context;
 } ff_search_limits;
 
 enum { FF_MAX_DEPTH = 64 };
 
-/* `weights` must outlive the search; NULL scores 0 everywhere. The hash table has 2^hash_bits
- * entries. `threads` work on one position. */
+/* `weights` must outlive the search, which must be cleared if they change; NULL scores 0
+ * everywhere. The hash table has 2^hash_bits entries. `threads` work on one position. */
 FF_CHECKED ff_error *ff_search_new(const ff_weights *weights, int hash_bits, int threads,
                                    ff_search **out);
 void ff_search_free(ff_search *search);

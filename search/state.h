@@ -5,13 +5,6 @@
 #include "search/table.h"
 #include <pthread.h>
 
-#ifdef TUNE
-extern int tune[100];
-#define P(i, v) (tune[i] == -9999 ? (v) : tune[i])
-#else
-#define P(i, v) (v)
-#endif
-
 enum {
     FF_SCORE_STEP = 2 * FF_DISC, /* final scores are even */
     FF_MAX_MOVES = 64,
@@ -49,6 +42,7 @@ typedef struct {
     uint64_t nodes, next_poll; /* since it last reported them */
     uint32_t epoch;            /* counts clearings; older cache entries are void */
     int16_t history[2][64];    /* how well a square has done, by parity of the empties */
+
     ff_solved solved[1 << FF_SOLVED_BITS];
     uint64_t scored[1 << FF_SCORED_BITS]; /* static scores, under the top 48 bits of their keys */
 } ff_worker;

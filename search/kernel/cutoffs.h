@@ -1,6 +1,7 @@
 /* Ways to answer a null window without searching the moves. Each returns whether it did. */
 #pragma once
 #include "search/kernel/ordering.h"
+#include <stdlib.h>
 
 FF_INLINE bool table_cutoff(ff_entry entry, ff_query query, int *score) {
     if (!ff_entry_answers(entry, query.depth, query.confidence)) return false;
@@ -20,7 +21,7 @@ FF_INLINE bool stability_cutoff(const position *at, ff_query query, int *score) 
 /* Looks in the table for a move that is already known to cut off. */
 static bool transposition_cutoff(const ff_worker *worker, const position *at, ff_query query,
                                  uint64_t moves, int *score) {
-    if (query.depth < (query.depth == at->empties ? P(60, 14) : P(61, 5))) return false;
+    if (query.depth < (query.depth == at->empties ? SOLVER_EMPTIES + 2 : 4)) return false;
     const ff_table *table = &worker->search->table;
     ff_place places[FF_MAX_MOVES];
     int count = 0;
@@ -39,30 +40,29 @@ static bool transposition_cutoff(const ff_worker *worker, const position *at, ff
     return false;
 }
 
-/* The depth of the search that predicts this one, or NO_LOOK. It has the same parity, because
+/* The depth of the search that predicts this one. It has the same parity, because
  * scores lean towards the side that moved last. */
 FF_INLINE int probe_depth(const position *at, ff_query query) {
-    const int depth = query.depth;
-    if (depth == at->empties)
-        return depth < P(62, 13) ? NO_LOOK : ((depth - P(63, 8)) / P(64, 4)) * 2 + (depth & 1);
-    return depth < P(65, 2) ? NO_LOOK : (depth - P(66, 0)) / P(67, 4) * 2 + (depth & 1);
+    const int depth = query.depth, spanned = depth == at->empties ? depth - 8 : depth;
+    return spanned / 4 * 2 + depth % 2;
 }
 
 /* Multi-ProbCut: takes a shallow search's word if it is far enough outside the window. The static
  * score says on which side, if any, that is worth trying. */
 static bool probable_cutoff(ff_worker *worker, const position *at, ff_query query, int *score) {
-    const float deviations[FF_CERTAIN] = {P(68, 11) / 10.0F, P(69, 17) / 10.0F, P(70, 26) / 10.0F};
+    static const float deviations[FF_CERTAIN] = {1.2F, 1.8F, 2.6F};
+    if (query.confidence == FF_CERTAIN || !worker->weights) return false;
     const int depth = probe_depth(at, query);
-    if (query.confidence == FF_CERTAIN || depth == NO_LOOK || !worker->weights) return false;
     const bool to_end = query.depth == at->empties;
     const int low = to_end ? ff_final_floor(query.alpha) : query.alpha;
     const int high = to_end ? low + FF_SCORE_STEP : query.beta, middle = (low + high) / 2;
     const float error = ff_error_between(&worker->search->errors, at->empties, depth, query.depth);
-    const int margin = 1 + (int)(FF_DISC * deviations[query.confidence] * error);
+    const int room = ff_max((FF_MAX_SCORE - abs(middle)) / 2, FF_DISC); /* scores saturate */
+    const int margin = ff_min(1 + (int)(FF_DISC * deviations[query.confidence] * error), room);
     const int lead = static_score(worker, at) - middle;
-    if (abs(lead) < margin * P(71, 2) / 8) return false;
+    if (abs(lead) < margin / 2) return false;
     const int bar = lead > 0 ? middle + margin : middle - margin;
-    if (abs(bar) >= FF_MAX_SCORE) return false;
+
     const bool above =
         search_node(worker, at, (ff_query){depth, query.confidence, bar - 1, bar}, NULL) >= bar;
     *score = above ? high : low;

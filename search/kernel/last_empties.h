@@ -68,7 +68,7 @@ FF_INLINE int solve_by_parity(ff_board board, int alpha, uint64_t *nodes, small_
     const uint64_t odd = odd_quadrants(board);
     do {
         uint64_t choice = moves & odd ? moves & odd : moves;
-        if (P(12, 1)) choice = choice & FF_CORNERS ? choice & FF_CORNERS : choice;
+        choice = choice & FF_CORNERS ? choice & FF_CORNERS : choice;
         const int square = __builtin_ctzll(choice);
         moves ^= ff_bit(square);
         best = ff_max(best, -next(ff_after(board, square, ff_flips(board, square)), ~alpha, nodes));

@@ -67,8 +67,8 @@ static int search_last_ply(ff_worker *worker, const position *at, uint64_t moves
         position next;
         position_play(worker, &next, at, square, ff_flips(at->board, square));
         const int score = -leaf_score(worker, &next);
-        const int gain = ff_clamp_score(score - beta, P(40, 16) * FF_DISC);
-        history[square] = (int16_t)(history[square] + (gain - history[square]) * P(41, 4) / 8);
+        const int gain = ff_clamp_score(score - beta, 8 * FF_DISC);
+        history[square] = (int16_t)(history[square] + (gain - history[square]) * 3 / 8);
         best = ff_max(best, score);
     }
     return best;

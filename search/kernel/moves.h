@@ -41,15 +41,15 @@ FF_INLINE int square_merit(int square) {
         1, 4, 5, 5, 5, 5, 4, 1,
         0, 1, 2, 3, 3, 2, 1, 0};
     // clang-format on
-    const int merit[] = {P(20, 24), P(21, 4), P(22, 12), P(23, 10), P(24, 0), P(25, 6), P(26, 10)};
+    static const int8_t merit[] = {30, 6, 12, 10, 2, 7, 10};
     return merit[kinds[square]];
 }
 
 /* Fastest first: a move is promising if it leaves few replies, now and later. */
 FF_INLINE int promise(ff_board next, uint64_t replies, int square) {
-    return square_merit(square) - P(27, 16) * __builtin_popcountll(replies) -
-           P(28, 16) * __builtin_popcountll(replies & FF_CORNERS) -
-           P(29, 4) * __builtin_popcountll(neighbours(next.opponent) & empty_squares(next)) +
-           P(30, 2) * __builtin_popcountll(neighbours(next.mover) & empty_squares(next)) +
-           P(31, 0) * __builtin_popcountll(replies & 0x0042000000004200U);
+    const uint64_t empty = empty_squares(next), frontier = neighbours(empty);
+    return square_merit(square) - 16 * __builtin_popcountll(replies) -
+           32 * __builtin_popcountll(replies & FF_CORNERS) -
+           4 * __builtin_popcountll(neighbours(next.opponent) & empty) +
+           8 * !(frontier & ff_bit(square)) - 2 * __builtin_popcountll(next.opponent & frontier);
 }

@@ -1,8 +1,10 @@
 /* Principal-variation search, fail-soft, for the midgame and for the endgame above the solver. */
 #pragma once
 #include "search/kernel/cutoffs.h"
-#include "search/kernel/solver.h"
+
 #include "search/team.h"
+
+enum { SHARED_EMPTIES = 15, SHARED_DEPTH = 6 }; /* smaller nodes are not worth a lock */
 
 /* A node whose moves are being searched. */
 typedef struct {
@@ -24,7 +26,7 @@ FF_INLINE ff_query reply_to(ff_query query, int plies) {
 }
 
 FF_INLINE bool is_for_solver(int empties, ff_query query) {
-    return query.depth == empties && empties <= P(80, 12);
+    return query.depth == empties && empties <= SOLVER_EMPTIES;
 }
 
 FF_INLINE int ask_solver(ff_worker *worker, ff_board board, ff_query query) {
@@ -94,7 +96,7 @@ static void help(ff_worker *worker, ff_split *split) {
 FF_INLINE bool is_worth_sharing(const ff_worker *worker, const frame *node) {
     const int depth = node->query.depth;
     return worker->search->team.active && node->count > 1 && node->best > -FF_INFINITE &&
-           depth >= (depth == node->at->empties ? P(81, 15) : P(82, 6));
+           depth >= (depth == node->at->empties ? SHARED_EMPTIES : SHARED_DEPTH);
 }
 
 /* `first` is tried before the others are even ranked; it need not be one of `moves`. */

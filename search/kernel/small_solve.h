@@ -16,28 +16,38 @@ static int test_root(ff_worker *worker, ff_board board, int *ranks, int count, i
     return best;
 }
 
-static int solve_small(ff_worker *worker, ff_board board, int *move) {
-    int unsorted[FF_MAX_MOVES], ranks[FF_MAX_MOVES] = {0}, count = 0;
-    int lower = -64, upper = 64, guess = 0;
-    const ff_solved *slot = solved_slot(worker, board);
-    const bool known = holds(worker, slot, board);
-    if (known) {
-        upper = slot->upper;
-        guess = slot->move != FF_NO_MOVE ? slot->lower : upper;
-    } else if (worker->weights) {
-        guess = ff_final_floor(ff_evaluate(worker->weights, board) + FF_DISC) / FF_DISC;
-    }
+/* Sorts the moves into `ranks`, with `first` first, and returns their number. */
+static int sort_root(ff_board board, int first, int *ranks) {
+    int unsorted[FF_MAX_MOVES], count = 0;
     for (uint64_t moves = ff_moves(board); moves; moves &= moves - 1) {
         const int square = __builtin_ctzll(moves);
         const ff_board next = ff_after(board, square, ff_flips(board, square));
-        const int bonus = known && square == slot->move ? FF_INFINITE : 0;
-        unsorted[count++] = rank_of(promise(next, ff_moves(next), square) + bonus, square);
+        const int priority = square == first ? FF_INFINITE : promise(next, ff_moves(next), square);
+        unsorted[count++] = rank_of(priority, square);
     }
     for (int i = 0; i < count; i++) ranks[i] = take_best(unsorted, count - i);
+    return count;
+}
+
+/* Along a game, the previous ply's solve has usually left the answer or a bound in the table. */
+static int solve_small(ff_worker *worker, ff_board board, int *move) {
+    const ff_solved *slot = solved_slot(worker, board);
+    int lower = -64, upper = 64, guess = 0;
+    *move = FF_NO_MOVE;
+    if (holds(worker, slot, board)) {
+        lower = (int)slot->lower, upper = (int)slot->upper, *move = slot->move;
+        if (lower == upper && *move != FF_NO_MOVE) return lower;
+        guess = *move != FF_NO_MOVE ? lower : upper;
+    } else if (worker->weights) {
+        guess = ff_final_floor(ff_evaluate(worker->weights, board) + FF_DISC) / FF_DISC;
+    }
+    int ranks[FF_MAX_MOVES];
+    ranks[0] = 0;
+    const int count = sort_root(board, *move, ranks);
     for (int tests = 0; lower < upper; tests++) {
         guess = ff_min(ff_max(guess, lower + 2), upper);
         const int bound = test_root(worker, board, ranks, count, guess - 1);
-        const int stride = 2 * (tests / P(13, 2));
+        const int stride = 2 * (tests / 4);
         if (bound >= guess)
             lower = bound, guess = bound + 2 + stride;
         else

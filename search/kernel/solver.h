@@ -3,7 +3,11 @@
 #pragma once
 #include "search/kernel/moves.h"
 
-enum { UNSORTED_EMPTIES = 5 };
+enum {
+    SOLVER_EMPTIES = 12,  /* with more, ordering by the evaluator pays */
+    UNSORTED_EMPTIES = 5, /* with this few, no ordering but parity does */
+    ODD_QUADRANT = 8      /* its worth, in the units of `promise` */
+};
 
 static int solve_sorted(ff_worker *worker, ff_board board, uint64_t moves, int empties, int alpha);
 
@@ -50,8 +54,9 @@ FF_INLINE int solve_moves(ff_worker *worker, ff_board board, uint64_t moves, int
         const ff_board next = ff_after(board, square, flips[square] = ff_flips(board, square));
         __builtin_prefetch(solved_slot(worker, next));
         replies[square] = ff_moves(next);
-        ranks[count++] = rank_of(
-            promise(next, replies[square], square) + P(32, 8) * (int)(odd >> square & 1), square);
+        ranks[count++] = rank_of(promise(next, replies[square], square) +
+                                     ODD_QUADRANT * (int)(odd >> square & 1),
+                                 square);
     }
     for (; count; count--) {
         const int square = square_of(take_best(ranks, count));

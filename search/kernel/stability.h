@@ -33,7 +33,6 @@ FF_INLINE uint64_t opponent_stable_discs(ff_board board) {
 
 /* An upper bound in discs on the mover's result; 64 where one below `alpha` is too unlikely. */
 FF_INLINE int stability_bound(ff_board board, int empties, int alpha) {
-    if (64 - 2 * __builtin_popcountll(board.opponent) + P(10, 8) + P(11, 2) * empties > alpha)
-        return 64;
+    if (64 - 2 * __builtin_popcountll(board.opponent) + 8 + 2 * empties > alpha) return 64;
     return 64 - 2 * __builtin_popcountll(opponent_stable_discs(board));
 }
