@@ -1,6 +1,7 @@
 /* The built-in pattern sets, and reading a user's. */
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/text.h"
 #include "eval/pattern_set.h"
 #include <string.h>
 #include <strings.h>
@@ -53,6 +54,18 @@ static const struct {
     {"egaroucid", EGAROUCID_TABLES "discs\n"},
 };
 
+static ff_error *read_lines(ff_text *file, char text[FF_MAX_SET_TEXT]) {
+    for (size_t used = 0;;) {
+        char *line = NULL;
+        FF_TRY(ff_text_line(file, &line));
+        if (!line) return NULL;
+        used += (size_t)snprintf(text + used, FF_MAX_SET_TEXT - used, "%s\n", line);
+        if (used >= FF_MAX_SET_TEXT)
+            return FF_FAIL("%s: a pattern set has at most %d bytes", ff_text_name(file),
+                           FF_MAX_SET_TEXT - 1);
+    }
+}
+
 ff_error *ff_pattern_set_open(const char *name, ff_pattern_set **out) {
     for (size_t i = 0; i < FF_COUNT(built_in); i++)
         if (strcasecmp(name, built_in[i].name) == 0)
@@ -60,10 +73,12 @@ ff_error *ff_pattern_set_open(const char *name, ff_pattern_set **out) {
     if (!ff_path_exists(name))
         return FF_FAIL("no pattern set '%s'; name a file, or default, edax, zebra or egaroucid",
                        name);
-    char *text = NULL;
-    size_t size = 0;
-    FF_TRY(ff_file_read(name, FF_MAX_SET_TEXT, &text, &size));
-    ff_error *error = ff_pattern_set_parse(text, out);
-    free(text);
+    char text[FF_MAX_SET_TEXT] = "";
+    ff_text *file = NULL;
+    FF_TRY(ff_text_open(name, &file));
+    ff_error *error = read_lines(file, text);
+    ff_text_close(file);
+    if (error) return error;
+    error = ff_pattern_set_parse(text, out);
     return error ? FF_WRAP(error, "%s", name) : NULL;
 }
