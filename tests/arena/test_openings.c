@@ -30,8 +30,7 @@ static void lists_are_read_as_people_write_them(void **state) {
     (void)state;
     static const char *const lists[] = {
         "f5d6\nf5f6\n",
-        "\xef\xbb\xbf"
-        "F5 D6\r\n\r\n1. f5 2. f6",
+        "\357\273\277F5 D6\r\n\r\n1. f5 2. f6",
         "My openings\n# the first\nf5,d6 # perpendicular\nf5-f6\n",
         "name;moves;score\nPerpendicular;\"f5d6\";0,5\n;;\nDiagonal;f5f6;-1\n",
         "f5d6 +0.5\n2,f5f6,-1\n",
