@@ -54,7 +54,7 @@ static ff_error *take_setting(reading *self, const char *name, const char *value
 }
 
 static ff_error *take(reading *self, const char *name, const char *text) {
-    char copy[MAX_LINE], *value = NULL;
+    char copy[MAX_LINE], *value = copy;
     snprintf(copy, sizeof copy, "%s", text);
     FF_TRY(bare_value(copy, &value));
     if (strncmp(name, "--", 2) == 0) name += 2;
