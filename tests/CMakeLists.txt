@@ -29,5 +29,10 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS program TIMEOUT 600)
 endforeach()
 
+# What ThreadSanitizer runs: between them, these start every kind of thread that we have.
+set_property(TEST arena_duel core_perft engine_protocols search_calibrate search_limits
+  search_repeatable selfplay_games train_trainer program_data program_learn program_match
+  APPEND PROPERTY LABELS threaded)
+
 target_link_libraries(test_api_library PRIVATE ff_eval) # to make weights for the library to load
 add_subdirectory(fuzz)
