@@ -13,6 +13,10 @@ from learning import TINY, LearnTest
 
 # So little disk that shards are pruned and checkpoints forced every few rounds.
 TIGHT = ("--rounds", 16, "--games", 350, "--disk", "15M")
+# The same, with plans that train on earlier rounds too, whatever the schedule would do.
+REPLAYING = "rounds = 16\ndisk = 15M\nmodel = patterns\npatterns = tiny.txt\n" + "".join(
+    "plan = games=350 depth=1 exact=4 opening=11 exploration=0.03 blend=0.7 margin=2 "
+    f"window={min(before, 2)} replay=1 rate_begin=1 rate_end=0.5\n" for before in range(16))
 
 
 def folder_bytes(folder):
@@ -43,8 +47,9 @@ class Stopping(LearnTest):
         self.assertEqual(seconds, sorted(seconds))
 
     def test_seeded_kills_lose_nothing(self):
+        (self.dir / "replay.ini").write_text(REPLAYING)
         began = time.monotonic()
-        self.learn("unbroken", *TIGHT)
+        self.run_program("learn", "unbroken", "--config", "replay.ini")
         duration = time.monotonic() - began
         expected, chance = self.hashes("unbroken"), random.Random(1)
         kills = int(os.environ.get("FLIPFORGE_KILLS", 6))
@@ -52,13 +57,14 @@ class Stopping(LearnTest):
             shutil.rmtree(self.dir / "run", ignore_errors=True)
             for _ in range(min(kills, 4)):
                 finished = self.rounds("run")
-                process = self.start("run", *TINY, *TIGHT, "--threads", chance.choice([1, 2]))
+                process = self.start("run", "--config", "replay.ini",
+                                     "--threads", chance.choice([1, 2]))
                 time.sleep(chance.uniform(0, duration / 3))
                 process.kill()
                 self.assertIn(process.wait(), (0, -signal.SIGKILL), process.stderr.read())
                 kills -= process.returncode != 0
                 self.assertEqual(self.rounds("run")[:len(finished)], finished)
-            done = self.run_program("learn", "run", *TINY, *TIGHT)
+            done = self.run_program("learn", "run", "--config", "replay.ini")
             self.assertNotIn("damaged", done.stderr)
             self.assertEqual(self.hashes("run"), expected)
             self.assertEqual(list((self.dir / "run").rglob("*.tmp")), [])
@@ -93,8 +99,8 @@ class Damage(LearnTest):
         shards = sorted((self.dir / "run/data").iterdir())
         whole = [path.read_bytes() for path in shards]
         shutil.copytree(self.dir / "run", self.dir / "unharmed")
-        shards[0].unlink()
-        shards[1].write_bytes(whole[1][:5000])
+        shards[0].write_bytes(whole[0][:5000])
+        shards[1].unlink()
         shards[2].write_bytes(whole[3])
         self.flip_a_bit(shards[3])
         text = self.run_program("learn", "run").stderr
