@@ -118,10 +118,10 @@ class Damage(LearnTest):
     def test_a_shard_is_made_again_after_its_past_was_pruned(self):
         self.learn("run", *TIGHT)
         self.assertFalse((self.dir / "run/data/round-000001.h5").exists())
-        shard = self.dir / "run/data/round-000015.h5"
+        shard = self.dir / "run/data/round-000016.h5"
         whole = shard.read_bytes()
         shard.write_bytes(b"")
-        self.refused("round-000015.h5' again", "learn", "run", status=0)
+        self.refused("round-000016.h5' again", "learn", "run", status=0)
         self.assertEqual(shard.read_bytes(), whole)
         self.assertFalse((self.dir / "run/data/round-000001.h5").exists())
 
