@@ -12,6 +12,8 @@
 #define BATCH_LIMIT 1024.0f
 #define GRADIENT_SCALE 65536.0f /* of gradients as 16-bit integers */
 
+enum { SAFE_ROWS = 1 << FF_ROW_SHIFT }; /* so many shifted rows cannot overflow 16 bits */
+
 typedef struct {
     size_t first;
     int count;
@@ -55,21 +57,32 @@ FF_INLINE void prefetch_row(const int16_t *row, const int width) {
     if (width > 32) __builtin_prefetch(row + 32);
 }
 
+/* Adds up to SAFE_ROWS rows to `total`, and fetches those of a later position. */
+FF_INLINE void add_rows(const int16_t *rows, const uint32_t *numbers, const uint32_t *coming,
+                        int count, int32_t *restrict total, const int width) {
+    union {
+        ff_s16 vectors[FF_MAX_WIDTH / FF_LANES];
+        int16_t values[FF_MAX_WIDTH];
+    } sum = {0};
+    _Pragma("GCC unroll 4") for (int k = 0; k < count; k++) {
+        prefetch_row(rows + (size_t)coming[k] * width, width);
+        const ff_s16 *row = (const ff_s16 *)(rows + (size_t)numbers[k] * width);
+        FF_UNROLL for (int v = 0; v < width / FF_LANES; v++) sum.vectors[v] +=
+            row[v] >> FF_ROW_SHIFT;
+    }
+    for (int c = 0; c < width; c++) total[c] += sum.values[c];
+}
+
 FF_INLINE void sum_rows(ff_pass_job *job, const ff_batch_inputs *inputs, int count, int thread,
                         const int width) {
     const int first = job->first_lookup[thread], end = job->first_lookup[thread + 1];
-    const int16_t *rows = job->trainer->rows;
     for (int i = 0; i < count; i++) {
         const uint32_t *coming = inputs->rows[i + 2 < count ? i + 2 : i];
-        ff_v16 sum[FF_MAX_WIDTH / FF_LANES] = {0};
-        _Pragma("GCC unroll 4") for (int k = first; k < end; k++) {
-            prefetch_row(rows + (size_t)coming[k] * width, width);
-            const ff_s16 *row = (const ff_s16 *)(rows + (size_t)inputs->rows[i][k] * width);
-            FF_UNROLL for (int v = 0; v < width / FF_LANES; v++) sum[v] +=
-                (ff_v16)(row[v] >> FF_ROW_SHIFT);
-        }
-        FF_UNROLL for (int v = 0; v < width / FF_LANES;
-                       v++)((ff_v16 *)(job->threads[thread].sums + i * width))[v] = sum[v];
+        int32_t *total = job->threads[thread].sums + i * width;
+        for (int c = 0; c < width; c++) total[c] = 0;
+        for (int k = first; k < end; k += SAFE_ROWS)
+            add_rows(job->trainer->rows, inputs->rows[i] + k, coming + k,
+                     end - k < SAFE_ROWS ? end - k : SAFE_ROWS, total, width);
     }
 }
 
@@ -82,10 +95,9 @@ FF_INLINE void run_head(ff_pass_job *job, const ff_batch_inputs *inputs, const u
         0.5f * (float)job->first_lookup[job->pass.threads] * (1 - 1.0f / (1 << FF_ROW_SHIFT));
     for (int n = 0; n < batch->count; n++) {
         const int i = members[n];
-        int16_t sum[FF_MAX_WIDTH] = {0};
+        int32_t sum[FF_MAX_WIDTH] = {0};
         for (int t = 0; t < job->pass.threads; t++)
-            for (int c = 0; c < width; c++)
-                sum[c] = (int16_t)(sum[c] + job->threads[t].sums[i * width + c]);
+            for (int c = 0; c < width; c++) sum[c] += job->threads[t].sums[i * width + c];
         for (int c = 0; c < width; c++)
             batch->sums[n * width + c] = ((float)sum[c] + dropped) * unit;
         batch->targets[n] = inputs->targets[i];

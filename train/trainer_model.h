@@ -86,7 +86,7 @@ typedef struct {
 } ff_batch_inputs;
 
 typedef struct {
-    _Alignas(64) int16_t sums[FF_MAX_BATCH * FF_MAX_WIDTH]; /* over this thread's tables */
+    _Alignas(64) int32_t sums[FF_MAX_BATCH * FF_MAX_WIDTH]; /* over this thread's tables */
     ff_head_batch head;
 } ff_pass_thread;
 

@@ -79,10 +79,16 @@ static void files_as_people_save_them_give_the_same_set(void **state) {
     static const char clean[] = "edge: a1 b1 c1\nmobility\n";
     static const char *const spellings[] = {"edge: A1 B1 C1\r\nMobility\r\n",
                                             "# my set\n\n  edge :\ta1, b1, c1  # three\nmobility",
-                                            "mobility\nparity\nedge:a1b1c1\n"};
+                                            "mobility\nparity\nedge:a1b1c1\n",
+                                            "\xef\xbb\xbf"
+                                            "edge: a1 b1 c1\nmobility\n",
+                                            "edge: a1 b1 c1\rmobility\r"};
     ff_pattern_set *expected = parsed(clean);
     for (size_t i = 0; i < FF_COUNT(spellings); i++)
         assert_file_gives(spellings[i], strlen(spellings[i]), expected);
+    char utf16[2 * sizeof clean] = "\xff\xfe";
+    for (size_t i = 0; clean[i]; i++) utf16[2 + 2 * i] = clean[i];
+    assert_file_gives(utf16, sizeof utf16, expected);
     ff_pattern_set_free(expected);
 }
 
