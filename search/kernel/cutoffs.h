@@ -40,8 +40,9 @@ static bool transposition_cutoff(const ff_worker *worker, const position *at, ff
     return false;
 }
 
-/* The depth of the search that predicts this one. It has the same parity, because
- * scores lean towards the side that moved last. */
+/* The depth of the search that predicts this one. It has the same parity, because scores lean
+ * towards the side that moved last. Nodes come here with a depth of 2, or 13 to the end, or more.
+ */
 FF_INLINE int probe_depth(const position *at, ff_query query) {
     const int depth = query.depth, spanned = depth == at->empties ? depth - 8 : depth;
     return spanned / 4 * 2 + depth % 2;
@@ -62,7 +63,6 @@ static bool probable_cutoff(ff_worker *worker, const position *at, ff_query quer
     const int lead = static_score(worker, at) - middle;
     if (abs(lead) < margin / 2) return false;
     const int bar = lead > 0 ? middle + margin : middle - margin;
-
     const bool above =
         search_node(worker, at, (ff_query){depth, query.confidence, bar - 1, bar}, NULL) >= bar;
     *score = above ? high : low;

@@ -41,11 +41,13 @@ FF_INLINE int square_merit(int square) {
         1, 4, 5, 5, 5, 5, 4, 1,
         0, 1, 2, 3, 3, 2, 1, 0};
     // clang-format on
+    /* Corner, C, A and B squares, X square, second ring, middle. */
     static const int8_t merit[] = {30, 6, 12, 10, 2, 7, 10};
     return merit[kinds[square]];
 }
 
-/* Fastest first: a move is promising if it leaves few replies, now and later. */
+/* Fastest first: a move is promising if it leaves few replies, now and later, or fills a hole.
+ * The weights here and in ordering.h were set by node counts. */
 FF_INLINE int promise(ff_board next, uint64_t replies, int square) {
     const uint64_t empty = empty_squares(next), frontier = neighbours(empty);
     return square_merit(square) - 16 * __builtin_popcountll(replies) -
