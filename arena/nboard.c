@@ -26,11 +26,11 @@ static ff_fault greet(ff_seat *seat) {
 }
 
 /* The protocol has no clock command: an engine works its clock out from the game's, which is in
- * whole seconds, and from the moves' times. So the game's clock is rounded up, and the surplus is
- * charged to the moves. A movetime is a clock that every move leaves as it found it. */
-static ff_limits stated_clock(const ff_limits *limits) {
-    return (ff_limits){.clock = ceil(limits->clock + limits->movetime),
-                       .increment = ceil(limits->increment + limits->movetime)};
+ * whole seconds, and from the moves' times. So the time left is rounded up and the surplus charged
+ * to the moves, while the increment, which an engine spends in advance, is rounded down and the
+ * rest taken off the moves. A movetime is a clock that every move leaves as it found it. */
+static double stated_increment(const ff_limits *limits) {
+    return floor(limits->increment) + ceil(limits->movetime);
 }
 
 /* Few engines know the Reversi start, so an opening's placing moves are sent as a board. */
@@ -40,26 +40,47 @@ static int hidden_plies(const ff_record *record) {
     return placing < record->opening_count ? placing : record->opening_count;
 }
 
-static float stated_seconds(const ff_limits *limits, const ff_record *record, int ply) {
+/* The time to give for the next ply told, which took `cost` off its player's real clock. */
+static float charge(ff_seat *seat, const ff_game *game, double cost) {
+    const ff_limits *limits = &seat->player->limits;
     if (!ff_limits_timed(limits)) return NAN;
-    const ff_limits stated = stated_clock(limits);
-    double seconds = stated.increment;
-    if (limits->clock > 0 && !isnan(record->seconds[ply]))
-        seconds += record->seconds[ply] - limits->increment;
-    if (ply < hidden_plies(record) + 2) seconds += stated.clock - limits->clock - limits->movetime;
+    double *surplus = &seat->clock_surplus[(game->start_colour + seat->told) % 2];
+    *surplus += stated_increment(limits) + cost;
+    const double seconds = fmax(*surplus, 0);
+    *surplus -= seconds;
     return (float)seconds;
 }
 
-static ff_fault begin(ff_seat *seat, const ff_record *record) {
-    const ff_limits *limits = &seat->player->limits, clock = stated_clock(limits);
+static ff_fault set_game(ff_seat *seat, const ff_record *record, double left) {
+    const ff_limits clock = {.clock = ceil(left),
+                             .increment = stated_increment(&seat->player->limits)};
+    seat->clock_surplus[FF_BLACK] = seat->clock_surplus[FF_WHITE] = clock.clock - left;
     const ff_game start = ff_game_prefix(&record->game, hidden_plies(record));
     ff_record view = {.game = ff_game_from(start.board, start.colour)};
     for (seat->told = start.count; seat->told < record->game.count; seat->told++) {
-        view.seconds[view.game.count] = stated_seconds(limits, record, seat->told);
+        view.seconds[view.game.count] = charge(seat, &record->game, 0);
         ff_error_free(ff_game_play(&view.game, record->game.moves[seat->told]));
     }
     char ggf[FF_GGF_SIZE];
-    FF_TRY_ENGINE(ff_process_send(seat->process, "set game %s", ff_record_ggf(&view, &clock, ggf)));
+    return ff_process_send(seat->process, "set game %s", ff_record_ggf(&view, &clock, ggf));
+}
+
+static ff_fault begin(ff_seat *seat, const ff_record *record) {
+    const ff_limits *limits = &seat->player->limits;
+    FF_TRY_ENGINE(set_game(seat, record, limits->clock + limits->movetime));
+    return synchronise(seat);
+}
+
+/* A move's time cannot be negative, so an engine that has saved up a second is set up anew. */
+static ff_fault catch_up(ff_seat *seat, const ff_record *record, double left) {
+    const ff_limits *limits = &seat->player->limits;
+    for (char ply[FF_PLY_TEXT]; seat->told < record->game.count; seat->told++) {
+        const float seconds = record->seconds[seat->told];
+        const double cost = limits->clock > 0 && !isnan(seconds) ? seconds - limits->increment : 0;
+        ff_ply_text(record->game.moves[seat->told], NAN, charge(seat, &record->game, cost), ply);
+        FF_TRY_ENGINE(ff_process_send(seat->process, "move %s", ply));
+    }
+    if (seat->clock_surplus[record->game.colour] <= -1) FF_TRY_ENGINE(set_game(seat, record, left));
     return synchronise(seat);
 }
 
@@ -77,12 +98,7 @@ static ff_fault read_answer(ff_seat *seat, const char *answer, ff_turn *turn) {
 
 static ff_fault choose(ff_seat *seat, const ff_record *record, ff_turn *turn) {
     ff_process_allow(seat->process, seat->timeout);
-    for (char ply[FF_PLY_TEXT]; seat->told < record->game.count; seat->told++) {
-        ff_ply_text(record->game.moves[seat->told], NAN,
-                    stated_seconds(&seat->player->limits, record, seat->told), ply);
-        FF_TRY_ENGINE(ff_process_send(seat->process, "move %s", ply));
-    }
-    FF_TRY_ENGINE(synchronise(seat));
+    FF_TRY_ENGINE(catch_up(seat, record, turn->left));
     ff_process_allow(seat->process, turn->allowed);
     const double began = ff_now();
     FF_TRY_ENGINE(ff_process_send(seat->process, "go"));

@@ -12,6 +12,7 @@ typedef struct {
     int told;                /* plies of this game that the program knows */
     unsigned pings;          /* NBoard */
     bool has_set_game, has_time_settings, has_time_left; /* GTP */
+    double clock_surplus[2]; /* NBoard: the program's idea of each clock, less the real one */
 } ff_seat;
 
 /* One request for a move, and its answer. The mover has a legal move. */

@@ -26,6 +26,19 @@ def is_running(pid):
         return False
 
 
+def black_clocks(commands):
+    """Black's time left and increment at each `go`, as an NBoard engine works them out."""
+    for command in commands:
+        if command.startswith("set game"):
+            clock = re.search(r"TI\[(\d+):(\d+)(?:/00:(\d+))?\]", command).groups("0")
+            start, increment = 60 * int(clock[0]) + int(clock[1]), int(clock[2])
+            times = re.findall(r"[BW]\[..//([\d.]+)\]", command)
+        elif command.startswith("move"):
+            times.append(command.partition("//")[2])
+        elif command == "go":
+            yield start + sum(increment - float(time) for time in times[::2]), increment
+
+
 class EngineMatches(ProgramTest):
     def fake(self, protocol, fault="", name="fake"):
         (self.dir / name).mkdir(exist_ok=True)
@@ -122,11 +135,25 @@ class EngineMatches(ProgramTest):
                            "--clock", "90.5+0.25", "--pairs", 1)
         self.assertEqual(result["forfeits"], [])
         game = next(line for line in self.lines("fake/commands.txt") if "set game" in line)
-        self.assertIn("TI[01:31/00:01]", game)
+        self.assertIn("TI[01:31]", game)
         charged = [float(seconds) for seconds in re.findall(r"B\[..//([\d.]+)\]", game)]
-        self.assertEqual(91 + len(charged) - sum(charged), 90.5)
+        self.assertEqual(91 - sum(charged), 90.5)
         self.assertIn("time_settings 91 0 0", self.lines("other/commands.txt"))
         self.assertIn("time_left white 90 0", self.lines("other/commands.txt"))
+
+    def test_an_nboard_clock_is_never_ahead_nor_a_second_behind(self):
+        for increment in (0.02, 0.75, 1.5, 2):
+            name = f"plus-{increment}"
+            self.json("match", self.fake("nboard", name=name), self.fake("gtp"), "--pairs", 1,
+                      "--clock", f"50.5+{increment}", "--out", f"{name}/m")
+            spent = re.findall(r"B\[../[^/]*/([\d.]+)\]", self.lines(f"{name}/m/games.ggf")[0])
+            self.assertGreater(len(spent), 3)
+            real = 50.5
+            for seconds, (left, promised) in zip(spent, black_clocks(
+                    self.lines(f"{name}/commands.txt"))):
+                self.assertEqual(promised, int(increment))
+                self.assertTrue(real - 1.03 < left < real + 0.03, (increment, left, real))
+                real += increment - float(seconds)
 
     def test_reversi_start_over_nboard(self):
         players = [self.fake("nboard"), self.fake("nboard", name="other"), "--start", "reversi"]
