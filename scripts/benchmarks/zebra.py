@@ -1,7 +1,8 @@
 """The real Zebra with our export, against the real Zebra with its own weights.
 
 Zebra speaks no protocol. So each game has two Zebras, each of which believes that it plays a
-person at a terminal, and each is typed the other's moves.
+person at a terminal, and each is typed the other's moves. Starting one takes longer than a game,
+so each plays a whole list of openings.
 """
 import os
 import random
@@ -25,7 +26,7 @@ RESULT = re.compile(rb"Black: (\d+) +White: (\d+)\s+Nodes searched")
 
 
 class Zebra:
-    """Plays one colour of one game. Between calls it waits for a move, or has finished."""
+    """Plays one colour. Between calls it waits for a move: of the next game, if `margin` is set."""
 
     def __init__(self, command: list[str], folder: Path) -> None:
         self.folder = folder
@@ -54,13 +55,20 @@ class Zebra:
 
     def wait(self) -> None:
         screen = b""
-        while not (result := RESULT.search(screen)) and not screen.endswith(b" move: "):
+        while not screen.endswith(b" move: "):
             more = self.read()
             if not more:
                 raise Failure(f"Zebra stopped after {''.join(self.moves)}: {screen[-300:]!r}")
             screen += more
-        if result:
+        if result := RESULT.search(screen):
             self.margin = int(result[1]) - int(result[2])
+            log = (self.folder / "games.log").read_text(encoding="latin-1")
+            self.moves = SQUARE.findall(log.splitlines()[-1])
+        else:
+            self.follow_game()
+
+    def follow_game(self) -> None:
+        self.margin = None
         self.moves = SQUARE.findall((self.folder / "current.mov").read_text(encoding="latin-1"))
 
     def tell(self, move: str) -> None:
@@ -72,27 +80,40 @@ class Zebra:
             raise Failure(f"Zebra refused the last move of {''.join(expected)}")
 
 
-def play(context: Context, opening: str, weights: tuple[Path, Path]) -> int:
-    """Black's lead in discs, with the weights of Black and White."""
+def finish(players: list[Zebra], opening: str) -> int:
+    """Black's lead in discs, in the game that both Zebras have begun."""
+    for player in players:
+        player.follow_game()
+    while True:
+        behind, ahead = sorted(players, key=lambda player: len(player.moves))
+        if behind.margin is not None or len(behind.moves) == len(ahead.moves):
+            break
+        behind.tell(ahead.moves[len(behind.moves)])
+    game = "".join(ahead.moves)
+    if behind.margin is None or (behind.moves, behind.margin) != (ahead.moves, ahead.margin):
+        raise Failure(f"the two Zebras disagree about the game {game}")
+    if not game.startswith(opening):
+        raise Failure(f"Zebra played {game} from the opening {opening}")
+    return behind.margin
+
+
+def play(context: Context, openings: list[str], weights: tuple[Path, Path]) -> list[int]:
+    """Black's lead in each game, with the weights of Black and White."""
     level = [str(context.options.zebra_depth), str(EXACT_EMPTIES), str(EXACT_EMPTIES)]
-    command = [str(context.need("zebra")), *"-b 0 -r 0 -n 1 -e 0 -h 18 -seq".split(), opening, "-l"]
+    listed = openings + openings[:1]  # one more, so that the last game too ends at a prompt
+    command = [str(context.need("zebra")), *"-b 0 -r 0 -n 1 -e 0 -h 18 -log games.log".split(),
+               "-seqfile", "openings.txt", "-repeat", str(len(listed)), "-l"]
     with ExitStack() as stack:
         players = []
         for path, levels in zip(weights, (level + ["0"], ["0"] + level)):
             folder = Path(stack.enter_context(context.scratch()))
             (folder / "coeffs2.bin").symlink_to(path)
+            (folder / "openings.txt").write_text("\n".join(listed) + "\n", encoding="ascii")
             players.append(Zebra(command + levels, folder))
             stack.callback(players[-1].close)
         for player in players:
             player.wait()
-        while True:
-            behind, ahead = sorted(players, key=lambda player: len(player.moves))
-            if behind.margin is not None or len(behind.moves) == len(ahead.moves):
-                break
-            behind.tell(ahead.moves[len(behind.moves)])
-    if behind.margin is None or (behind.moves, behind.margin) != (ahead.moves, ahead.margin):
-        raise Failure(f"the two Zebras disagree about the game {''.join(ahead.moves)}")
-    return behind.margin
+        return [finish(players, opening) for opening in openings]
 
 
 def choose_openings(context: Context) -> list[str]:
@@ -110,11 +131,10 @@ def zebra(context: Context) -> Iterator[Figure]:
     openings, theirs = choose_openings(context), context.zebra_weights()
     ours = context.export("zebra")
 
-    def half_points(opening: str) -> int:
-        leads = play(context, opening, (ours, theirs)), -play(context, opening, (theirs, ours))
-        return sum((lead > 0) + (lead >= 0) for lead in leads)
-
     with ThreadPoolExecutor(context.options.threads) as pool:
-        pairs = list(pool.map(half_points, openings))
+        as_black, as_white = pool.map(lambda weights: play(context, openings, weights),
+                                      [(ours, theirs), (theirs, ours)])
+    pairs = [sum((lead > 0) + (lead >= 0) for lead in (black, -white))
+             for black, white in zip(as_black, as_white)]
     yield figures.score(f"score of our export in Zebra, depth {context.options.zebra_depth}",
                         [pairs.count(points) for points in range(5)]).aiming(52)
