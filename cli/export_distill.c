@@ -1,5 +1,6 @@
-/* The copy learns the source's static scores, which are cheap and free of noise. A search mostly
- * evaluates positions just off good lines of play, so most examples are taken there. */
+/* The copy learns the source's static scores, which are cheap and free of noise. It has too few
+ * weights to be right everywhere, so it learns where a search's choices are made: on the plausible
+ * moves of varied but good games. */
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/threads.h"
@@ -8,67 +9,88 @@
 #include "train/trainer.h"
 #include <math.h>
 
-enum { ROUND_GAMES = 1000, FEWEST_ROUNDS = 8, TEST_GAMES = 200 };
+enum { ROUND_GAMES = 1000, FEWEST_ROUNDS = 8, TEST_GAMES = 200, SLICES = 64, OPENING_MOVES = 10 };
 #define FIRST_TEST_GAME ((uint64_t)1 << 40)
-#define EXPLORATION 0.12
-#define RATE 3.0 /* labels without noise bear a larger step than those of games */
-
-/* Each position of a game gives one example after each of these numbers of random moves. */
-static const int detours[] = {0, 1, 1, 2, 3};
+/* A move that loses this many discs is e times less likely to be played, and to be an example. */
+#define PLAY_DISCS 2.5
+#define EXAMPLE_DISCS 6.0
+/* An error that all moves of a position share changes no choice: this much of it is forgiven. */
+#define FORGIVEN 0.3
+#define RATE 1.5
 
 typedef struct {
     const ff_weights *source;
     const ff_distillation *job;
-    uint64_t seed; /* of this round */
-    ff_positions played, examples;
+    ff_weights *copy;      /* as it was after the last round */
+    uint64_t first, games; /* of this round */
+    ff_positions slices[SLICES], examples;
 } lesson;
 
-static ff_selfplay_settings settings_of(const ff_distillation *job) {
-    ff_selfplay_settings settings = ff_selfplay_defaults();
-    settings.seed = job->seed;
-    settings.depth = 1;
-    settings.exact_empties = 0;
-    return settings;
-}
-
-static ff_board wander(ff_board board, int steps, ff_random *random) {
-    for (; steps > 0; steps--) {
-        const uint64_t moves = ff_board_moves(board);
-        board = ff_board_play(board, moves ? ff_random_bit(random, moves) : FF_PASS);
+/* Adds examples from the moves on `board`, and returns the position after the one played. */
+static ff_board study(const lesson *self, ff_board board, ff_random *random, ff_positions *out) {
+    ff_board after[64];
+    double scores[64], least = INFINITY; /* for the opponent, so lower is better */
+    int count = 0;
+    for (uint64_t moves = ff_board_moves(board); moves; moves &= moves - 1, count++) {
+        after[count] = ff_board_play(board, __builtin_ctzll(moves));
+        scores[count] = (double)ff_evaluate(self->source, after[count]) / FF_DISC;
+        least = fmin(least, scores[count]);
     }
+    const size_t first = out->count;
+    double shared_error = 0, all_chances = 0;
+    for (int i = 0; i < count; i++) {
+        const double chance = exp((least - scores[i]) / PLAY_DISCS);
+        all_chances += chance;
+        if (ff_random_unit(random) * all_chances <= chance) board = after[i];
+        if (ff_random_unit(random) >= exp((least - scores[i]) / EXAMPLE_DISCS)) continue;
+        out->rows[out->count++] = (ff_position){.board = after[i], .label = (float)scores[i]};
+        shared_error += (double)ff_evaluate(self->copy, after[i]) / FF_DISC - scores[i];
+    }
+    for (size_t i = first; i < out->count; i++)
+        out->rows[i].label += (float)(FORGIVEN * shared_error / (double)(out->count - first));
     return board;
 }
 
-static ff_error *make_examples(void *context, int thread) {
-    const lesson *self = context;
-    const size_t count = self->played.count, threads = (size_t)self->job->threads;
-    for (size_t i = count * thread / threads; i < count * (thread + 1) / threads; i++) {
-        ff_random random = ff_random_stream(self->seed, i);
-        for (size_t k = 0; k < FF_COUNT(detours); k++) {
-            const ff_board board = wander(self->played.rows[i].board, detours[k], &random);
-            self->examples.rows[i * FF_COUNT(detours) + k] = (ff_position){
-                .board = board, .label = (float)ff_evaluate(self->source, board) / FF_DISC};
-        }
+/* One game in eight has no random opening, so that the first plies are learned too. */
+static bool study_game(const lesson *self, uint64_t number, ff_positions *out) {
+    ff_random random = ff_random_stream(self->job->seed, number);
+    const int opening = number % 8 ? (int)ff_random_below(&random, OPENING_MOVES + 1) : 0;
+    for (ff_board board = FF_START; !ff_board_is_over(board);) {
+        const uint64_t moves = ff_board_moves(board);
+        if (!ff_positions_reserve(out, 64)) return false;
+        if (!moves || ff_ply(board) < opening)
+            board = ff_board_play(board, moves ? ff_random_bit(&random, moves) : FF_PASS);
+        else
+            board = study(self, board, &random, out);
+    }
+    return true;
+}
+
+static ff_error *fill_slices(void *context, int thread) {
+    lesson *self = context;
+    for (uint64_t slice = (uint64_t)thread; slice < SLICES; slice += (uint64_t)self->job->threads) {
+        self->slices[slice].count = 0;
+        for (uint64_t game = slice; game < self->games; game += SLICES)
+            if (!study_game(self, self->first + game, &self->slices[slice])) return FF_NO_MEMORY();
     }
     return NULL;
 }
 
 static ff_error *prepare_round(lesson *self, uint64_t first, uint64_t games) {
-    ff_selfplay_settings settings = settings_of(self->job);
-    settings.exploration = EXPLORATION;
-    self->seed = ff_mix(self->job->seed) + first;
-    self->played.count = self->examples.count = 0;
-    FF_TRY(ff_selfplay(self->source, &settings, first, games, self->job->threads, NULL,
-                       &self->played));
-    const size_t count = self->played.count * FF_COUNT(detours);
-    if (!ff_positions_reserve(&self->examples, count)) return FF_NO_MEMORY();
-    self->examples.count = count;
-    return ff_parallel(self->job->threads, make_examples, self);
+    self->first = first;
+    self->games = games;
+    FF_TRY(ff_parallel(self->job->threads, fill_slices, self));
+    self->examples.count = 0;
+    for (const ff_positions *slice = self->slices; slice < self->slices + SLICES; slice++) {
+        if (!ff_positions_reserve(&self->examples, slice->count)) return FF_NO_MEMORY();
+        for (size_t i = 0; i < slice->count; i++)
+            self->examples.rows[self->examples.count++] = slice->rows[i];
+    }
+    return NULL;
 }
 
-/* Level at first, then falling to almost nothing. */
 static double rate_at(double done) {
-    return RATE * fmax(0.02, fmin(1, (1 - done) / 0.8));
+    return RATE * fmax(0.02, 1 - done);
 }
 
 static ff_error *run_rounds(lesson *self, ff_trainer *trainer) {
@@ -80,10 +102,11 @@ static ff_error *run_rounds(lesson *self, ff_trainer *trainer) {
         const uint64_t end = first + step < job->games ? first + step : job->games;
         ff_progress_report(job->progress, "games", (double)first, total);
         if (ff_progress_stopped(job->progress)) return FF_STOPPED();
+        FF_TRY(ff_trainer_weights(trainer, job->threads, &self->copy));
         FF_TRY(prepare_round(self, first, end - first));
         const ff_pass pass = {.rate_begin = rate_at((double)first / total),
                               .rate_end = rate_at((double)end / total),
-                              .seed = self->seed,
+                              .seed = ff_mix(job->seed) + first,
                               .threads = job->threads};
         double rmse = 0;
         FF_TRY(ff_trainer_pass(trainer, self->examples.rows, self->examples.count, &pass, &rmse));
@@ -101,8 +124,12 @@ ff_error *ff_distill(const ff_weights *source, const ff_pattern_set *set,
     FF_TRY(ff_trainer_new(&shape, &trainer));
     lesson current = {.source = source, .job = job};
     ff_error *error = run_rounds(&current, trainer);
-    if (!error) error = ff_trainer_weights(trainer, job->threads, out);
-    free(current.played.rows);
+    if (!error) error = ff_trainer_weights(trainer, job->threads, &current.copy);
+    if (error)
+        ff_weights_free(current.copy);
+    else
+        *out = current.copy;
+    for (int slice = 0; slice < SLICES; slice++) free(current.slices[slice].rows);
     free(current.examples.rows);
     ff_trainer_free(trainer);
     return error;
@@ -110,7 +137,10 @@ ff_error *ff_distill(const ff_weights *source, const ff_pattern_set *set,
 
 ff_error *ff_compare_scores(const ff_weights *source, const ff_weights *copy,
                             const ff_distillation *job, ff_difference *out) {
-    const ff_selfplay_settings settings = settings_of(job);
+    ff_selfplay_settings settings = ff_selfplay_defaults();
+    settings.seed = job->seed;
+    settings.depth = 1;
+    settings.exact_empties = 0;
     ff_positions positions = {0};
     ff_error *error =
         ff_selfplay(source, &settings, FIRST_TEST_GAME, TEST_GAMES, job->threads, NULL, &positions);

@@ -2,7 +2,7 @@
 #include "learn/schedule.h"
 #include <math.h>
 
-/* The network wins at every budget tried, down to a few seconds. */
+/* The network wins at every budget tried, down to 16 seconds. */
 ff_model ff_schedule_model(double budget) {
     (void)budget;
     return FF_MODEL_NETWORK;
