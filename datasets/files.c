@@ -92,7 +92,10 @@ ff_error *ff_data_files_add(ff_data_files *files, const char *path, const ff_pro
     if (!ff_path_is_folder(path)) return add_file(files, path, false);
     const size_t first = files->count;
     FF_TRY(add_folder(files, path, 0));
-    prefer_shards(files, first, progress);
+    char manifest[FF_PATH_MAX];
+    FF_TRY(ff_path_join(manifest, path, "run.json"));
+    /* That a run's checkpoints are not data goes without saying. */
+    prefer_shards(files, first, ff_path_exists(manifest) ? NULL : progress);
     return files->count > first ? NULL : FF_FAIL("the folder '%s' has no shards or games", path);
 }
 
