@@ -2,6 +2,7 @@
 #include "arena/standings.h"
 #include "arena/words.h"
 #include "base/file.h"
+#include "base/json.h"
 #include <inttypes.h>
 #include <math.h>
 
@@ -15,10 +16,6 @@ static json_t *unless_zero(double value) {
 
 static json_t *count_unless_zero(int64_t count) {
     return count ? json_integer(count) : json_null();
-}
-
-static json_t *hash_text(uint64_t hash) {
-    return json_sprintf("%016" PRIx64, hash);
 }
 
 static json_t *printable(const char *text) {
@@ -59,7 +56,7 @@ static json_t *player_settings(const ff_player *player) {
     return json_pack("{ss ss so so so so so so so so so so}", "name", player->name, "kind",
                      ff_player_kind_name(player->kind), "source", printable(player->source), "dir",
                      printable(player->folder), "hash",
-                     own ? hash_text(ff_weights_hash(player->weights)) : json_null(), "depth",
+                     own ? ff_hash_to_json(ff_weights_hash(player->weights)) : json_null(), "depth",
                      count_unless_zero(limits->depth), "nodes",
                      count_unless_zero((int64_t)limits->nodes), "movetime",
                      unless_zero(1000 * limits->movetime), "clock", unless_zero(limits->clock),
@@ -141,7 +138,7 @@ json_t *ff_match_result_json(const ff_match *match, const ff_standings *standing
 json_t *ff_match_settings_json(const ff_match *match) {
     json_t *object =
         json_pack("{sisbsosiso}", "players", match->player_count, "gauntlet", match->gauntlet,
-                  "openings", hash_text(ff_openings_hash(match->openings)), "adjudicate",
+                  "openings", ff_hash_to_json(ff_openings_hash(match->openings)), "adjudicate",
                   match->adjudicate, "sprt", sprt_settings(match->sprt));
     for (int i = 0; i < match->player_count; i++) {
         json_t *player = player_settings(&match->players[i]), *value = NULL;

@@ -1,3 +1,4 @@
+#include "arena/openings.h"
 #include "base/clock.h"
 #include "base/number.h"
 #include "cli/commands.h"
@@ -93,8 +94,6 @@ ff_error *ff_cli_selfplay(int argc, const char **argv) {
     if (!part.folder) return FF_USAGE("say where to write the shards, with --out DIR");
     if (!part.games) return FF_USAGE("say how many games to play, with --games N");
     if (part_text) FF_TRY(parse_part(part_text, &part));
-    part.play.reversi = strcmp(start, "reversi") == 0;
-    if (!part.play.reversi && strcmp(start, "othello") != 0)
-        return FF_USAGE("--start must be othello or reversi, not '%.40s'", start);
+    FF_TRY(ff_start_parse(start, &part.play.reversi));
     return run(&part, weights, json);
 }

@@ -3,10 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-json_t *ff_hash_to_json(uint64_t hash) {
-    return json_sprintf("%016" PRIx64, hash);
-}
-
 static json_t *figure(double value) {
     return isfinite(value) ? json_real(round(value * 1e4) / 1e4) : json_null();
 }

@@ -18,6 +18,7 @@
  *
  * The run's settings are the object "settings" in run.json, each value a string. */
 #pragma once
+#include "base/json.h"
 #include "learn/schedule.h"
 #include <jansson.h>
 
@@ -42,5 +43,3 @@ typedef struct {
 json_t *ff_metrics_to_json(const ff_round_metrics *metrics);
 /* Ignores keys that it does not know. */
 FF_CHECKED ff_error *ff_metrics_from_json(json_t *object, ff_round_metrics *out);
-/* A hash as JSON holds it. */
-json_t *ff_hash_to_json(uint64_t hash);

@@ -1,6 +1,7 @@
 #include "selfplay/parts.h"
 #include "base/file.h"
 #include "base/hdf5.h"
+#include "base/json.h"
 #include "datasets/shard.h"
 #include <dirent.h>
 #include <fnmatch.h>
@@ -22,9 +23,9 @@ typedef struct {
 static json_t *describe(const ff_part *part, uint64_t weights_hash) {
     const ff_selfplay_settings *play = &part->play;
     return json_pack(
-        "{so so so so so so so so ss so}", "weights", json_sprintf("%016" PRIx64, weights_hash),
-        "seed", json_sprintf("%" PRIu64, play->seed), "depth", json_sprintf("%d", play->depth),
-        "exact", json_sprintf("%d", play->exact_empties), "opening-moves",
+        "{so so so so so so so so ss so}", "weights", ff_hash_to_json(weights_hash), "seed",
+        json_sprintf("%" PRIu64, play->seed), "depth", json_sprintf("%d", play->depth), "exact",
+        json_sprintf("%d", play->exact_empties), "opening-moves",
         json_sprintf("%d", play->opening_moves), "exploration",
         json_sprintf("%.15g", play->exploration), "blend", json_sprintf("%.15g", play->blend),
         "margin", json_sprintf("%.15g", play->margin), "start",
