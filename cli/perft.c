@@ -12,11 +12,11 @@ enum { DEEPEST = 20 }; /* one ply more would overflow 63 bits */
 
 static ff_error *parse_start(const char *text, ff_board *board) {
     ff_game game = ff_game_from(strcmp(text, "reversi") ? FF_START : FF_REVERSI_START, FF_BLACK);
-    if (strcmp(text, "standard") != 0 && strcmp(text, "reversi") != 0) {
+    if (strcmp(text, "othello") != 0 && strcmp(text, "reversi") != 0) {
         ff_error *error = ff_game_parse(text, &game);
         if (error)
             return ff_error_new(FF_BAD_USAGE, error,
-                                "--start needs standard, reversi, moves or a board");
+                                "--start needs othello, reversi, moves or a board");
     }
     *board = game.board;
     return NULL;
@@ -27,11 +27,11 @@ ff_error *ff_cli_perft(int argc, const char **argv) {
         "perft DEPTH",
         "Counts the lines of DEPTH plies. A pass counts as a ply, and a finished game as one leaf.",
         "flipforge perft 11", 1, 1};
-    const char *start = "standard";
+    const char *start = "othello";
     int threads = ff_cpu_count(), depth = 0;
     bool json = false;
     const ff_option options[] = {
-        {"start", FF_TEXT, &start, "START", "standard, reversi, moves or a board", 0, 0, NULL},
+        {"start", FF_TEXT, &start, "START", "othello, reversi, moves or a board", 0, 0, NULL},
         FF_THREADS_OPTION(&threads),
         FF_JSON_OPTION(&json),
         {0}};

@@ -8,6 +8,7 @@ class Perft(ProgramTest):
     def test_counts_from_each_kind_of_start(self):
         self.assertEqual(self.json("perft", 9)["leaves"], 3005288)
         self.assertEqual(self.json("perft", 8, "--start", "f5")["leaves"], 3005288 // 4)
+        self.assertEqual(self.json("perft", 4, "--start", "othello")["leaves"], 244)
         self.assertEqual(self.json("perft", 4, "--start", "reversi")["leaves"], 24)
         self.assertIn("1396 leaves", self.run_program("perft", 5).stdout)
 
