@@ -39,12 +39,22 @@ static void print_help(FILE *stream) {
           stream);
 }
 
+/* argv[0] is the command's name. */
+static ff_error *run_command(int argc, const char **argv) {
+    FF_TRY(ff_isa_select_from_environment());
+    for (size_t i = 0; i < FF_COUNT(commands); i++)
+        if (strcmp(argv[0], commands[i].name) == 0) return commands[i].run(argc, argv);
+    return FF_USAGE("unknown command '%s'; try --help", argv[0]);
+}
+
 static ff_error *run(int argc, const char **argv) {
     if (argc < 2) {
         print_help(stderr);
         return FF_USAGE("no command given");
     }
     const char *name = argv[1];
+    if (strcmp(name, "help") == 0 && argc > 2)
+        return run_command(2, (const char *[]){argv[2], "--help", NULL});
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
         print_help(stdout);
         return NULL;
@@ -53,10 +63,7 @@ static ff_error *run(int argc, const char **argv) {
         puts("flipforge " FF_VERSION);
         return NULL;
     }
-    FF_TRY(ff_isa_select_from_environment());
-    for (size_t i = 0; i < FF_COUNT(commands); i++)
-        if (strcmp(name, commands[i].name) == 0) return commands[i].run(argc - 1, argv + 1);
-    return FF_USAGE("unknown command '%s'; try --help", name);
+    return run_command(argc - 1, argv + 1);
 }
 
 int main(int argc, char **argv) {
