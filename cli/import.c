@@ -1,10 +1,14 @@
+#include "base/threads.h"
 #include "cli/commands.h"
 #include "cli/export.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "eval/parameters.h"
 #include "eval/weights_file.h"
+#include "search/calibrate.h"
 #include <inttypes.h>
+
+enum { CALIBRATION_EFFORT = 1 };
 
 static ff_error *save(ff_weights *weights, const char *name, const char *path, bool json) {
     const char *engine = ff_scoring_name(weights->scoring);
@@ -14,6 +18,8 @@ static ff_error *save(ff_weights *weights, const char *name, const char *path, b
         weights->lineage = json_dumps(lineage, JSON_COMPACT);
         json_decref(lineage);
     }
+    if (!weights->calibration_count && weights->scoring != FF_SCORING_PLAIN)
+        FF_TRY(ff_search_calibrate(weights, CALIBRATION_EFFORT, ff_cpu_count()));
     FF_TRY(ff_weights_save(weights, path));
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, ff_weights_hash(weights));

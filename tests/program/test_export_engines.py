@@ -64,6 +64,8 @@ class KnownFiles(EngineTest):
 
     def round_trip(self, engine, data, static, best):
         self.assertEqual(self.json("import", self.write(data), "--out", "w.h5")["scoring"], engine)
+        with h5py.File(self.dir / "w.h5") as imported:
+            self.assertIn("calibration", imported)
         self.assertEqual(static_scores(self, "w.h5", BOARDS), static)
         lines = self.json_lines("analyze", "--weights", "in", "--depth", 1, stdin="\n".join(BOARDS))
         self.assertEqual([(round(line["score"], 2), line["move"]) for line in lines], best)
