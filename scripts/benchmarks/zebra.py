@@ -113,7 +113,8 @@ def play(context: Context, openings: list[str], weights: tuple[Path, Path]) -> l
             stack.callback(players[-1].close)
         for player in players:
             player.wait()
-        return [finish(players, opening) for opening in openings]
+        leads = [finish(players, opening) for opening in openings]
+    return leads
 
 
 def choose_openings(context: Context) -> list[str]:
