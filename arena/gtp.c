@@ -70,7 +70,7 @@ static ff_fault send_moves(ff_seat *seat, const ff_game *game) {
     return FF_NO_FAULT;
 }
 
-static ff_fault begin(ff_seat *seat, const ff_record *record) {
+static ff_fault begin(ff_seat *seat, const ff_played_game *record) {
     reply answer = {0};
     if (seat->has_set_game) FF_TRY_ENGINE(demand(seat, &answer, "set_game Othello"));
     FF_TRY_ENGINE(demand(seat, &answer, "boardsize 8"));
@@ -80,7 +80,7 @@ static ff_fault begin(ff_seat *seat, const ff_record *record) {
     return send_moves(seat, &record->game);
 }
 
-static ff_fault choose(ff_seat *seat, const ff_record *record, ff_turn *turn) {
+static ff_fault choose(ff_seat *seat, const ff_played_game *record, ff_turn *turn) {
     const char *colour = colours[record->game.colour];
     reply answer = {0};
     ff_process_allow(seat->process, seat->timeout);

@@ -87,7 +87,7 @@ static bool play_pair(const run *self, const ff_referee *referee, ff_seat *seats
     ff_seat *const order[3] = {&seats[pairing->first], &seats[pairing->second],
                                &seats[pairing->first]};
     for (int game = 0; game < 2; game++) {
-        ff_record record;
+        ff_played_game record;
         if (!ff_referee_play(referee, order + game, opening, &record)) return false;
         pair->result.games[game] = record.result;
         if (self->match->folder) ff_record_ggf(&record, NULL, pair->ggf[game]);

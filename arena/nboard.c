@@ -34,7 +34,7 @@ static double stated_increment(const ff_limits *limits) {
 }
 
 /* Few engines know the Reversi start, so an opening's placing moves are sent as a board. */
-static int hidden_plies(const ff_record *record) {
+static int hidden_plies(const ff_played_game *record) {
     if (!ff_board_is_placing(record->game.start)) return 0;
     const int placing = ff_board_empties(record->game.start) - 60;
     return placing < record->opening_count ? placing : record->opening_count;
@@ -51,12 +51,12 @@ static float charge(ff_seat *seat, const ff_game *game, double cost) {
     return (float)seconds;
 }
 
-static ff_fault set_game(ff_seat *seat, const ff_record *record, double left) {
+static ff_fault set_game(ff_seat *seat, const ff_played_game *record, double left) {
     const ff_limits clock = {.clock = ceil(left),
                              .increment = stated_increment(&seat->player->limits)};
     seat->clock_surplus[FF_BLACK] = seat->clock_surplus[FF_WHITE] = clock.clock - left;
     const ff_game start = ff_game_prefix(&record->game, hidden_plies(record));
-    ff_record view = {.game = ff_game_from(start.board, start.colour)};
+    ff_played_game view = {.game = ff_game_from(start.board, start.colour)};
     for (seat->told = start.count; seat->told < record->game.count; seat->told++) {
         view.seconds[view.game.count] = charge(seat, &record->game, 0);
         ff_error_free(ff_game_play(&view.game, record->game.moves[seat->told]));
@@ -65,14 +65,14 @@ static ff_fault set_game(ff_seat *seat, const ff_record *record, double left) {
     return ff_process_send(seat->process, "set game %s", ff_record_ggf(&view, &clock, ggf));
 }
 
-static ff_fault begin(ff_seat *seat, const ff_record *record) {
+static ff_fault begin(ff_seat *seat, const ff_played_game *record) {
     const ff_limits *limits = &seat->player->limits;
     FF_TRY_ENGINE(set_game(seat, record, limits->clock + limits->movetime));
     return synchronise(seat);
 }
 
 /* A move's time cannot be negative, so an engine that has saved up a second is set up anew. */
-static ff_fault catch_up(ff_seat *seat, const ff_record *record, double left) {
+static ff_fault catch_up(ff_seat *seat, const ff_played_game *record, double left) {
     const ff_limits *limits = &seat->player->limits;
     for (char ply[FF_PLY_TEXT]; seat->told < record->game.count; seat->told++) {
         const float seconds = record->seconds[seat->told];
@@ -96,7 +96,7 @@ static ff_fault read_answer(ff_seat *seat, const char *answer, ff_turn *turn) {
     return FF_NO_FAULT;
 }
 
-static ff_fault choose(ff_seat *seat, const ff_record *record, ff_turn *turn) {
+static ff_fault choose(ff_seat *seat, const ff_played_game *record, ff_turn *turn) {
     ff_process_allow(seat->process, seat->timeout);
     FF_TRY_ENGINE(catch_up(seat, record, turn->left));
     ff_process_allow(seat->process, turn->allowed);

@@ -52,7 +52,7 @@ static char *put_board(char *end, const ff_game *game) {
     return stpcpy(end, "]");
 }
 
-static char *put_header(char *end, const ff_record *record) {
+static char *put_header(char *end, const ff_played_game *record) {
     const ff_game_result *result = &record->result;
     end = put_name(end, "PB", record->players[FF_BLACK]->name);
     end = put_name(end, "PW", record->players[FF_WHITE]->name);
@@ -63,7 +63,7 @@ static char *put_header(char *end, const ff_record *record) {
     return end + sprintf(end, "RE[%+d.000%s]", result->margin, suffix);
 }
 
-char *ff_record_ggf(const ff_record *record, const ff_limits *clock, char text[FF_GGF_SIZE]) {
+char *ff_record_ggf(const ff_played_game *record, const ff_limits *clock, char text[FF_GGF_SIZE]) {
     const ff_game *game = &record->game;
     char *end = stpcpy(text, "(;GM[Othello]PC[flipforge]"), ply[FF_PLY_TEXT];
     end = clock ? put_clock(end, "TI", clock) : put_header(end, record);

@@ -41,12 +41,12 @@ typedef struct {
     int opening_count;                                 /* plies */
     float scores[FF_MAX_PLIES], seconds[FF_MAX_PLIES]; /* by ply; NAN where there is none */
     ff_game_result result;
-} ff_record;
+} ff_played_game;
 
 const char *ff_fault_name(ff_fault fault);
 /* The game as one line of GGF. For a file, `clock` is NULL. For an engine it is that
  * engine's limits, and the names, scores and result are left out. */
-char *ff_record_ggf(const ff_record *record, const ff_limits *clock, char text[FF_GGF_SIZE]);
+char *ff_record_ggf(const ff_played_game *record, const ff_limits *clock, char text[FF_GGF_SIZE]);
 /* A ply as GGF and NBoard write it: "F5", "PA" or "F5/1.25/0.030". */
 enum { FF_PLY_TEXT = 48 };
 char *ff_ply_text(int move, float score, float seconds, char text[FF_PLY_TEXT]);

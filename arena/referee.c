@@ -18,7 +18,7 @@ static void play_legal(ff_game *game, int move) {
 }
 
 /* `detail` is NULL where the program's own account stands. */
-static void forfeit(ff_record *record, ff_seat *seat, ff_colour colour, ff_fault fault,
+static void forfeit(ff_played_game *record, ff_seat *seat, ff_colour colour, ff_fault fault,
                     const char *detail) {
     ff_game_result *result = &record->result;
     result->fault = fault;
@@ -36,7 +36,7 @@ static double time_allowed(const ff_seat *seat, double left) {
 }
 
 /* Asks for a move and plays it, or else records a forfeit. */
-static void take_turn(ff_seat *seat, ff_record *record, double *left) {
+static void take_turn(ff_seat *seat, ff_played_game *record, double *left) {
     ff_game *game = &record->game;
     const ff_limits *limits = &seat->player->limits;
     ff_turn turn = {.left = *left, .allowed = time_allowed(seat, *left)};
@@ -89,10 +89,10 @@ static uint64_t hash_of(const ff_game *game) {
 }
 
 bool ff_referee_play(const ff_referee *referee, ff_seat *const seats[2], const ff_game *opening,
-                     ff_record *record) {
-    *record = (ff_record){.players = {seats[FF_BLACK]->player, seats[FF_WHITE]->player},
-                          .game = *opening,
-                          .opening_count = opening->count};
+                     ff_played_game *record) {
+    *record = (ff_played_game){.players = {seats[FF_BLACK]->player, seats[FF_WHITE]->player},
+                               .game = *opening,
+                               .opening_count = opening->count};
     for (int i = 0; i < FF_MAX_PLIES; i++) record->scores[i] = record->seconds[i] = NAN;
     ff_game *game = &record->game;
     ff_game_result *result = &record->result;

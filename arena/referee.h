@@ -12,4 +12,4 @@ typedef struct {
 /* `seats` are by colour. A program that forfeits is closed, so that its next game restarts it.
  * Returns false, and no result, if stopped. */
 bool ff_referee_play(const ff_referee *referee, ff_seat *const seats[2], const ff_game *opening,
-                     ff_record *record);
+                     ff_played_game *record);

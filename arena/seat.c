@@ -8,13 +8,13 @@
 
 #define SECONDS_TO_QUIT 0.5
 
-static ff_fault begin_search(ff_seat *seat, const ff_record *record) {
+static ff_fault begin_search(ff_seat *seat, const ff_played_game *record) {
     (void)record;
     ff_search_clear(seat->search);
     return FF_NO_FAULT;
 }
 
-static ff_fault choose_by_search(ff_seat *seat, const ff_record *record, ff_turn *turn) {
+static ff_fault choose_by_search(ff_seat *seat, const ff_played_game *record, ff_turn *turn) {
     const ff_player *player = seat->player;
     const ff_limits *given = &player->limits;
     const ff_board board = record->game.board;
@@ -74,7 +74,7 @@ void ff_seat_close(ff_seat *seat) {
     *seat = (ff_seat){0};
 }
 
-ff_fault ff_seat_begin(ff_seat *seat, const ff_record *record) {
+ff_fault ff_seat_begin(ff_seat *seat, const ff_played_game *record) {
     const ff_driver *driver = drivers[seat->player->kind];
     ff_process *process = seat->process;
     if (process) ff_process_allow(process, seat->timeout);
@@ -85,7 +85,7 @@ ff_fault ff_seat_begin(ff_seat *seat, const ff_record *record) {
     return driver->begin(seat, record);
 }
 
-ff_fault ff_seat_choose(ff_seat *seat, const ff_record *record, ff_turn *turn) {
+ff_fault ff_seat_choose(ff_seat *seat, const ff_played_game *record, ff_turn *turn) {
     turn->score = NAN;
     return drivers[seat->player->kind]->choose(seat, record, turn);
 }

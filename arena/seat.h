@@ -28,8 +28,8 @@ typedef struct {
 /* How one kind of player is driven. */
 typedef struct {
     ff_fault (*greet)(ff_seat *seat); /* once after each start of a program */
-    ff_fault (*begin)(ff_seat *seat, const ff_record *record);
-    ff_fault (*choose)(ff_seat *seat, const ff_record *record, ff_turn *turn);
+    ff_fault (*begin)(ff_seat *seat, const ff_played_game *record);
+    ff_fault (*choose)(ff_seat *seat, const ff_played_game *record, ff_turn *turn);
 } ff_driver;
 
 extern const ff_driver ff_nboard_driver, ff_gtp_driver;
@@ -39,8 +39,8 @@ FF_CHECKED ff_error *ff_seat_open(ff_seat *seat, const ff_player *player, double
                                   const atomic_bool *stop);
 void ff_seat_close(ff_seat *seat);
 /* Starts the program if it is not running, and forgets the game before. */
-ff_fault ff_seat_begin(ff_seat *seat, const ff_record *record);
-ff_fault ff_seat_choose(ff_seat *seat, const ff_record *record, ff_turn *turn);
+ff_fault ff_seat_begin(ff_seat *seat, const ff_played_game *record);
+ff_fault ff_seat_choose(ff_seat *seat, const ff_played_game *record, ff_turn *turn);
 
 /* For drivers: takes the first word of `answer` as the move. */
 ff_fault ff_seat_read_move(ff_seat *seat, const char *answer, ff_turn *turn);

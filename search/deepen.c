@@ -104,7 +104,8 @@ static void deepen_to_end(deepening *run) {
     static const int worthwhile_from[FF_CERTAIN] = {19, 25, 31}; /* empties */
     const int empties = run->empties;
     if (empties > TINY_SOLVE) deepen_to(run, empties > SMALL_SOLVE ? empties - LEAP : 1, FF_BOLD);
-    for (int confidence = FF_BOLD; confidence < run->confidence; confidence++)
+    for (int confidence = FF_BOLD; confidence < run->confidence && confidence < FF_CERTAIN;
+         confidence++)
         if (empties >= worthwhile_from[confidence]) iterate(run, empties, confidence);
     iterate(run, empties, run->confidence);
 }

@@ -17,7 +17,7 @@ ff_error *ff_search_new(const ff_weights *weights, int hash_bits, int threads, f
         (ff_team){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     search->workers = ff_table_alloc((size_t)threads * sizeof(ff_worker));
     ff_error *error = search->workers ? ff_hash_init(&search->table, hash_bits) : FF_NO_MEMORY();
-    if (error) {
+    if (error || !search->workers) {
         ff_search_free(search);
         return error;
     }

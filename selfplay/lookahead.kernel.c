@@ -38,7 +38,7 @@ static int score_moves(const ff_weights *weights, const ff_features *features, f
     leaf leaves[4];
     int best = 0, prepared = 0;
     for (int i = 0; i < count; i++) {
-        for (; moves && prepared <= i + ahead; prepared++) {
+        for (; prepared < count && prepared <= i + ahead; prepared++) {
             const int square = __builtin_ctzll(moves & first ? moves & first : moves);
             moves ^= (uint64_t)1 << square;
             out->moves[prepared] = (uint8_t)square;

@@ -133,6 +133,7 @@ ff_error *ff_table_next(ff_source *source, ff_record *record, ff_found *found) {
     if (!line) return NULL;
     *found = FF_FOUND_RECORD;
     row cells;
+    cells.count = 0;
     FF_TRY(read_row(source, line, &cells));
     char *cell = cell_at(&cells, source->table.record);
     if (!cell) return FF_FAIL("column %d has no moves or board", source->table.record + 1);

@@ -77,12 +77,10 @@ static void assert_file_gives(const void *bytes, size_t size, const ff_pattern_s
 static void files_as_people_save_them_give_the_same_set(void **state) {
     (void)state;
     static const char clean[] = "edge: a1 b1 c1\nmobility\n";
-    static const char *const spellings[] = {"edge: A1 B1 C1\r\nMobility\r\n",
-                                            "# my set\n\n  edge :\ta1, b1, c1  # three\nmobility",
-                                            "mobility\nparity\nedge:a1b1c1\n",
-                                            "\xef\xbb\xbf"
-                                            "edge: a1 b1 c1\nmobility\n",
-                                            "edge: a1 b1 c1\rmobility\r"};
+    static const char *const spellings[] = {
+        "edge: A1 B1 C1\r\nMobility\r\n", "# my set\n\n  edge :\ta1, b1, c1  # three\nmobility",
+        "mobility\nparity\nedge:a1b1c1\n", "\357\273\277edge: a1 b1 c1\nmobility\n",
+        "edge: a1 b1 c1\rmobility\r"};
     ff_pattern_set *expected = parsed(clean);
     for (size_t i = 0; i < FF_COUNT(spellings); i++)
         assert_file_gives(spellings[i], strlen(spellings[i]), expected);

@@ -34,7 +34,8 @@ static bool answer_arena(const ff_driver *driver, const char *data, size_t size)
     memcpy(process.buffer, data, process.end);
     const ff_player player = {.name = "program", .limits = {.clock = 60, .increment = 1}};
     ff_seat seat = {.player = &player, .process = &process};
-    ff_record record = {.players = {&player, &player}, .game = ff_game_from(FF_START, FF_BLACK)};
+    ff_played_game record = {.players = {&player, &player},
+                             .game = ff_game_from(FF_START, FF_BLACK)};
 
     ff_fault fault = driver->greet(&seat);
     if (!fault) fault = driver->begin(&seat, &record);
