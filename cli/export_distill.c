@@ -1,6 +1,6 @@
 /* The copy learns the source's static scores, which are cheap and free of noise. It has too few
- * weights to be right everywhere, so it learns where a search's choices are made: on the plausible
- * moves of varied but good games. */
+ * weights to be right everywhere, so it learns where its search would make choices: on the moves
+ * that it finds plausible itself, in varied but good games that are not yet decided. */
 #include "base/memory.h"
 #include "base/random.h"
 #include "base/threads.h"
@@ -11,12 +11,17 @@
 
 enum { ROUND_GAMES = 1000, FEWEST_ROUNDS = 8, TEST_GAMES = 200, SLICES = 64, OPENING_MOVES = 10 };
 #define FIRST_TEST_GAME ((uint64_t)1 << 40)
-/* A move that loses this many discs is e times less likely to be played, and to be an example. */
-#define PLAY_DISCS 2.5
-#define EXAMPLE_DISCS 6.0
-/* An error that all moves of a position share changes no choice: this much of it is forgiven. */
-#define FORGIVEN 0.3
-#define RATE 1.5
+/* A move is e times less likely to be an example when the copy thinks that it loses this many
+ * discs, and to be played when the source thinks so. */
+#define EXAMPLE_DISCS 3.0
+#define PLAY_DISCS 4.0
+/* An error counts half when source and copy agree that one side leads by this many discs. */
+#define DECIDED_DISCS 20.0
+/* An error that all moves of a position share counts this much more: a search compares its leaves
+ * across branches, and not only with their siblings. */
+#define SHARED_EXTRA 0.3
+#define LARGEST_ERROR 12.0
+#define RATE 1.8
 
 typedef struct {
     const ff_weights *source;
@@ -26,28 +31,56 @@ typedef struct {
     ff_positions slices[SLICES], examples;
 } lesson;
 
-/* Adds examples from the moves on `board`, and returns the position after the one played. */
-static ff_board study(const lesson *self, ff_board board, ff_random *random, ff_positions *out) {
-    ff_board after[64];
-    double scores[64], least = INFINITY; /* for the opponent, so lower is better */
-    int count = 0;
+/* A position after a move. Its scores are in discs for the opponent, so lower is better. */
+typedef struct {
+    ff_board board;
+    double copy, source, weight;
+} choice;
+
+static double discs_of(const ff_weights *weights, ff_board board) {
+    return (double)ff_evaluate(weights, board) / FF_DISC;
+}
+
+/* Draws the moves that the copy's search would look at. Its best move is always one of them. */
+static int draw_choices(const lesson *self, ff_board board, ff_random *random, choice out[64]) {
+    double least = INFINITY;
+    int count = 0, kept = 0;
     for (uint64_t moves = ff_board_moves(board); moves; moves &= moves - 1, count++) {
-        after[count] = ff_board_play(board, __builtin_ctzll(moves));
-        scores[count] = (double)ff_evaluate(self->source, after[count]) / FF_DISC;
-        least = fmin(least, scores[count]);
+        out[count].board = ff_board_play(board, __builtin_ctzll(moves));
+        out[count].copy = discs_of(self->copy, out[count].board);
+        least = fmin(least, out[count].copy);
     }
-    const size_t first = out->count;
-    double shared_error = 0, all_chances = 0;
     for (int i = 0; i < count; i++) {
-        const double chance = exp((least - scores[i]) / PLAY_DISCS);
-        all_chances += chance;
-        if (ff_random_unit(random) * all_chances <= chance) board = after[i];
-        if (ff_random_unit(random) >= exp((least - scores[i]) / EXAMPLE_DISCS)) continue;
-        out->rows[out->count++] = (ff_position){.board = after[i], .label = (float)scores[i]};
-        shared_error += (double)ff_evaluate(self->copy, after[i]) / FF_DISC - scores[i];
+        choice one = out[i];
+        if (ff_random_unit(random) >= exp((least - one.copy) / EXAMPLE_DISCS)) continue;
+        one.source = discs_of(self->source, one.board);
+        const double lead = one.source * one.copy > 0 ? fmin(fabs(one.source), fabs(one.copy)) : 0;
+        one.weight = 1 / (1 + lead * lead / (DECIDED_DISCS * DECIDED_DISCS));
+        out[kept++] = one;
     }
-    for (size_t i = first; i < out->count; i++)
-        out->rows[i].label += (float)(FORGIVEN * shared_error / (double)(out->count - first));
+    return kept;
+}
+
+/* Adds examples from the moves on `board`, and returns the position after the one played. An
+ * example gets its weight from a label that lies only that part of the way to the source's score.
+ */
+static ff_board study(const lesson *self, ff_board board, ff_random *random, ff_positions *out) {
+    choice choices[64];
+    const choice *end = choices + draw_choices(self, board, random, choices);
+    double errors = 0, weights = 0, chances = 0;
+    for (const choice *one = choices; one < end; one++) {
+        errors += one->weight * (one->source - one->copy);
+        weights += one->weight;
+        const double chance = exp(-one->source / PLAY_DISCS);
+        chances += chance;
+        if (ff_random_unit(random) * chances <= chance) board = one->board;
+    }
+    for (const choice *one = choices; one < end; one++) {
+        const double error = one->source - one->copy + SHARED_EXTRA * errors / weights;
+        const double step = one->weight * fmax(-LARGEST_ERROR, fmin(error, LARGEST_ERROR));
+        out->rows[out->count++] =
+            (ff_position){.board = one->board, .label = (float)(one->copy + step)};
+    }
     return board;
 }
 
