@@ -29,10 +29,22 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS program TIMEOUT 600)
 endforeach()
 
-# What ThreadSanitizer runs: between them, these start every kind of thread that we have.
-set_property(TEST arena_duel core_perft engine_protocols search_calibrate search_limits
-  search_repeatable selfplay_games train_trainer program_data program_learn program_match
+# ThreadSanitizer is slow, so it runs only these: between them, they start every kind of thread.
+set_property(TEST core_perft engine_protocols search_limits search_repeatable
   APPEND PROPERTY LABELS threaded)
+function(threaded_cases script)
+  list(TRANSFORM ARGN PREPEND "-k=")
+  add_test(NAME threaded_${script}
+    COMMAND ${FLIPFORGE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${script}.py -v ${ARGN})
+  set_tests_properties(threaded_${script}
+    PROPERTIES ENVIRONMENT "${environment}" LABELS threaded TIMEOUT 600)
+endfunction()
+if(FLIPFORGE_SANITIZE STREQUAL "thread")
+  threaded_cases(learn threads_change_nothing)
+  threaded_cases(data relabel_solves saved_forms)
+  threaded_cases(match equal_on_any_thread_count both_protocols made_openings)
+  threaded_cases(export_engines network_is_distilled)
+endif()
 
 target_link_libraries(test_api_library PRIVATE ff_eval) # to make weights for the library to load
 add_subdirectory(fuzz)
