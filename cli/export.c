@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 
 #define TARGETS "edax, zebra, egaroucid, c, npz or onnx"
-enum { DEFAULT_GAMES = 150000 };
+enum { DEFAULT_GAMES = 2000000 };
 
 typedef struct {
     const char *name;
@@ -141,7 +141,7 @@ ff_error *ff_cli_export(int argc, const char **argv) {
     const ff_option options[] = {{"to", FF_TEXT, &format, "FORMAT", TARGETS, 0, 0, NULL},
                                  {"out", FF_TEXT, &path, "FILE", "the file to write", 0, 0, NULL},
                                  {"games", FF_U64, &job.games, "N",
-                                  "games to distil from, if needed (default: 150000)", 100, 1e10,
+                                  "games to distil from, if needed (default: 2000000)", 100, 1e10,
                                   NULL},
                                  FF_SEED_OPTION(&job.seed),
                                  FF_THREADS_OPTION(&job.threads),

@@ -13,15 +13,15 @@ enum { ROUND_GAMES = 1000, FEWEST_ROUNDS = 8, TEST_GAMES = 200, SLICES = 64, OPE
 #define FIRST_TEST_GAME ((uint64_t)1 << 40)
 /* A move is e times less likely to be an example when the copy thinks that it loses this many
  * discs, and to be played when the source thinks so. */
-#define EXAMPLE_DISCS 3.0
+#define EXAMPLE_DISCS 5.0
 #define PLAY_DISCS 4.0
 /* An error counts half when source and copy agree that one side leads by this many discs. */
-#define DECIDED_DISCS 20.0
+#define DECIDED_DISCS 14.0
 /* An error that all moves of a position share counts this much more: a search compares its leaves
  * across branches, and not only with their siblings. */
-#define SHARED_EXTRA 0.3
+#define SHARED_EXTRA 0.5
 #define LARGEST_ERROR 12.0
-#define RATE 1.8
+#define RATE 3.0
 
 typedef struct {
     const ff_weights *source;
