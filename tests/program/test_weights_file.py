@@ -1,4 +1,5 @@
 """Our weights file: what it keeps, where it is found, and how damage is met."""
+import os
 import random
 import shutil
 import subprocess
@@ -65,12 +66,15 @@ class WeightsFile(ProgramTest):
         data = (self.dir / self.saved("coefficients", extras="")).read_bytes()
         rng = random.Random(1)
         refusals = 0
+        # HDF5 1.10 leaks an object's header when its checksum fails.
+        (self.dir / "leaks.txt").write_text("leak:libhdf5\n")
+        env = {**os.environ, "LSAN_OPTIONS": "suppressions=leaks.txt"}
         for trial in range(60):
             at = rng.randrange(len(data))
             flipped = bytes([data[at] ^ 1 << rng.randrange(8)]) + data[at + 1:]
             (self.dir / "bad.h5").write_bytes(data[:at] + (flipped if trial % 6 else b""))
             done = subprocess.run([PROGRAM, "import", "bad.h5", "--out", "copy.h5"], cwd=self.dir,
-                                  capture_output=True, text=True)
+                                  capture_output=True, text=True, env=env)
             if done.returncode:
                 self.assertEqual(done.returncode, 1, done.stderr)
                 self.assertIn("bad.h5", done.stderr)
