@@ -74,6 +74,7 @@ ff_error *ff_split_command(const char *text, char **words, int most, const char 
         if (count == most) return FF_USAGE("the command has more than %d words", most);
         text = read_word(text, word);
         if (!text) return FF_USAGE("a quote in the command is not closed");
+        if (!count && !*word) return FF_USAGE("the name of the program is empty");
         words[count] = count ? strdup(word) : ff_expand_home(word);
         if (!words[count]) return FF_NO_MEMORY();
     }

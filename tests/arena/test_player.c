@@ -69,6 +69,7 @@ static void bad_players_are_refused(void **state) {
                                            {"w,clock=1,movetime=1", "not both"},
                                            {"", "name weights"},
                                            {"gtp: ", "empty"},
+                                           {"gtp:'' x", "program is empty"},
                                            {"gtp:'x", "not closed"},
                                            {"gtp:x,depth=3", "GTP has no depth"},
                                            {"nboard:x,nodes=3", "no node limit"},
