@@ -15,7 +15,7 @@ def stages(runs: list[Path], most: int) -> list[tuple[float, Path]]:
     if len(runs) > 1:
         return sorted(found)
     kept = [(record["cpu_seconds"] / 60, runs[0] / "weights" / f"round-{record['round']:06}.h5")
-            for record in strength.read_metrics(runs[0])[:-1]]
+            for record in strength.read_metrics(runs[0])[1:-1]]  # round 1 has hardly learned
     kept = [stage for stage in kept if stage[0] > 0 and stage[1].exists()] + found
     if len(kept) <= most:
         return kept
