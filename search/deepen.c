@@ -103,8 +103,13 @@ static void deepen_to(deepening *run, int last, int confidence) {
 static void deepen_to_end(deepening *run) {
     static const int worthwhile_from[FF_CERTAIN] = {19, 25, 31}; /* empties */
     const int empties = run->empties;
-    if (empties > TINY_SOLVE) deepen_to(run, empties > SMALL_SOLVE ? empties - LEAP : 1, FF_BOLD);
-    for (int confidence = FF_BOLD; confidence < run->confidence && confidence < FF_CERTAIN;
+    /* ProbCut speeds up the guesses that guide a solve. But under a limit a guess may be the
+     * answer. */
+    const ff_search_limits *limits = run->limits;
+    const bool plain = !limits->selective && (limits->nodes || limits->seconds > 0);
+    const int least = plain ? FF_CERTAIN : FF_BOLD;
+    if (empties > TINY_SOLVE) deepen_to(run, empties > SMALL_SOLVE ? empties - LEAP : 1, least);
+    for (int confidence = least; confidence < run->confidence && confidence < FF_CERTAIN;
          confidence++)
         if (empties >= worthwhile_from[confidence]) iterate(run, empties, confidence);
     iterate(run, empties, run->confidence);

@@ -59,6 +59,19 @@ static void a_node_limit_is_kept(void **state) {
     ff_search_free(team);
 }
 
+static void a_limited_search_without_probcut_gives_the_plain_score(void **state) {
+    const watch *seen = *state;
+    for (unsigned seed = 0; seed < 20; seed++) {
+        const ff_board board = random_board(seed, 40);
+        ff_search_clear(seen->search);
+        const ff_search_result limited = ff_search_run(
+            seen->search, board, &(ff_search_limits){.depth = FF_MAX_DEPTH, .nodes = 10000});
+        ff_search_clear(seen->search);
+        const ff_search_limits plain = {.depth = limited.depth};
+        assert_int_equal(limited.score, ff_search_run(seen->search, board, &plain).score);
+    }
+}
+
 static void a_stopped_search_leaves_nothing_false_in_the_table(void **state) {
     const watch *seen = *state;
     for (unsigned seed = 0; seed < 10; seed++) {
@@ -125,6 +138,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WATCHED(every_limit_leaves_a_legal_move),
         WATCHED(a_node_limit_is_kept),
+        WATCHED(a_limited_search_without_probcut_gives_the_plain_score),
         WATCHED(a_stopped_search_leaves_nothing_false_in_the_table),
         WATCHED(each_depth_is_reported_until_the_stop),
         WATCHED(a_selective_endgame_comes_before_the_exact_one),
