@@ -89,9 +89,13 @@ static bool iterate(deepening *run, int depth, int confidence) {
     return true;
 }
 
+static bool is_limited(const ff_search_limits *limits) {
+    return limits->nodes || limits->seconds > 0;
+}
+
 /* Whether shallower results may be seen. If not, only those that pay for themselves are made. */
 static bool is_watched(const ff_search_limits *limits) {
-    return limits->on_iteration || limits->nodes || limits->seconds > 0;
+    return limits->on_iteration || is_limited(limits);
 }
 
 static void deepen_to(deepening *run, int last, int confidence) {
@@ -105,9 +109,7 @@ static void deepen_to_end(deepening *run) {
     const int empties = run->empties;
     /* ProbCut speeds up the guesses that guide a solve. But under a limit a guess may be the
      * answer. */
-    const ff_search_limits *limits = run->limits;
-    const bool plain = !limits->selective && (limits->nodes || limits->seconds > 0);
-    const int least = plain ? FF_CERTAIN : FF_BOLD;
+    const int least = !run->limits->selective && is_limited(run->limits) ? FF_CERTAIN : FF_BOLD;
     if (empties > TINY_SOLVE) deepen_to(run, empties > SMALL_SOLVE ? empties - LEAP : 1, least);
     for (int confidence = least; confidence < run->confidence && confidence < FF_CERTAIN;
          confidence++)

@@ -22,11 +22,15 @@ foreach(source ${units})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS unit TIMEOUT 600)
 endforeach()
 
+function(script_test name script label)
+  add_test(NAME ${name} COMMAND ${FLIPFORGE_PYTHON} ${script} -v ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS ${label} TIMEOUT 600)
+endfunction()
+
 file(GLOB scripts CONFIGURE_DEPENDS program/test_*.py)
 foreach(script ${scripts})
   string(REGEX REPLACE "^.*/test_(.*)\\.py$" "program_\\1" name ${script})
-  add_test(NAME ${name} COMMAND ${FLIPFORGE_PYTHON} ${script} -v)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS program TIMEOUT 600)
+  script_test(${name} ${script} program)
 endforeach()
 
 # ThreadSanitizer is slow, so it runs only these: between them, they start every kind of thread.
@@ -34,10 +38,8 @@ set_property(TEST core_perft engine_protocols search_limits search_repeatable
   APPEND PROPERTY LABELS threaded)
 function(threaded_cases script)
   list(TRANSFORM ARGN PREPEND "-k=")
-  add_test(NAME threaded_${script}
-    COMMAND ${FLIPFORGE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${script}.py -v ${ARGN})
-  set_tests_properties(threaded_${script}
-    PROPERTIES ENVIRONMENT "${environment}" LABELS threaded TIMEOUT 600)
+  script_test(threaded_${script} ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${script}.py
+    threaded ${ARGN})
 endfunction()
 if(FLIPFORGE_SANITIZE STREQUAL "thread")
   threaded_cases(learn threads_change_nothing)
