@@ -102,10 +102,13 @@ static void print_results(const session *run, const char *evaluator) {
         double margin = 0;
         const double mean = mean_of(run->samples[i], run->repeats, &margin);
         const int threads = threads_of(run, i), decimals = figures[i].work ? 0 : 2;
+        json_t *samples = json_array();
+        for (int repeat = 0; repeat < run->repeats; repeat++)
+            json_array_append_new(samples, json_real(run->samples[i][repeat]));
         json_object_set_new(object, figures[i].name,
-                            json_pack("{s:f,s:f,s:f,s:s,s:i}", "mean", mean, "low", mean - margin,
+                            json_pack("{sf sf sf ss si so}", "mean", mean, "low", mean - margin,
                                       "high", mean + margin, "unit", figures[i].unit, "threads",
-                                      threads));
+                                      threads, "samples", samples));
         if (!run->json)
             printf("%-18s %12.*f +- %-10.*f %-12s %d thread%s\n", figures[i].name, decimals, mean,
                    decimals, margin, figures[i].unit, threads, threads > 1 ? "s" : "");

@@ -43,3 +43,11 @@ class ProgramTest(unittest.TestCase):
         if not path.exists():
             self.skipTest(f"public data is absent: {name}")
         return path
+
+    def haswell_blas(self):
+        """The environment in which any AVX2 processor trains the same weights."""
+        if "avx2" not in Path("/proc/cpuinfo").read_text():
+            self.skipTest("OpenBLAS's Haswell kernel needs AVX2")
+        if os.environ.get("OPENBLAS_CORETYPE", "Haswell") != "Haswell":
+            self.skipTest("OPENBLAS_CORETYPE names another kernel")
+        return {"OPENBLAS_CORETYPE": "Haswell"}

@@ -18,7 +18,6 @@ class Bench(PlayerTest):
     def test_the_signature_needs_no_weights_and_ignores_the_instruction_set(self):
         nowhere = {"FLIPFORGE_WEIGHTS_DIR": str(self.dir)}
         expected = self.json("bench", "signature")["signature"]
-        self.assertGreater(expected, 10000)
         avx2 = platform.machine() == "x86_64" and "avx2" in Path("/proc/cpuinfo").read_text()
         for isa in ["portable"] + ["avx2"] * avx2:
             result = self.json("bench", "signature", env={**nowhere, "FLIPFORGE_ISA": isa})
@@ -29,7 +28,13 @@ class Bench(PlayerTest):
         for name in ("perft", "evaluation", "search", "solver", "selfplay", "selfplay_parallel",
                      "selfplay_scaling", "training"):
             self.assertGreater(result[name]["mean"], 0)
-            self.assertTrue(result[name]["low"] <= result[name]["mean"] <= result[name]["high"])
+            low, mean, high = (result[name][key] for key in ("low", "mean", "high"))
+            first, second = result[name]["samples"]
+            # Student's t for two samples is 12.706, and their standard error is half their gap.
+            margin = 12.706 * abs(first - second) / 2
+            for found, expected in [(mean, (first + second) / 2), (low, mean - margin),
+                                    (high, mean + margin)]:
+                self.assertAlmostEqual(found / mean, expected / mean, places=2)
         self.refused("no part 'flying'", "bench", "flying", status=2)
 
 

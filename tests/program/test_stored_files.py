@@ -13,9 +13,9 @@ class FirstRelease(ProgramTest):
     def setUp(self):
         super().setUp()
         shutil.copytree(ROOT / "tests/stored/0.1.0", self.dir, dirs_exist_ok=True)
-        packed = self.dir / "run/state/round-000001.bin.gz"
-        packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
-        packed.unlink()
+        for packed in self.dir.glob("*/state/*.gz"):
+            packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
+            packed.unlink()
 
     def test_shards_hold_the_same_rows(self):
         for name, expected in [("shard.h5", (108, 2, "e2c7c290f3eddfdb")),
@@ -42,9 +42,16 @@ class FirstRelease(ProgramTest):
         extended = self.json("learn", "run", "--rounds", 2)
         self.assertEqual((extended["rounds"], extended["games"]), (2, 8))
 
+    def test_a_half_finished_run_goes_on_from_its_checkpoint(self):
+        done = self.run_program("learn", "half-run", "--rounds", 3, "--json",
+                                env=self.haswell_blas())
+        self.assertNotIn("restoring", done.stderr)
+        self.assertEqual(json.loads(done.stdout)["weights_hash"], "a1c34a67962696fe")
+
     def test_the_settings_file_starts_a_run(self):
         result = self.json("learn", "again", "--config", "run/settings.ini")
         self.assertEqual((result["rounds"], result["games"]), (1, 4))
+        self.assertEqual(result["weights_hash"], PATTERNS_HASH)
 
     def test_the_match_is_restored_drawn_and_extended(self):
         self.run_program("report", "match", "--out", "page.html")
