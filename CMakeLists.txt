@@ -12,21 +12,32 @@ include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
 # Each module names the modules it may include; any other arrow fails the build.
-ff_module(base LIBRARIES Threads::Threads m HDF5::HDF5 PkgConfig::XXHASH ZLIB::ZLIB)
+# The runtime: what an engine author takes home.
+ff_module(base WITHOUT hdf5 json text LIBRARIES Threads::Threads m)
 ff_module(core USES base)
-ff_module(eval USES core LIBRARIES PkgConfig::JANSSON)
+ff_module(eval USES core)
 ff_module(search USES eval)
-ff_module(datasets USES core LIBRARIES PkgConfig::JANSSON)
-ff_module(selfplay USES search datasets)
-ff_module(train USES eval datasets LIBRARIES BLAS::BLAS)
-ff_module(engine USES search)
-ff_module(arena USES search)
+ff_require_only_libc(base core eval search)
+
+# The pipeline.
+ff_module(hdf5 FOLDER base/hdf5 USES base LIBRARIES HDF5::HDF5)
+ff_module(json FOLDER base/json USES base LIBRARIES PkgConfig::JANSSON)
+ff_module(text FOLDER base/text USES base LIBRARIES ZLIB::ZLIB PkgConfig::ARCHIVE)
+ff_module(exchange USES search hdf5 json text LIBRARIES PkgConfig::XXHASH)
+ff_module(datasets USES core hdf5 json text LIBRARIES PkgConfig::XXHASH)
+ff_module(selfplay USES exchange datasets)
+ff_module(train USES exchange datasets LIBRARIES BLAS::BLAS)
+ff_module(engine USES search datasets)
+ff_module(arena USES selfplay LIBRARIES PkgConfig::POPT)
 ff_module(learn USES selfplay train arena LIBRARIES PkgConfig::INIH)
-ff_module(cli USES learn engine LIBRARIES PkgConfig::POPT)
+
+# The tools.
+ff_module(report USES learn)
+ff_module(cli USES report engine LIBRARIES PkgConfig::POPT)
 
 add_executable(flipforge cli/main.c)
 target_link_libraries(flipforge PRIVATE ff_cli ff_warnings)
-add_subdirectory(api)
+add_subdirectory(bindings/c)
 add_subdirectory(packaging)
 
 if(FLIPFORGE_TESTS)

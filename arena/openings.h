@@ -1,7 +1,7 @@
 /* The openings of a match. No two lead to the same position, under any symmetry. */
 #pragma once
 #include "arena/hash_set.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "core/game.h"
 
 enum { FF_MAX_OPENINGS = 1000000 };

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "eval/weights_file.h"
+#include "exchange/weights_file.h"
 #include "search/calibrate.h"
 #include "search/search.h"
 #include <string.h>

@@ -2,7 +2,8 @@
 #include "arena/standings.h"
 #include "arena/words.h"
 #include "base/file.h"
-#include "base/json.h"
+#include "base/json/json.h"
+#include "exchange/weights_file.h"
 #include <inttypes.h>
 #include <math.h>
 

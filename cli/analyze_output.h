@@ -16,6 +16,5 @@ void ff_analysis_print(ff_analysis *analysis, ff_search *search, const ff_game *
 /* Ends the table. */
 void ff_analysis_print_totals(const ff_analysis *analysis);
 
-// clang-format off
-#define FF_ALL_OPTION(analysis) {"all", FF_FLAG, &(analysis).all, NULL, "score every legal move", 0, 0, NULL}
-// clang-format on
+#define FF_ALL_OPTION(analysis)                                                                    \
+    { .name = "all", .type = FF_FLAG, .value = &(analysis).all, .help = "score every legal move" }

@@ -30,6 +30,8 @@ ff_data_command ff_data_info, ff_data_check, ff_data_import, ff_data_export, ff_
 
 #define FF_DATA_ANY_NUMBER 1, (1 << 30)
 #define FF_DATA_MEMORY ((uint64_t)1 << 30)
-// clang-format off
-#define FF_DATA_MEMORY_OPTION(value) {"memory", FF_BYTES, (value), "SIZE", "memory for finding duplicates (default: 1G)", 0x1p20, 0x1p44, NULL}
-// clang-format on
+#define FF_DATA_MEMORY_OPTION(target)                                                              \
+    {                                                                                              \
+        .name = "memory", .type = FF_BYTES, .value = (target), .argument = "SIZE",                 \
+        .help = "memory for finding duplicates (default: 1G)", .low = 0x1p20, .high = 0x1p44       \
+    }

@@ -63,11 +63,20 @@ ff_error *ff_data_sample(ff_data_job *job, int argc, const char **argv) {
                             "flipforge data sample data/games --games 1000 --out data/few",
                             FF_DATA_ANY_NUMBER};
     uint64_t positions = 0, games = 0;
-    const ff_option options[] = {
-        {"positions", FF_U64, &positions, "N", "keep this many positions", 1, 0, NULL},
-        {"games", FF_U64, &games, "N", "keep this many games", 1, 0, NULL},
-        FF_SEED_OPTION(&job->seed),
-        {0}};
+    const ff_option options[] = {{.name = "positions",
+                                  .type = FF_U64,
+                                  .value = &positions,
+                                  .argument = "N",
+                                  .help = "keep this many positions",
+                                  .low = 1},
+                                 {.name = "games",
+                                  .type = FF_U64,
+                                  .value = &games,
+                                  .argument = "N",
+                                  .help = "keep this many games",
+                                  .low = 1},
+                                 FF_SEED_OPTION(&job->seed),
+                                 {0}};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_STORES));
     if (!positions == !games) return FF_USAGE("give either --positions or --games");
     ff_sample sample = {.wanted = positions + games,

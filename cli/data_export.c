@@ -21,9 +21,16 @@ ff_error *ff_data_export(ff_data_job *job, int argc, const char **argv) {
                             "flipforge data export data/games --to csv --out games.csv",
                             FF_DATA_ANY_NUMBER};
     const char *name = NULL;
-    const ff_option options[] = {{"to", FF_TEXT, &name, "FORMAT", FF_TEXT_FORMAT_NAMES, 0, 0, NULL},
-                                 {"out", FF_TEXT, &job->out, "FILE",
-                                  "where to write (default: standard output)", 0, 0, NULL},
+    const ff_option options[] = {{.name = "to",
+                                  .type = FF_TEXT,
+                                  .value = &name,
+                                  .argument = "FORMAT",
+                                  .help = FF_TEXT_FORMAT_NAMES},
+                                 {.name = "out",
+                                  .type = FF_TEXT,
+                                  .value = &job->out,
+                                  .argument = "FILE",
+                                  .help = "where to write (default: standard output)"},
                                  {0}};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_READS));
     const ff_text_format *format = ff_text_format_find(name, job->out);

@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "cli/data.h"
-#include "eval/weights_file.h"
+#include "exchange/weights_file.h"
 #include "search/search.h"
 
 enum { HASH_BITS = 18 };
@@ -74,12 +74,24 @@ ff_error *ff_data_relabel(ff_data_job *job, int argc, const char **argv) {
         FF_DATA_ANY_NUMBER};
     relabeller work = {.depth = -1, .exact_empties = -1};
     const char *name = NULL;
-    const ff_option options[] = {
-        {"weights", FF_TEXT, &name, "W", "the evaluator (default: the shipped one)", 0, 0, NULL},
-        {"depth", FF_INT, &work.depth, "D", "search depth; 0 is the static score", 0, 60, NULL},
-        {"exact", FF_INT, &work.exact_empties, "EMPTIES", "solve exactly with so many or fewer", 0,
-         60, NULL},
-        {0}};
+    const ff_option options[] = {{.name = "weights",
+                                  .type = FF_TEXT,
+                                  .value = &name,
+                                  .argument = "W",
+                                  .help = "the evaluator (default: the shipped one)"},
+                                 {.name = "depth",
+                                  .type = FF_INT,
+                                  .value = &work.depth,
+                                  .argument = "D",
+                                  .help = "search depth; 0 is the static score",
+                                  .high = 60},
+                                 {.name = "exact",
+                                  .type = FF_INT,
+                                  .value = &work.exact_empties,
+                                  .argument = "EMPTIES",
+                                  .help = "solve exactly with so many or fewer",
+                                  .high = 60},
+                                 {0}};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_STORES));
     if (work.depth < 0 && work.exact_empties < 0) return FF_USAGE("give --depth or --exact");
     if (work.depth >= 0) json_object_set_new(job->settings, "depth", json_integer(work.depth));

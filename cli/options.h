@@ -41,8 +41,15 @@ typedef struct {
 FF_CHECKED ff_error *ff_options_parse(int argc, const char **argv, const ff_usage *usage,
                                       const ff_option *options, ff_texts *arguments);
 
-// clang-format off
-#define FF_THREADS_OPTION(value) {"threads", FF_INT, (value), "N", "threads to use (default: all processors)", 1, FF_MAX_THREADS, NULL}
-#define FF_SEED_OPTION(value) {"seed", FF_U64, (value), "N", "seed of the random choices", 0, 0, NULL}
-#define FF_JSON_OPTION(value) {"json", FF_FLAG, (value), NULL, "print results as JSON", 0, 0, NULL}
-// clang-format on
+#define FF_THREADS_OPTION(target)                                                                  \
+    {                                                                                              \
+        .name = "threads", .type = FF_INT, .value = (target), .argument = "N",                     \
+        .help = "threads to use (default: all processors)", .low = 1, .high = FF_MAX_THREADS       \
+    }
+#define FF_SEED_OPTION(target)                                                                     \
+    {                                                                                              \
+        .name = "seed", .type = FF_U64, .value = (target), .argument = "N",                        \
+        .help = "seed of the random choices"                                                       \
+    }
+#define FF_JSON_OPTION(target)                                                                     \
+    { .name = "json", .type = FF_FLAG, .value = (target), .help = "print results as JSON" }

@@ -1,6 +1,6 @@
 #include "cli/play_save.h"
 #include "base/file.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "core/notation.h"
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "cli/searcher.h"
-#include "eval/weights_file.h"
+#include "exchange/weights_file.h"
 
 enum { HASH_ENTRY_BYTES = 16 };
 

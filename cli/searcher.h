@@ -21,9 +21,23 @@ FF_CHECKED ff_error *ff_searcher_resize(ff_searcher *searcher, int hash_bits);
 void ff_searcher_close(ff_searcher *searcher);
 #define FF_SEARCHER __attribute__((cleanup(ff_searcher_close))) ff_searcher
 
-// clang-format off
-#define FF_WEIGHTS_OPTION(searcher) {"weights", FF_TEXT, &(searcher).weights_name, "W", "the evaluator (default: the shipped one)", 0, 0, NULL}
-#define FF_HASH_OPTION(searcher) {"hash", FF_BYTES, &(searcher).hash_bytes, "SIZE", "the most memory for the hash table, such as 256M", 0x1p16, 0x1p34, NULL}
-#define FF_SEARCH_THREADS_OPTION(searcher) {"threads", FF_INT, &(searcher).threads, "N", "threads on one position (default: 1)", 1, FF_MAX_THREADS, NULL}
-#define FF_MOVETIME_OPTION(value) {"movetime", FF_INT, (value), "MS", "the most milliseconds for a position", 1, 2e9, NULL}
-// clang-format on
+#define FF_WEIGHTS_OPTION(searcher)                                                                \
+    {                                                                                              \
+        .name = "weights", .type = FF_TEXT, .value = &(searcher).weights_name, .argument = "W",    \
+        .help = "the evaluator (default: the shipped one)"                                         \
+    }
+#define FF_HASH_OPTION(searcher)                                                                   \
+    {                                                                                              \
+        .name = "hash", .type = FF_BYTES, .value = &(searcher).hash_bytes, .argument = "SIZE",     \
+        .help = "the most memory for the hash table, such as 256M", .low = 0x1p16, .high = 0x1p34  \
+    }
+#define FF_SEARCH_THREADS_OPTION(searcher)                                                         \
+    {                                                                                              \
+        .name = "threads", .type = FF_INT, .value = &(searcher).threads, .argument = "N",          \
+        .help = "threads on one position (default: 1)", .low = 1, .high = FF_MAX_THREADS           \
+    }
+#define FF_MOVETIME_OPTION(target)                                                                 \
+    {                                                                                              \
+        .name = "movetime", .type = FF_INT, .value = (target), .argument = "MS",                   \
+        .help = "the most milliseconds for a position", .low = 1, .high = 2e9                      \
+    }

@@ -34,12 +34,20 @@ set(FF_FLAGS_avx2 -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt)
 set(FF_FLAGS_avx512 ${FF_FLAGS_avx2} -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512cd)
 
 # A module sees only its own folder and those of the modules it uses, through one link each.
+# FOLDER makes a module of a subfolder, which the module around it then leaves out by WITHOUT.
 # Files named *.kernel.c are compiled once for each instruction set (base/isa.h).
 function(ff_module name)
-  cmake_parse_arguments(ARG "" "" "USES;LIBRARIES" ${ARGN})
+  cmake_parse_arguments(ARG "" "FOLDER" "USES;LIBRARIES;WITHOUT" ${ARGN})
   set(folder ${PROJECT_SOURCE_DIR}/${name})
+  if(ARG_FOLDER)
+    set(folder ${PROJECT_SOURCE_DIR}/${ARG_FOLDER})
+  endif()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.h)
   list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/cli/main.c)
+  foreach(subfolder ${ARG_WITHOUT})
+    file(GLOB_RECURSE foreign ${folder}/${subfolder}/*)
+    list(REMOVE_ITEM sources ${foreign})
+  endforeach()
   set(kernels ${sources})
   list(FILTER kernels INCLUDE REGEX "\\.kernel\\.c$")
   list(FILTER sources EXCLUDE REGEX "\\.kernel\\.c$")
@@ -69,4 +77,19 @@ function(ff_module name)
   endif()
   # A module with needs of its own (generated files, optional libraries) states them here.
   include(${folder}/module.cmake OPTIONAL)
+endfunction()
+
+# Links all of these modules' code with nothing but the C library, so that any other need of
+# theirs fails the build.
+function(ff_require_only_libc)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/only_libc.c
+       CONTENT "int main(void) { return 0; }\n")
+  add_executable(runtime_needs_only_libc ${PROJECT_BINARY_DIR}/generated/only_libc.c)
+  set(archives "")
+  foreach(name ${ARGN})
+    list(APPEND archives $<TARGET_FILE:ff_${name}>)
+    add_dependencies(runtime_needs_only_libc ff_${name})
+  endforeach()
+  target_link_libraries(runtime_needs_only_libc PRIVATE
+    -Wl,--whole-archive ${archives} -Wl,--no-whole-archive Threads::Threads m)
 endfunction()

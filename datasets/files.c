@@ -1,6 +1,6 @@
 #include "datasets/files.h"
 #include "base/file.h"
-#include "base/hdf5.h"
+#include "base/hdf5/hdf5.h"
 #include "base/memory.h"
 #include "datasets/shard.h"
 #include <dirent.h>

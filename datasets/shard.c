@@ -1,5 +1,5 @@
 #include "datasets/shard.h"
-#include "base/hdf5.h"
+#include "base/hdf5/hdf5.h"
 #include "base/memory.h"
 #include <math.h>
 #include <string.h>

@@ -5,7 +5,6 @@
 #include <stddef.h>
 #include <string.h>
 #include <strings.h>
-#include <xxhash.h>
 
 static bool allocate(ff_weights *weights, ff_weights_shape shape, int width) {
     const size_t rows = weights->set->rows, entries = weights->set->entries;
@@ -84,22 +83,6 @@ static void prepare_network(ff_network *network, const ff_pattern_set *set) {
 void ff_weights_prepare(ff_weights *weights) {
     if (weights->network) prepare_network(weights->network, weights->set);
     if (weights->coefficients) FF_KERNEL_PICK(ff_weights_kernel)->expand(weights);
-}
-
-uint64_t ff_weights_hash(const ff_weights *weights) {
-    const ff_pattern_set *set = weights->set;
-    const ff_network *network = weights->network;
-    uint64_t hash = XXH3_64bits_withSeed(set->text, strlen(set->text), weights->scoring);
-    if (weights->coefficients)
-        return XXH3_64bits_withSeed(weights->coefficients, sizeof(int16_t) * set->rows * FF_BASIS,
-                                    hash);
-    if (!network)
-        return XXH3_64bits_withSeed(weights->tables, sizeof(int16_t) * set->entries * FF_PLIES,
-                                    hash);
-    hash = XXH3_64bits_withSeed(network->vectors, (size_t)set->rows * network->width, hash);
-    const size_t first = offsetof(ff_network, bias);
-    const size_t end = offsetof(ff_network, out_bias) + sizeof network->out_bias;
-    return XXH3_64bits_withSeed((const char *)network + first, end - first, hash);
 }
 
 const char *ff_model_name(ff_model model) {

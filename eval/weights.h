@@ -75,8 +75,6 @@ FF_CHECKED ff_error *ff_weights_new(const char *set_text, ff_weights_shape shape
 void ff_weights_free(ff_weights *weights);
 /* Rebuilds what is derived, after the coefficients or the network have changed. */
 void ff_weights_prepare(ff_weights *weights);
-/* Identifies the set, the scoring and the parameters; not the calibration or lineage. */
-uint64_t ff_weights_hash(const ff_weights *weights);
 const char *ff_model_name(ff_model model);
 FF_CHECKED ff_error *ff_model_parse(const char *name, ff_model *model);
 

@@ -1,5 +1,5 @@
 /* Opening a run's folder: a new run, or the one that is there. */
-#include "eval/weights_file.h"
+#include "exchange/weights_file.h"
 #include "learn/note.h"
 #include "learn/run.h"
 #include <string.h>

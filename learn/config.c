@@ -1,6 +1,6 @@
 #include "learn/config.h"
 #include "base/number.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include <ctype.h>
 #include <ini.h>
 #include <inttypes.h>

@@ -1,10 +1,9 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "datasets/shard.h"
-#include "eval/weights_file.h"
+#include "exchange/weights_file.h"
 #include "learn/checkpoint.h"
 #include "learn/config.h"
-#include "learn/report/report.h"
 #include "learn/run.h"
 #include <math.h>
 
@@ -127,7 +126,7 @@ ff_error *ff_keep_checkpoint(ff_run *run) {
 
 ff_error *ff_keep_report(ff_run *run) {
     const double began = ff_now();
-    FF_TRY(ff_report_write(run->folder.path, run->weights));
+    FF_TRY(run->draw(run->folder.path, run->weights));
     mark(&run->report, run->journal.count, began);
     return NULL;
 }

@@ -1,5 +1,5 @@
 #include "learn/learn.h"
-#include "eval/weights_file.h"
+#include "exchange/weights_file.h"
 #include "learn/note.h"
 #include "learn/run.h"
 #include "search/calibrate.h"
@@ -103,6 +103,7 @@ ff_error *ff_learn(const ff_learn_request *request, ff_learn_result *result) {
     if (!run) return FF_NO_MEMORY();
     run->ranks = request->ranks;
     run->progress = request->progress;
+    run->draw = request->draw;
     run->ticking = (ff_progress){
         .report = tick, .context = run, .stop = run->progress ? run->progress->stop : NULL};
     run->folder.lock = -1;

@@ -9,6 +9,8 @@ typedef struct {
     const ff_settings *settings; /* only those that were asked for */
     ff_ranks *ranks;             /* open, and this is rank 0 */
     const ff_progress *progress; /* gets a line of figures at each check; may be NULL */
+    /* Draws the run's folder as a page, whenever that is due. */
+    ff_error *(*draw)(const char *folder, const ff_weights *weights);
 } ff_learn_request;
 
 typedef struct {

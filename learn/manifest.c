@@ -1,4 +1,5 @@
 #include "learn/manifest.h"
+#include "exchange/weights_file.h"
 #include "learn/note.h"
 #include <string.h>
 

@@ -18,7 +18,7 @@
  *
  * The run's settings are the object "settings" in run.json, each value a string. */
 #pragma once
-#include "base/json.h"
+#include "base/json/json.h"
 #include "learn/schedule.h"
 #include <jansson.h>
 

@@ -1,6 +1,7 @@
 #include "learn/ranks.h"
 #include "base/clock.h"
 #include "base/threads.h"
+#include "exchange/weights_file.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>

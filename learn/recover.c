@@ -3,7 +3,7 @@
  * beginning, and forward again: training on the shards that are whole, playing the others anew. */
 #include "base/memory.h"
 #include "datasets/shard.h"
-#include "eval/weights_file.h"
+#include "exchange/weights_file.h"
 #include "learn/checkpoint.h"
 #include "learn/note.h"
 #include "learn/run.h"

@@ -1,3 +1,4 @@
+#include "exchange/weights_file.h"
 #include "learn/run.h"
 #include "train/assess.h"
 #include <math.h>

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     ff_ranks *ranks;
     const ff_progress *progress;
+    ff_error *(*draw)(const char *folder, const ff_weights *weights);
     ff_progress ticking; /* for the parts of a round: reports the whole run's progress */
     ff_folder folder;
     ff_manifest manifest;

@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "eval/weights_file.h"
+#include "exchange/weights_file.h"
 #include "learn/run.h"
 
 /* Each round has its own random streams, apart from those of the games. */

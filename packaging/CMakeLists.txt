@@ -4,7 +4,7 @@ set(here ${CMAKE_CURRENT_BINARY_DIR})
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/flipforge)
 
 install(TARGETS flipforge)
-install(TARGETS ff_api EXPORT flipforge INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS ff_bindings EXPORT flipforge INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ../include/flipforge.h TYPE INCLUDE)
 file(GLOB weights CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/weights/*.h5)
 install(FILES ${weights} DESTINATION share/flipforge/weights)

@@ -1,8 +1,9 @@
 #include "selfplay/parts.h"
 #include "base/file.h"
-#include "base/hdf5.h"
-#include "base/json.h"
+#include "base/hdf5/hdf5.h"
+#include "base/json/json.h"
 #include "datasets/shard.h"
+#include "exchange/weights_file.h"
 #include <dirent.h>
 #include <fnmatch.h>
 #include <inttypes.h>

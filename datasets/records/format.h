@@ -1,6 +1,6 @@
 /* What the readers of record formats share. A format is one file and one row in reader.c. */
 #pragma once
-#include "base/text.h"
+#include "base/text/text.h"
 #include "datasets/records/reader.h"
 
 enum { FF_HEADER_MAX = 2048 };

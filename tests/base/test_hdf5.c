@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "base/hdf5.h"
+#include "base/hdf5/hdf5.h"
 #include "base/random.h"
 #include "support/support.h"
 #include <stdlib.h>

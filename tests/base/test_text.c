@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "support/support.h"
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 #include "eval/features.h"
+#include "exchange/weights_file.h"
 #include "support/random_weights.h"
 #include <math.h>
 

@@ -5,8 +5,8 @@
 #include "fuzz.h"
 #include "learn/config.h"
 #include "learn/manifest.h"
-#include "learn/report/match.h"
-#include "learn/report/runs.h"
+#include "report/match.h"
+#include "report/runs.h"
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

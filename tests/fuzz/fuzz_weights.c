@@ -1,7 +1,7 @@
 /* The weights files of Edax, Zebra and Egaroucid. They run to megabytes, so an input is short for
  * one: its first three bytes count the zeros that follow the rest. */
 #include "base/memory.h"
-#include "eval/formats/engine.h"
+#include "exchange/engines/engine.h"
 #include "fuzz.h"
 #include <string.h>
 

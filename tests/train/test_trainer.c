@@ -1,5 +1,6 @@
 #include "base/isa.h"
 #include "examples.h"
+#include "exchange/weights_file.h"
 #include "train/assess.h"
 #include <math.h>
 #include <string.h>

@@ -1,0 +1,157 @@
+#include "cli/data.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "datasets/store.h"
+#include <inttypes.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *summary;
+    ff_data_command *run;
+} commands[] = {
+    {"info", "count positions, games, labels and duplicates", ff_data_info},
+    {"check", "read everything, and name each damaged file", ff_data_check},
+    {"import", "make shards of game records", ff_data_import},
+    {"export", "write positions or games as text", ff_data_export},
+    {"relabel", "score positions again, by search or exactly", ff_data_relabel},
+    {"filter", "keep the positions with given empties or exact labels", ff_data_filter},
+    {"dedupe", "keep one of each position, under symmetry", ff_data_dedupe},
+    {"sample", "keep a random choice of positions or games", ff_data_sample},
+    {"merge", "join datasets into one", ff_data_merge},
+};
+
+static void print_help(FILE *stream) {
+    fputs("Usage: flipforge data COMMAND DATA... [OPTIONS]\n\n"
+          "DATA is shards, folders, or game records: WTHOR, GGF, PGN, SGF, transcripts, CSV,\n"
+          "OBF or board-and-score text, gzipped or not. A - is standard input.\n\nCommands:\n",
+          stream);
+    for (size_t i = 0; i < FF_COUNT(commands); i++)
+        fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
+    fputs("\nEach command has its own --help.\n\nExample:\n"
+          "  flipforge data import WTH_2001.wtb --out data/wthor\n",
+          stream);
+}
+
+/* "24", "10-30", "10-" or "-30". */
+static ff_error *parse_empties(const char *text, ff_stream *stream) {
+    char low[32];
+    const size_t length = strcspn(text, "-:,.");
+    const char *high = text[length] ? text + length + strspn(text + length, "-:,.") : text;
+    snprintf(low, sizeof low, "%.*s", (int)length, text);
+    if (length) FF_TRY(ff_parse_int("--empties", low, 0, 64, &stream->min_empties));
+    if (*high || !length) FF_TRY(ff_parse_int("--empties", high, 0, 64, &stream->max_empties));
+    if (stream->min_empties <= stream->max_empties) return NULL;
+    return FF_USAGE("--empties %s is backwards; write the smaller number first", text);
+}
+
+static ff_error *parse(ff_data_job *job, int argc, const char **argv, const ff_usage *usage,
+                       const ff_option *own, ff_data_role role, ff_texts *paths) {
+    const ff_option storing[] = {{.name = "out",
+                                  .type = FF_TEXT,
+                                  .value = &job->out,
+                                  .argument = "DIR",
+                                  .help = "a new folder, or one shard named *.h5"},
+                                 {.name = "uncompressed",
+                                  .type = FF_FLAG,
+                                  .value = &job->uncompressed,
+                                  .help = "larger shards, faster to read"},
+                                 FF_THREADS_OPTION(&job->threads),
+                                 {0}};
+    const ff_option shared[] = {{.name = "empties",
+                                 .type = FF_TEXT,
+                                 .value = &job->empties,
+                                 .argument = "A-B",
+                                 .help = "only positions with so many empties"},
+                                {.name = "exact-only",
+                                 .type = FF_FLAG,
+                                 .value = &job->exact_only,
+                                 .help = "only positions with exact labels"},
+                                {.name = "skip-bad",
+                                 .type = FF_FLAG,
+                                 .value = &job->skip_bad,
+                                 .help = "count bad records and go on"},
+                                FF_JSON_OPTION(&job->json),
+                                {0}};
+    const ff_option *const tables[] = {own, role == FF_DATA_STORES ? storing : NULL, shared};
+    ff_option options[24] = {0}, *next = options;
+    for (size_t i = 0; i < FF_COUNT(tables); i++)
+        for (const ff_option *option = tables[i]; option && option->name; option++)
+            *next++ = *option;
+    return ff_options_parse(argc, argv, usage, options, paths);
+}
+
+ff_error *ff_data_begin(ff_data_job *job, int argc, const char **argv, const ff_usage *usage,
+                        const ff_option *own, ff_data_role role) {
+    ff_texts paths;
+    FF_TRY(parse(job, argc, argv, usage, own, role, &paths));
+    if (role == FF_DATA_STORES && !job->out)
+        return FF_USAGE("--out is missing; usage: flipforge %s", usage->usage);
+    ff_stream *stream = &job->stream;
+    *stream = (ff_stream){
+        .max_empties = 64, .exact_only = job->exact_only, .progress = ff_terminal_progress()};
+    if (job->empties) FF_TRY(parse_empties(job->empties, stream));
+    job->settings =
+        json_pack("{ss s[ii] sb}", "command", job->command, "empties", stream->min_empties,
+                  stream->max_empties, "exact_only", (int)job->exact_only);
+    const ff_dataset_options options = {
+        .skip_bad = job->skip_bad, .progress = stream->progress, .unlabelled = true};
+    FF_TRY(ff_dataset_open(paths.items, paths.count, &options, &stream->dataset));
+    if (job->out && ff_dataset_holds(stream->dataset, job->out))
+        return FF_FAIL("--out '%s' is one of the inputs; choose another name", job->out);
+    return NULL;
+}
+
+void ff_data_print_json(const ff_data_job *job, json_t *object) {
+    const ff_dataset_counts counts = ff_dataset_count(job->stream.dataset);
+    json_object_set_new(object, "skipped_bad", json_integer((json_int_t)counts.bad_records));
+    json_object_set_new(object, "skipped_other", json_integer((json_int_t)counts.other_games));
+    ff_print_json(object);
+}
+
+ff_error *ff_data_store(ff_data_job *job) {
+    FF_SCOPED char *settings = FF_OWN(json_dumps(job->settings, JSON_SORT_KEYS));
+    const ff_shard_origin origin = {.seed = job->seed,
+                                    .weights_hash = job->weights_hash,
+                                    .settings = settings,
+                                    .uncompressed = job->uncompressed,
+                                    .plain_boards = job->plain_boards};
+    ff_stored stored;
+    ff_error *error = ff_store(&job->stream, job->out, &origin, job->threads, &stored);
+    if (error) return FF_WRAP(error, "nothing was written");
+    if (job->json) {
+        ff_data_print_json(
+            job, json_pack("{sI sI sI sI}", "positions", (json_int_t)stored.positions, "games",
+                           (json_int_t)stored.games, "unlabelled", (json_int_t)stored.unlabelled,
+                           "shards", (json_int_t)stored.shards));
+        return NULL;
+    }
+    ff_terminal_clear();
+    printf("wrote %" PRIu64 " positions of %" PRIu64 " games to %s\n", stored.positions,
+           stored.games, job->out);
+    if (stored.unlabelled)
+        printf("%" PRIu64 " have no label, so training ignores them; see 'data relabel'\n",
+               stored.unlabelled);
+    return NULL;
+}
+
+ff_error *ff_cli_data(int argc, const char **argv) {
+    if (argc < 2) {
+        print_help(stderr);
+        return FF_USAGE("no data command given");
+    }
+    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        print_help(stdout);
+        return NULL;
+    }
+    for (size_t i = 0; i < FF_COUNT(commands); i++) {
+        if (strcmp(argv[1], commands[i].name) != 0) continue;
+        ff_data_job job = {.command = commands[i].name, .threads = ff_cpu_count()};
+        ff_error *error = commands[i].run(&job, argc - 1, argv + 1);
+        ff_dataset_close(job.stream.dataset);
+        json_decref(job.settings);
+        return error;
+    }
+    return FF_USAGE("unknown data command '%s'; try data --help", argv[1]);
+}

@@ -1,0 +1,29 @@
+#include "report/report.h"
+#include "base/file.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include <limits.h>
+
+ff_error *ff_cli_report(int argc, const char **argv) {
+    static const ff_usage usage = {
+        "report DIR...",
+        "Draws runs and matches as one web page that works offline, and prints its path.\n"
+        "Each DIR is a run folder, or a match's folder or JSON result. Runs are overlaid.",
+        "flipforge report runs/first runs/second --out compare.html", 1, INT_MAX};
+    const char *out = NULL;
+    const ff_option options[] = {
+        {.name = "out",
+         .type = FF_TEXT,
+         .value = &out,
+         .argument = "FILE",
+         .help = "the page (default: report.html, inside DIR if there is one)"},
+        {0}};
+    ff_texts sources;
+    FF_TRY(ff_options_parse(argc, argv, &usage, options, &sources));
+    const bool inside = sources.count == 1 && ff_path_is_folder(sources.items[0]);
+    char usual[FF_PATH_MAX];
+    FF_TRY(ff_path_join(usual, inside ? sources.items[0] : "", "report.html"));
+    FF_TRY(ff_report_compose(sources.items, sources.count, out ? out : usual));
+    puts(out ? out : usual);
+    return NULL;
+}

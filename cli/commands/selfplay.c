@@ -1,0 +1,145 @@
+#include "arena/openings.h"
+#include "base/clock.h"
+#include "base/number.h"
+#include "cli/commands.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "exchange/weights_file.h"
+#include "selfplay/parts.h"
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_PARTS = 1000000, MAX_SHARD_GAMES = 100000 };
+
+/* Part N is part 0, so that jobs may be numbered from 0 or from 1. */
+static ff_error *parse_part(const char *text, ff_part *part) {
+    const char *slash = strchr(text, '/');
+    char index[32];
+    if (!slash || slash - text >= (int)sizeof index)
+        return FF_USAGE("--part must be I/N, such as 3/16, not '%.40s'", text);
+    snprintf(index, sizeof index, "%.*s", (int)(slash - text), text);
+    FF_TRY(ff_parse_u64("N in --part I/N", slash + 1, 1, MAX_PARTS, &part->parts));
+    FF_TRY(ff_parse_u64("I in --part I/N", index, 0, part->parts, &part->part));
+    part->part %= part->parts;
+    return NULL;
+}
+
+static ff_error *open_weights(const char *name, ff_weights **weights) {
+    if (name) return ff_weights_open(name, weights);
+    return ff_weights_new("corner: a1\n", FF_ZERO_TABLES, 0, weights);
+}
+
+static void print_result(const ff_part *part, const ff_part_result *result, double seconds,
+                         bool json) {
+    if (!result->shards)
+        fputs("this part has no games: there are fewer shards than parts; lower --shard-games\n",
+              stderr);
+    if (json) {
+        ff_print_json(json_pack("{sI sI sI sI sf}", "games", (json_int_t)result->games, "positions",
+                                (json_int_t)result->positions, "shards", (json_int_t)result->shards,
+                                "kept_shards", (json_int_t)result->kept_shards, "seconds",
+                                seconds));
+        return;
+    }
+    ff_terminal_clear();
+    printf("%s: %" PRIu64 " games, %" PRIu64 " positions, %" PRIu64 " shard%s (%" PRIu64
+           " already there), in %.1f s\n",
+           part->folder, result->games, result->positions, result->shards,
+           result->shards == 1 ? "" : "s", result->kept_shards, seconds);
+}
+
+static ff_error *run(const ff_part *part, const char *weights_name, bool json) {
+    ff_weights *weights = NULL;
+    FF_TRY(open_weights(weights_name, &weights));
+    const double began = ff_now();
+    ff_part_result result;
+    ff_error *error = ff_part_play(weights, part, ff_terminal_progress(), &result);
+    ff_weights_free(weights);
+    if (error && error->kind == FF_INTERRUPTED)
+        return FF_WRAP(error, "%" PRIu64 " games are saved, and the same command resumes",
+                       result.games);
+    if (!error) print_result(part, &result, ff_now() - began, json);
+    return error;
+}
+
+ff_error *ff_cli_selfplay(int argc, const char **argv) {
+    static const ff_usage usage = {
+        "selfplay --out DIR --games N",
+        "Plays games against itself, labels their positions and writes them as shards.\n"
+        "Finished shards are checked and kept, so the same command resumes.",
+        "flipforge selfplay --out data/games --games 100000 --weights runs/first", 0, 0};
+    ff_part part = {
+        .shard_games = 4096, .parts = 1, .play = ff_selfplay_defaults(), .threads = ff_cpu_count()};
+    const char *weights = NULL, *part_text = NULL, *start = "othello";
+    bool json = false;
+    const ff_option options[] = {{.name = "out",
+                                  .type = FF_TEXT,
+                                  .value = &part.folder,
+                                  .argument = "DIR",
+                                  .help = "the folder for the shards"},
+                                 {.name = "games",
+                                  .type = FF_U64,
+                                  .value = &part.games,
+                                  .argument = "N",
+                                  .help = "games to play, in all parts together",
+                                  .low = 1,
+                                  .high = 1e12 - 1},
+                                 {.name = "weights",
+                                  .type = FF_TEXT,
+                                  .value = &weights,
+                                  .argument = "W",
+                                  .help = "the evaluator (default: zero weights)"},
+                                 {.name = "depth",
+                                  .type = FF_INT,
+                                  .value = &part.play.depth,
+                                  .argument = "D",
+                                  .help = "of each move's search",
+                                  .low = 1,
+                                  .high = 30},
+                                 {.name = "exact",
+                                  .type = FF_INT,
+                                  .value = &part.play.exact_empties,
+                                  .argument = "EMPTIES",
+                                  .help = "play and label exactly from here on",
+                                  .high = 30},
+                                 {.name = "opening-moves",
+                                  .type = FF_INT,
+                                  .value = &part.play.opening_moves,
+                                  .argument = "N",
+                                  .help = "begin with 0 to N random moves",
+                                  .high = 59},
+                                 {.name = "exploration",
+                                  .type = FF_REAL,
+                                  .value = &part.play.exploration,
+                                  .argument = "P",
+                                  .help = "the chance of a random move after that",
+                                  .high = 1},
+                                 {.name = "start",
+                                  .type = FF_TEXT,
+                                  .value = &start,
+                                  .argument = "START",
+                                  .help = "othello (default) or reversi"},
+                                 {.name = "part",
+                                  .type = FF_TEXT,
+                                  .value = &part_text,
+                                  .argument = "I/N",
+                                  .help = "play only share I of N; count from 0 or from 1"},
+                                 {.name = "shard-games",
+                                  .type = FF_U64,
+                                  .value = &part.shard_games,
+                                  .argument = "N",
+                                  .help = "games in a shard (default: 4096)",
+                                  .low = 1,
+                                  .high = MAX_SHARD_GAMES},
+                                 FF_SEED_OPTION(&part.play.seed),
+                                 FF_THREADS_OPTION(&part.threads),
+                                 FF_JSON_OPTION(&json),
+                                 {0}};
+    ff_texts arguments;
+    FF_TRY(ff_options_parse(argc, argv, &usage, options, &arguments));
+    if (!part.folder) return FF_USAGE("say where to write the shards, with --out DIR");
+    if (!part.games) return FF_USAGE("say how many games to play, with --games N");
+    if (part_text) FF_TRY(parse_part(part_text, &part));
+    FF_TRY(ff_start_parse(start, &part.play.reversi));
+    return run(&part, weights, json);
+}

@@ -1,0 +1,152 @@
+/* The placements of a table cover its images evenly. So a small table can be added into a larger
+ * one that holds it: averaged over the ways in which it fits, which keeps the larger one's mirror,
+ * and scaled by the ratio of their placements. */
+#include "exchange/engines/convert.h"
+#include "base/memory.h"
+#include <string.h>
+
+/* Every share is a whole number of 1 / WHOLE, so that mirrored entries round alike. */
+enum { WHOLE = 8 * 840 };
+
+typedef struct {
+    uint32_t first, size; /* entries of the target */
+    uint32_t *from;       /* the source's entry for each; NULL if they run on from `start` */
+    uint32_t start;
+    int share;
+} part;
+
+typedef struct {
+    int count;
+    part parts[FF_MAX_TABLES * FF_SYMMETRIES + 2];
+} plan;
+
+static uint64_t squares_of(const ff_pattern_table *table) {
+    uint64_t squares = 0;
+    for (int i = 0; i < table->length; i++) squares |= (uint64_t)1 << table->squares[i];
+    return squares;
+}
+
+/* One bit for each symmetry that moves `table` into `host`. */
+static unsigned fits(const ff_pattern_table *table, const ff_pattern_table *host) {
+    unsigned symmetries = 0;
+    for (int symmetry = 0; symmetry < FF_SYMMETRIES; symmetry++)
+        if (!(ff_transform(squares_of(table), symmetry) & ~squares_of(host)))
+            symmetries |= 1U << symmetry;
+    return symmetries;
+}
+
+/* The smallest table of `set` that holds this one, or NULL. */
+static const ff_pattern_table *host_of(const ff_pattern_table *table, const ff_pattern_set *set) {
+    const ff_pattern_table *best = NULL;
+    for (const ff_pattern_table *host = set->tables; host < set->tables + set->table_count; host++)
+        if (fits(table, host) && (!best || host->length < best->length)) best = host;
+    return best;
+}
+
+bool ff_weights_nest(const ff_weights *source, const ff_pattern_set *set) {
+    const ff_pattern_set *own = source->set;
+    if (source->model != FF_MODEL_PATTERNS || (own->discs_offset && !set->discs_offset) ||
+        (own->mobility_offset && !set->mobility_offset))
+        return false;
+    for (int t = 0; t < own->table_count; t++)
+        if (!host_of(&own->tables[t], set)) return false;
+    return true;
+}
+
+/* For each configuration of `host`, the entry of `table` placed by `symmetry` within it. */
+static uint32_t *project(const ff_pattern_table *table, int symmetry,
+                         const ff_pattern_table *host) {
+    uint32_t *from = calloc(host->size, sizeof *from), value_at[64] = {0};
+    for (int i = table->length - 1, value = 1; i >= 0; i--, value *= 3)
+        value_at[ff_transform_square(table->squares[i], symmetry)] = (uint32_t)value;
+    for (uint32_t index = 0; from && index < host->size; index++) {
+        from[index] = table->offset;
+        uint32_t rest = index;
+        for (int i = host->length - 1; i >= 0; i--, rest /= 3)
+            from[index] += rest % 3 * value_at[host->squares[i]];
+    }
+    return from;
+}
+
+static ff_error *plan_table(plan *out, const ff_pattern_table *table, const ff_pattern_set *set) {
+    const ff_pattern_table *host = host_of(table, set);
+    const unsigned symmetries = fits(table, host);
+    const int share = WHOLE * table->placements / host->placements / __builtin_popcount(symmetries);
+    for (int symmetry = 0; symmetry < FF_SYMMETRIES; symmetry++) {
+        if (!(symmetries >> symmetry & 1)) continue;
+        uint32_t *from = project(table, symmetry, host);
+        if (!from) return FF_NO_MEMORY();
+        out->parts[out->count++] = (part){host->offset, host->size, from, 0, share};
+    }
+    return NULL;
+}
+
+static ff_error *make_plan(plan *out, const ff_pattern_set *own, const ff_pattern_set *set) {
+    if (strcmp(own->text, set->text) == 0) { /* as they are, even if mirrored entries differ */
+        out->parts[out->count++] = (part){0, set->entries, NULL, 0, WHOLE};
+        return NULL;
+    }
+    for (int t = 0; t < own->table_count; t++) FF_TRY(plan_table(out, &own->tables[t], set));
+    out->parts[out->count++] = (part){set->bias_offset, 1, NULL, own->bias_offset, WHOLE};
+    if (own->discs_offset)
+        out->parts[out->count++] = (part){set->discs_offset, 65, NULL, own->discs_offset, WHOLE};
+    return NULL;
+}
+
+static void add_parts(const plan *all, const int16_t *table, int64_t *sums) {
+    for (const part *next = all->parts; next < all->parts + all->count; next++)
+        for (uint32_t i = 0; i < next->size; i++)
+            sums[next->first + i] +=
+                (int64_t)next->share * table[next->from ? next->from[i] : next->start + i];
+}
+
+/* Returns how many were clamped. */
+static uint64_t round_sums(const ff_engine_format *engine, const ff_pattern_set *set, int64_t *sums,
+                           int16_t *table) {
+    if (engine->bias_in_discs) {
+        for (int discs = 0; discs <= 64; discs++)
+            sums[set->discs_offset + discs] += sums[set->bias_offset];
+        sums[set->bias_offset] = 0;
+    }
+    uint64_t clamped = 0;
+    const int64_t unit = (int64_t)WHOLE * engine->step;
+    for (uint32_t entry = 0; entry < set->entries; entry++) {
+        const int64_t value =
+            (sums[entry] + (sums[entry] < 0 ? -unit : unit) / 2) / unit * engine->step;
+        table[entry] = (int16_t)(value < engine->low    ? engine->low
+                                 : value > engine->high ? engine->high
+                                                        : value);
+        clamped += table[entry] != value;
+    }
+    return clamped;
+}
+
+static ff_error *fill(const ff_engine_format *engine, const ff_weights *source, plan *all,
+                      ff_weights *target, uint64_t *clamped) {
+    const ff_pattern_set *set = target->set;
+    if (!ff_weights_nest(source, set))
+        return FF_FAIL("these weights do not fit %s's patterns without a refit", engine->name);
+    FF_TRY(make_plan(all, source->set, set));
+    FF_SCOPED int64_t *sums = FF_OWN(malloc(set->entries * sizeof *sums));
+    if (!sums) return FF_NO_MEMORY();
+    for (int ply = 0; ply < engine->plies; ply++) {
+        memset(sums, 0, set->entries * sizeof *sums);
+        add_parts(all, ff_ply_table(source, ply), sums);
+        *clamped += round_sums(engine, set, sums, ff_ply_table(target, ply));
+    }
+    if (source->scoring != engine->scoring || !source->source_size) return NULL;
+    return ff_engine_keep_source(target, source->source, source->source_size);
+}
+
+ff_error *ff_engine_convert(const ff_engine_format *engine, const ff_weights *source,
+                            ff_weights **out, uint64_t *clamped) {
+    *clamped = 0;
+    FF_TRY(ff_engine_weights_new(engine, out));
+    plan all = {0};
+    ff_error *error = fill(engine, source, &all, *out, clamped);
+    for (int i = 0; i < all.count; i++) free(all.parts[i].from);
+    if (!error) return NULL;
+    ff_weights_free(*out);
+    *out = NULL;
+    return error;
+}

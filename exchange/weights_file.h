@@ -1,0 +1,15 @@
+/* Weights on disk. */
+#pragma once
+#include "base/file.h"
+#include "eval/weights.h"
+
+/* Writes our HDF5 weights file, atomically. Equal weights give equal bytes. */
+FF_CHECKED ff_error *ff_weights_save(const ff_weights *weights, const char *path);
+/* Opens a weights file, a run folder, a shipped evaluator's name or another engine's weights
+ * file, recognised by content. NULL names the default shipped evaluator. */
+FF_CHECKED ff_error *ff_weights_open(const char *name, ff_weights **out);
+/* The file that ff_weights_open would read. Shipped evaluators are looked for in
+ * FLIPFORGE_WEIGHTS_DIR if it is set, and otherwise near the running program or library. */
+FF_CHECKED ff_error *ff_weights_locate(const char *name, char path[FF_PATH_MAX]);
+/* Identifies the set, the scoring and the parameters; not the calibration or lineage. */
+uint64_t ff_weights_hash(const ff_weights *weights);

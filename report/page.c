@@ -1,0 +1,146 @@
+#include "report/page.h"
+#include <math.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char opening[] = "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+                              "<meta name=\"generator\" content=\"flipforge\">\n";
+
+static const char style[] =
+    ":root{color-scheme:light dark;--page:#f4f5f2;--card:#fff;--ink:#1b211e;--soft:#66706a;"
+    "--rule:#e2e5e0}\n"
+    "@media(prefers-color-scheme:dark){:root{--page:#131715;--card:#1d2320;--ink:#e7ebe8;"
+    "--soft:#9aa59e;--rule:#323a36}}\n"
+    ".c0{--c:#17916a}.c1{--c:#3f7fd9}.c2{--c:#e08a1e}.c3{--c:#d4506b}"
+    ".c4{--c:#9068d0}.c5{--c:#7f8a85}.c6{--c:#1fa9bf}.c7{--c:#a5772f}\n"
+    "*{box-sizing:border-box}\n"
+    "body{max-width:1180px;margin:0 auto;padding:28px 20px;background:var(--page);"
+    "color:var(--ink);font:14px/1.45 system-ui,sans-serif;overflow-wrap:anywhere}\n"
+    "h1{margin:0 0 16px;font-size:26px}h2{margin:28px 0 12px;font-size:19px}"
+    "h3{margin:0;font-size:15px}\n"
+    ".brand,footer,.note,.tile span,figcaption,th{color:var(--soft)}\n"
+    ".brand{font-weight:600;letter-spacing:.06em}footer{margin-top:24px;font-size:12px}\n"
+    ".note{margin:2px 0 10px;font-size:12.5px}\n"
+    ".tiles,.cards{display:grid;gap:14px;margin-bottom:14px}\n"
+    ".tiles{grid-template-columns:repeat(auto-fit,minmax(150px,1fr))}\n"
+    ".cards{grid-template-columns:repeat(auto-fit,minmax(min(440px,100%),1fr))}\n"
+    ".tile,.card{padding:14px 16px;background:var(--card);border:1px solid var(--rule);"
+    "border-radius:10px;min-width:0}\n"
+    ".tile b{display:block;font-size:23px}.tile span{font-size:12.5px}\n"
+    ".wide{grid-column:1/-1;overflow-x:auto}\n"
+    "svg{display:block;width:100%;height:auto}svg text{fill:var(--soft);font-size:11px}\n"
+    ".grid{stroke:var(--rule)}.line{fill:none;stroke:var(--c);stroke-width:2;"
+    "stroke-linejoin:round}.band{fill:var(--c);opacity:.18}.dot{fill:var(--c)}\n"
+    ".key{margin-right:14px}.key::before{content:'';display:inline-block;width:10px;height:10px;"
+    "margin-right:6px;border-radius:50%;background:var(--c)}\n"
+    ".shares{display:flex;height:22px;margin:6px 0;border-radius:5px;overflow:hidden;"
+    "background:var(--rule)}.shares i,.bar i{background:var(--c)}\n"
+    ".strip{height:14px}.bar{width:60%}.bar i{display:block;height:14px;border-radius:3px}\n"
+    "table{width:100%;border-collapse:collapse;font-variant-numeric:tabular-nums}\n"
+    "td,th{padding:5px 14px 5px 0;border-bottom:1px solid var(--rule);text-align:left}\n"
+    "th{font-weight:500;overflow-wrap:normal}.figures td+td,.figure{white-space:nowrap}"
+    "tr:last-child td,tr:last-child th{border:0}\n"
+    ".pictures{display:grid;gap:18px;grid-template-columns:repeat(auto-fit,minmax(220px,1fr))}\n"
+    "figure{margin:0}figcaption{margin-bottom:6px}\n"
+    "svg .value{fill:#16201b;font-size:10px;text-anchor:middle}svg .edge{fill:var(--ink);"
+    "font-size:13px;text-anchor:end}\n";
+
+void ff_page_text(FILE *page, const char *text) {
+    for (const unsigned char *c = (const unsigned char *)text; c && *c; c++) {
+        if (*c == '<' || *c == '>' || *c == '&' || *c == '"' || *c == '\'')
+            fprintf(page, "&#%d;", *c);
+        else
+            fputc(*c < ' ' || *c == 0x7f ? ' ' : *c, page);
+    }
+}
+
+void ff_page_element(FILE *page, const char *tag, const char *text) {
+    fprintf(page, "<%s>", tag);
+    ff_page_text(page, text);
+    fprintf(page, "</%s>", tag);
+}
+
+void ff_page_begin(FILE *page, const char *title) {
+    fputs(opening, page);
+    fputs("<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
+          "<meta http-equiv=\"Content-Security-Policy\" "
+          "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
+          page);
+    ff_page_element(page, "title", title);
+    fprintf(page, "\n<style>\n%s</style></head>\n<body><div class=\"brand\">flipforge</div>",
+            style);
+    ff_page_element(page, "h1", title);
+    fputc('\n', page);
+}
+
+void ff_page_end(FILE *page) {
+    fputs("<footer>Written by flipforge " FF_VERSION ".</footer></body></html>\n", page);
+}
+
+bool ff_page_would_replace_other(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size) return false;
+    char found[sizeof opening] = "";
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) return true;
+    const size_t length = fread(found, 1, sizeof found - 1, stream);
+    fclose(stream);
+    return !length || strcmp(found, opening) != 0;
+}
+
+static void card(FILE *page, const char *classes, const char *title, const char *note) {
+    fprintf(page, "<section class=\"%s\">", classes);
+    ff_page_element(page, "h3", title);
+    fputs("<p class=\"note\">", page);
+    ff_page_text(page, note);
+    fputs("</p>\n", page);
+}
+
+void ff_page_card(FILE *page, const char *title, const char *note) {
+    card(page, "card", title, note);
+}
+
+void ff_page_wide_card(FILE *page, const char *title, const char *note) {
+    card(page, "card wide", title, note);
+}
+
+void ff_page_card_end(FILE *page) {
+    fputs("</section>\n", page);
+}
+
+void ff_page_key(FILE *page, int colour, const char *name) {
+    fprintf(page, "<span class=\"key c%d\">", colour % FF_PAGE_COLOURS);
+    ff_page_text(page, name);
+    fputs("</span> ", page);
+}
+
+void ff_page_tile(FILE *page, const char *label, const char *format, ...) {
+    char value[128];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(value, sizeof value, format, arguments);
+    va_end(arguments);
+    fputs("<div class=\"tile\">", page);
+    ff_page_element(page, "b", value);
+    ff_page_element(page, "span", label);
+    fputs("</div>\n", page);
+}
+
+ff_figure ff_figure_of(const char *format, double value) {
+    ff_figure figure = {"–"};
+    if (isfinite(value)) snprintf(figure.text, sizeof figure.text, format, value);
+    return figure;
+}
+
+ff_figure ff_figure_count(double value) {
+    if (fabs(value) >= 999.5e6) return ff_figure_of("%.4gG", round(value / 1e7) / 100);
+    if (fabs(value) >= 999.5e3) return ff_figure_of("%.3gM", value / 1e6);
+    return fabs(value) >= 1e4 ? ff_figure_of("%.3gk", value / 1e3) : ff_figure_of("%.4g", value);
+}
+
+ff_figure ff_figure_duration(double seconds) {
+    if (seconds >= 2 * 3600) return ff_figure_of("%.1f h", seconds / 3600);
+    return seconds >= 120 ? ff_figure_of("%.1f min", seconds / 60)
+                          : ff_figure_of("%.3g s", seconds);
+}

@@ -1,0 +1,139 @@
+#include "report/report.h"
+#include "exchange/weights_file.h"
+#include "report/boards.h"
+#include "report/match.h"
+#include "report/runs.h"
+#include <stdlib.h>
+
+enum { MAX_MATCHES = 16, MAX_JSON_BYTES = 16 << 20 };
+
+typedef struct {
+    const char *title;
+    int run_count, match_count;
+    ff_reported_run runs[FF_MAX_REPORT_RUNS];
+    struct {
+        const char *name;
+        json_t *result;
+    } matches[MAX_MATCHES];
+    const ff_weights *pictured; /* may be NULL */
+    bool open_best;             /* take the pictures from each run's best weights instead */
+} contents;
+
+static void release(contents *all) {
+    for (int i = 0; i < all->run_count; i++) {
+        ff_journal_close(&all->runs[i].journal);
+        json_decref(all->runs[i].settings);
+    }
+    for (int i = 0; i < all->match_count; i++) json_decref(all->matches[i].result);
+}
+
+static bool holds(const char *folder, const char *name, char path[FF_PATH_MAX]) {
+    ff_error *error = ff_path_join(path, folder, name);
+    ff_error_free(error);
+    return !error && ff_path_exists(path);
+}
+
+static ff_error *read_json(const char *path, json_t **out) {
+    char *text = NULL;
+    size_t size = 0;
+    FF_TRY(ff_file_read(path, MAX_JSON_BYTES, &text, &size));
+    json_error_t problem;
+    *out = json_loadb(text, size, 0, &problem);
+    free(text);
+    return *out ? NULL : FF_FAIL("'%s' is not JSON: line %d: %s", path, problem.line, problem.text);
+}
+
+static ff_error *add_run(contents *all, const char *folder) {
+    if (all->run_count == FF_MAX_REPORT_RUNS)
+        return FF_USAGE("a report overlays at most %d runs", FF_MAX_REPORT_RUNS);
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_path_join(path, folder, "metrics.jsonl"));
+    ff_reported_run *run = &all->runs[all->run_count++];
+    run->name = folder;
+    FF_TRY(ff_journal_open(&run->journal, path));
+    if (!holds(folder, "run.json", path)) return NULL;
+    json_auto_t *record = NULL;
+    FF_TRY(read_json(path, &record));
+    run->settings = json_incref(json_object_get(record, "settings"));
+    return NULL;
+}
+
+static ff_error *add_match(contents *all, const char *name, const char *path) {
+    if (all->match_count == MAX_MATCHES)
+        return FF_USAGE("a report shows at most %d matches", MAX_MATCHES);
+    json_t *result = NULL;
+    FF_TRY(read_json(path, &result));
+    all->matches[all->match_count].name = name;
+    all->matches[all->match_count++].result = result;
+    ff_error *error = ff_check_match_result(result);
+    return error ? FF_WRAP(error, "cannot draw '%s'", path) : NULL;
+}
+
+static ff_error *add_source(contents *all, const char *source) {
+    char path[FF_PATH_MAX];
+    if (!ff_path_is_folder(source)) return add_match(all, source, source);
+    if (holds(source, "metrics.jsonl", path) || holds(source, "run.json", path))
+        return add_run(all, source);
+    if (holds(source, "result.json", path)) return add_match(all, source, path);
+    return FF_FAIL("'%s' holds neither a run nor a match; name a folder of learn or of match --out",
+                   source);
+}
+
+static ff_error *draw_pictures(FILE *page, const contents *all, int run) {
+    char path[FF_PATH_MAX];
+    ff_weights *best = NULL;
+    if (all->open_best && holds(all->runs[run].name, "best.h5", path))
+        FF_TRY(ff_weights_open(path, &best));
+    if (!best && !all->pictured) return NULL;
+    fputs("<h2>What ", page);
+    ff_page_text(page, all->run_count > 1 ? all->runs[run].name : "it");
+    fputs(" has learned</h2><div class=\"cards\">", page);
+    ff_draw_boards(page, best ? best : all->pictured);
+    fputs("</div>\n", page);
+    ff_weights_free(best);
+    return NULL;
+}
+
+static ff_error *draw(FILE *page, const contents *all) {
+    ff_page_begin(page, all->title);
+    if (all->run_count) ff_draw_runs(page, all->runs, all->run_count);
+    for (int run = 0; run < all->run_count; run++) FF_TRY(draw_pictures(page, all, run));
+    if (all->run_count) ff_draw_settings(page, all->runs, all->run_count);
+    for (int i = 0; i < all->match_count; i++) {
+        if (all->run_count + all->match_count > 1)
+            ff_page_element(page, "h2", all->matches[i].name);
+        ff_draw_match(page, all->matches[i].result);
+    }
+    ff_page_end(page);
+    return NULL;
+}
+
+static ff_error *write_page(const contents *all, const char *path) {
+    ff_atomic_file file;
+    FF_TRY(ff_atomic_open(&file, path));
+    ff_error *error = draw(file.stream, all);
+    if (!error) return ff_atomic_commit(&file);
+    ff_atomic_abandon(&file);
+    return error;
+}
+
+ff_error *ff_report_write(const char *folder, const ff_weights *weights) {
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_path_join(path, folder, "report.html"));
+    contents all = {.title = folder, .pictured = weights};
+    ff_error *error = add_run(&all, folder);
+    if (!error) error = write_page(&all, path);
+    release(&all);
+    return error;
+}
+
+ff_error *ff_report_compose(const char *const *sources, int count, const char *path) {
+    if (ff_page_would_replace_other(path))
+        return FF_FAIL("'%s' exists and is not a report; name another file", path);
+    contents all = {.title = count == 1 ? sources[0] : "Comparison", .open_best = true};
+    ff_error *error = NULL;
+    for (int i = 0; i < count && !error; i++) error = add_source(&all, sources[i]);
+    if (!error) error = write_page(&all, path);
+    release(&all);
+    return error;
+}
