@@ -1,7 +1,7 @@
 /* The game and moves as NBoard sends them: GGF, of which the clocks matter too. */
 #pragma once
 #include "core/game.h"
-#include "engine/game_clock.h"
+#include "search/game_clock.h"
 
 /* Reads one GGF game. Each colour's clock is left as it stands after the moves. */
 FF_CHECKED ff_error *ff_nboard_game_parse(const char *text, ff_game *game, ff_game_clock clocks[2]);

@@ -1,8 +1,8 @@
 /* What the two protocols share: the game, its clocks and the search. Private to engine/. */
 #pragma once
 #include "engine/engine.h"
-#include "engine/game_clock.h"
 #include "engine/inbox.h"
+#include "search/game_clock.h"
 
 typedef struct {
     ff_search *search;

@@ -18,8 +18,8 @@ enum {
 
 /* One game's scores in discs. */
 typedef struct {
-    bool reached[FF_ERROR_PHASES], solved;
-    float scores[FF_ERROR_PHASES][DEEPEST + 1];
+    bool reached[FF_PROBCUT_PHASES], solved;
+    float scores[FF_PROBCUT_PHASES][DEEPEST + 1];
     float final_error;
 } sample;
 
@@ -83,7 +83,7 @@ static void add_error(evidence *sum, double error, double share, double weight) 
 }
 
 static void add_phase(evidence *sum, const survey *all, int phase, double weight) {
-    if (phase < 0 || phase >= FF_ERROR_PHASES) return;
+    if (phase < 0 || phase >= FF_PROBCUT_PHASES) return;
     for (const sample *game = all->samples; game < all->samples + all->games; game++)
         for (int deep = 2; deep <= DEEPEST && game->reached[phase]; deep++)
             for (int shallow = deep % 2; shallow < deep; shallow += 2)
@@ -102,7 +102,7 @@ static ff_error_model fit(const survey *all) {
     for (int game = 0; game < all->games; game++)
         add_error(&final, all->samples[game].final_error, 1, all->samples[game].solved);
     model.final = deviation(final, model.final);
-    for (int phase = 0; phase < FF_ERROR_PHASES; phase++) {
+    for (int phase = 0; phase < FF_PROBCUT_PHASES; phase++) {
         evidence sum = {0};
         for (int near = -1; near <= 1; near++) add_phase(&sum, all, phase + near, near ? 0.4 : 1);
         model.phase[phase] = deviation(sum, model.phase[phase]);

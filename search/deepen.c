@@ -8,11 +8,9 @@ FF_KERNEL_DECLARE(ff_search_kernel, ff_search_entries);
 enum {
     TINY_SOLVE = 8, /* empties that are solved without even a guess at the score */
     SMALL_SOLVE =
-        14,    /* empties that are solved after a guess, on one thread, and never selectively */
-    LEAP = 10, /* a search that would leave fewer empties than this goes to the end instead */
-    TEAM_DEPTH = 7,       /* a shallower search is over before threads have started */
-    ASPIRATION_DEPTH = 5, /* a shallower one has the full window */
-    PLIES_PER_STEP = 2    /* depth beyond the empties that buys one step of confidence */
+        14, /* empties that are solved after a guess, on one thread, and never selectively */
+    TEAM_DEPTH = 7,    /* a shallower search is over before threads have started */
+    PLIES_PER_STEP = 2 /* depth beyond the empties that buys one step of confidence */
 };
 
 typedef struct {
@@ -52,8 +50,9 @@ static bool aspire(deepening *run, int depth, int confidence) {
     ff_search *search = run->search;
     const bool to_end = depth == run->empties;
     int score = to_end ? clamp(ff_final_floor(run->score + FF_DISC), FF_MAX_SCORE) : run->score;
-    int width = to_end ? 1 : FF_DISC;
-    if (!run->line.length || (!to_end && depth < ASPIRATION_DEPTH)) width = 2 * FF_INFINITE;
+    int width = to_end ? 1 : search->parameters.aspiration_window;
+    if (!run->line.length || (!to_end && depth < search->parameters.aspiration_depth))
+        width = 2 * FF_INFINITE;
     for (int below = width, above = width, misses = 0;; misses++) {
         const ff_query query = {depth, confidence, clamp(score - below, FF_INFINITE),
                                 clamp(score + above, FF_INFINITE)};
@@ -110,7 +109,9 @@ static void deepen_to_end(deepening *run) {
     /* ProbCut speeds up the guesses that guide a solve. But under a limit a guess may be the
      * answer. */
     const int least = !run->limits->selective && is_limited(run->limits) ? FF_CERTAIN : FF_BOLD;
-    if (empties > TINY_SOLVE) deepen_to(run, empties > SMALL_SOLVE ? empties - LEAP : 1, least);
+    if (empties > TINY_SOLVE)
+        deepen_to(run, empties > SMALL_SOLVE ? empties - run->search->parameters.endgame_leap : 1,
+                  least);
     for (int confidence = least; confidence < run->confidence && confidence < FF_CERTAIN;
          confidence++)
         if (empties >= worthwhile_from[confidence]) iterate(run, empties, confidence);

@@ -3,12 +3,12 @@
 #include "eval/weights.h"
 #include <math.h>
 
-enum { FF_ERROR_PHASES = 8, FF_PHASE_EMPTIES = 8 };
+enum { FF_PROBCUT_PHASES = 8, FF_PHASE_EMPTIES = 8 };
 
 /* Standard deviations in discs. Stored in a weights file as a version, then these in order. */
 typedef struct {
-    float final;                  /* of the static score about the result, near the end */
-    float phase[FF_ERROR_PHASES]; /* of an unlimited search about the static score */
+    float final;                    /* of the static score about the result, near the end */
+    float phase[FF_PROBCUT_PHASES]; /* of an unlimited search about the static score */
 } ff_error_model;
 
 /* The weights' own model, or a typical one if they have none that is sound. */
@@ -16,7 +16,7 @@ ff_error_model ff_error_model_of(const ff_weights *weights);
 void ff_error_model_store(const ff_error_model *model, ff_weights *weights);
 
 static inline int ff_error_phase(int empties) {
-    return empties < 64 ? empties / FF_PHASE_EMPTIES : FF_ERROR_PHASES - 1;
+    return empties < 64 ? empties / FF_PHASE_EMPTIES : FF_PROBCUT_PHASES - 1;
 }
 
 /* The part of a phase's variance that appears between two depths. */

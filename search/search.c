@@ -13,6 +13,7 @@ ff_error *ff_search_new(const ff_weights *weights, int hash_bits, int threads, f
     if (!search) return FF_NO_MEMORY();
     search->weights = weights;
     search->threads = threads;
+    search->parameters = ff_search_parameters_default();
     search->team =
         (ff_team){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     search->workers = ff_table_alloc((size_t)threads * sizeof(ff_worker));
@@ -35,6 +36,10 @@ void ff_search_free(ff_search *search) {
     ff_hash_release(&search->table);
     ff_table_free(search->workers);
     ff_table_free(search);
+}
+
+void ff_search_set_parameters(ff_search *search, const ff_search_parameters *parameters) {
+    search->parameters = *parameters;
 }
 
 void ff_search_clear(ff_search *search) {

@@ -4,6 +4,7 @@
 #pragma once
 #include "core/game.h"
 #include "eval/weights.h"
+#include "search/parameters.h"
 #include <stdatomic.h>
 
 typedef struct ff_search ff_search; /* one caller at a time */
@@ -40,6 +41,8 @@ enum { FF_MAX_DEPTH = 64 };
 FF_CHECKED ff_error *ff_search_new(const ff_weights *weights, int hash_bits, int threads,
                                    ff_search **out);
 void ff_search_free(ff_search *search);
+/* A new search has the default parameters. */
+void ff_search_set_parameters(ff_search *search, const ff_search_parameters *parameters);
 /* Forgets all earlier searches, in constant time. */
 void ff_search_clear(ff_search *search);
 ff_search_result ff_search_run(ff_search *search, ff_board board, const ff_search_limits *limits);

@@ -70,6 +70,7 @@ typedef const struct {
 
 struct ff_search {
     const ff_weights *weights;
+    ff_search_parameters parameters;
     ff_table table;
     int threads;
     ff_worker *workers;

@@ -51,7 +51,9 @@ FF_INLINE int probe_depth(const position *at, ff_query query) {
 /* Multi-ProbCut: takes a shallow search's word if it is far enough outside the window. The static
  * score says on which side, if any, that is worth trying. */
 static bool probable_cutoff(ff_worker *worker, const position *at, ff_query query, int *score) {
-    static const float deviations[FF_CERTAIN] = {1.2F, 1.8F, 2.6F};
+    const ff_search_parameters *tuned = &worker->search->parameters;
+    const int margins[FF_CERTAIN] = {tuned->probcut_margin, tuned->probcut_careful,
+                                     tuned->probcut_cautious};
     if (query.confidence == FF_CERTAIN || !worker->weights) return false;
     const int depth = probe_depth(at, query);
     const bool to_end = query.depth == at->empties;
@@ -59,7 +61,8 @@ static bool probable_cutoff(ff_worker *worker, const position *at, ff_query quer
     const int high = to_end ? low + FF_SCORE_STEP : query.beta, middle = (low + high) / 2;
     const float error = ff_error_between(&worker->search->errors, at->empties, depth, query.depth);
     const int room = ff_max((FF_MAX_SCORE - abs(middle)) / 2, FF_DISC); /* scores saturate */
-    const int margin = ff_min(1 + (int)(FF_DISC * deviations[query.confidence] * error), room);
+    const int margin =
+        ff_min(1 + (int)(FF_DISC * ((float)margins[query.confidence] / 100) * error), room);
     const int lead = static_score(worker, at) - middle;
     if (abs(lead) < margin / 2) return false;
     const int bar = lead > 0 ? middle + margin : middle - margin;

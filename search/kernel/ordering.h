@@ -22,8 +22,10 @@ static int look(ff_worker *worker, const position *at, ff_query query, int squar
     position next;
     position_play(worker, &next, at, square, flips);
     if (depth == 0) return -leaf_score(worker, &next);
-    const int low = ff_max(query.alpha - 14 * FF_DISC, -FF_INFINITE);
-    const int high = ff_min(query.beta + 10 * FF_DISC, FF_INFINITE);
+    const int low =
+        ff_max(query.alpha - worker->search->parameters.order_below * FF_DISC, -FF_INFINITE);
+    const int high =
+        ff_min(query.beta + worker->search->parameters.order_above * FF_DISC, FF_INFINITE);
     return -search_node(worker, &next, (ff_query){depth, FF_BOLD, -high, -low}, NULL);
 }
 
@@ -39,8 +41,9 @@ FF_INLINE int priority_of(ff_worker *worker, const position *at, ff_query query,
     if (query.depth == at->empties)
         return (depth ? score : score * 3 / 4) + 8 * promise(next, replies, square) -
                64 * mobility + 32 * (int)(odd_quadrants(at->board) >> square & 1);
-    if (depth != NO_LOOK) return score - 80 * mobility;
-    return history_of(worker, at)[square] + 4 * promise(next, replies, square) - 80 * mobility;
+    if (depth != NO_LOOK) return score - worker->search->parameters.order_mobility * mobility;
+    return history_of(worker, at)[square] + 4 * promise(next, replies, square) -
+           worker->search->parameters.order_mobility * mobility;
 }
 
 /* Fills `ranks`, and returns their number. */
