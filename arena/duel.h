@@ -1,7 +1,7 @@
 /* A quick match between two evaluators in memory, at a fixed depth, on our own openings. */
 #pragma once
 #include "arena/builtin_openings.h"
-#include "arena/stats.h"
+#include "arena/stats/tally.h"
 #include "base/progress.h"
 #include "eval/weights.h"
 

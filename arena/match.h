@@ -5,7 +5,7 @@
 #include "arena/hash_set.h"
 #include "arena/openings.h"
 #include "arena/record.h"
-#include "arena/sprt.h"
+#include "arena/stats/sprt.h"
 #include "base/progress.h"
 
 enum { FF_MAX_PLAYERS = 64, FF_MAX_PAIRS = 10000000, FF_FORFEITS_KEPT = 100 };

@@ -1,6 +1,6 @@
 /* Playing one game: the true board, the clocks, forfeits and adjudication. */
 #pragma once
-#include "arena/seat.h"
+#include "arena/drivers/seat.h"
 
 typedef struct {
     int adjudicate;    /* a game ends by an exact solve at this many empties */

@@ -32,7 +32,7 @@ static figure estimate(const char *format, ff_estimate range, double scale) {
 /* Each function that prints standings returns the number of lines. */
 static int print_pairing(FILE *stream, const ff_match *match, const ff_pairing *pairing) {
     const ff_tally *tally = &pairing->tally;
-    const ff_summary summary = ff_tally_summary(tally);
+    const ff_tally_figures summary = ff_tally_figures_of(tally);
     const int64_t *n = tally->pentanomial, forfeited = ff_tally_pairs(tally) - tally->margin_pairs;
     fprintf(stream, "%s against %s\n", match->players[pairing->first].name,
             match->players[pairing->second].name);
@@ -62,7 +62,7 @@ static int print_sprt(FILE *stream, const ff_sprt *sprt, const ff_sprt_state *st
 
 /* By rating once there is one, and until then by score. */
 static double rank_key(const ff_standing *standing) {
-    return isnan(standing->rating.value) ? ff_tally_summary(&standing->tally).score.value
+    return isnan(standing->rating.value) ? ff_tally_figures_of(&standing->tally).score.value
                                          : standing->rating.value;
 }
 
@@ -72,7 +72,7 @@ static void print_player(FILE *stream, const ff_player *player, const ff_standin
     const double moves = effort->moves ? (double)effort->moves : NAN;
     fprintf(stream, "%-*s %7" PRId64 " %7s %10s %11s", width, player->name,
             2 * ff_tally_pairs(&standing->tally),
-            number("%.1f%%", 100 * ff_tally_summary(&standing->tally).score.value).text,
+            number("%.1f%%", 100 * ff_tally_figures_of(&standing->tally).score.value).text,
             number("%.3f", 1000 * effort->seconds / moves).text,
             number("%.0f", effort->nodes ? (double)effort->nodes / moves : NAN).text);
     if (rated && standing->rating.value == 0 && isnan(standing->rating.low))

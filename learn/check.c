@@ -62,7 +62,7 @@ static void chain(const ff_round_metrics *anchor, const ff_tally *tally, ff_roun
     ff_tally padded = *tally;
     padded.pentanomial[1]++;
     padded.pentanomial[3]++;
-    const ff_estimate gain = ff_tally_summary(&padded).elo;
+    const ff_estimate gain = ff_tally_figures_of(&padded).elo;
     round->check_pairs = (int)ff_tally_pairs(tally);
     round->elo = anchor->elo + gain.value;
     round->elo_low = round->elo - hypot(anchor->elo - anchor->elo_low, gain.value - gain.low);

@@ -1,5 +1,5 @@
 #include "report/match.h"
-#include "arena/result.h"
+#include "arena/saved/result.h"
 #include "base/memory.h"
 #include "report/chart.h"
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "arena/result.h"
+#include "arena/saved/result.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "cli/commands.h"

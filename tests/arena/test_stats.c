@@ -1,4 +1,4 @@
-#include "arena/ratings.h"
+#include "arena/stats/ratings.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "support/support.h"
@@ -35,7 +35,7 @@ static void reference_vectors_are_reproduced(void **state) {
     // clang-format on
     for (size_t i = 0; i < FF_COUNT(vectors); i++) {
         const ff_tally *tally = &vectors[i].tally;
-        const ff_summary summary = ff_tally_summary(tally);
+        const ff_tally_figures summary = ff_tally_figures_of(tally);
         const double error = (summary.score.high - summary.score.value) / 1.959963985;
         assert_near(summary.score.value, vectors[i].score, 1e-6);
         assert_near(error * error * (double)ff_tally_pairs(tally), vectors[i].variance, 1e-6);
@@ -56,15 +56,16 @@ static void reference_vectors_are_reproduced(void **state) {
 static void figures_without_variance_are_undefined(void **state) {
     (void)state;
     const ff_tally level = {.pentanomial = {0, 0, 100}}, rout = {.pentanomial = {10}};
-    const ff_summary summary = ff_tally_summary(&level), none = ff_tally_summary(&(ff_tally){0});
+    const ff_tally_figures summary = ff_tally_figures_of(&level),
+                           none = ff_tally_figures_of(&(ff_tally){0});
     assert_true(summary.score.value == 0.5 && summary.elo.value == 0);
     assert_true(isnan(summary.elo.low) && isnan(summary.los) &&
                 isnan(summary.normalized_elo.value));
     assert_true(isnan(none.score.value) && isnan(none.elo.value) && isnan(none.discs.value));
     assert_near(llr(&level, 0, 5, false), -1.441648, 1e-6);
     assert_near(llr(&level, 0, 5, true), -0.037540, 1e-6);
-    assert_near(ff_tally_summary(&rout).elo.value, -1199.83, 0.01);
-    assert_true(ff_tally_summary(&rout).clamped);
+    assert_near(ff_tally_figures_of(&rout).elo.value, -1199.83, 0.01);
+    assert_true(ff_tally_figures_of(&rout).clamped);
     assert_fails(ff_sprt_test(&(ff_sprt){0, 300, 0.05, 0.05, true}, &rout, &(ff_sprt_state){0}),
                  "smaller bounds");
 }
@@ -77,7 +78,7 @@ static void disc_margin_leaves_out_forfeits(void **state) {
         ff_tally_add_pair(&tally, (ff_outcome){margins[i][0], false},
                           (ff_outcome){margins[i][1], false});
     ff_tally_add_pair(&tally, (ff_outcome){-64, true}, (ff_outcome){0, false});
-    const ff_estimate discs = ff_tally_summary(&tally).discs;
+    const ff_estimate discs = ff_tally_figures_of(&tally).discs;
     assert_near(discs.value, 4.833333, 1e-6);
     assert_near(discs.high - discs.value, 11.503972, 1e-6);
     assert_memory_equal(tally.pentanomial, ((int64_t[]){1, 1, 3, 1, 1}), sizeof tally.pentanomial);

@@ -1,6 +1,6 @@
 /* NBoard and GTP from both sides: the input as commands to our engine, and as what an outside
  * program answers to the arena. */
-#include "arena/seat.h"
+#include "arena/drivers/seat.h"
 #include "engine/engine.h"
 #include "fuzz.h"
 #include <stdlib.h>

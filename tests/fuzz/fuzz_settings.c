@@ -1,7 +1,7 @@
 /* Settings files, and what runs and matches store: run.json, metrics.jsonl, match.state and
  * result.json. What is accepted is then resumed from or drawn. */
-#include "arena/journal.h"
-#include "arena/result.h"
+#include "arena/saved/result.h"
+#include "arena/saved/state.h"
 #include "fuzz.h"
 #include "learn/config.h"
 #include "learn/manifest.h"

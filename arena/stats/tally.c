@@ -1,4 +1,4 @@
-#include "arena/stats.h"
+#include "arena/stats/tally.h"
 #include <math.h>
 
 #define Z_975 1.959963985
@@ -80,7 +80,7 @@ static ff_estimate mean_discs(const ff_tally *tally) {
                   ff_student_975(tally->margin_pairs - 1) * sqrt(spread / (n - 1) / n) / 2);
 }
 
-ff_summary ff_tally_summary(const ff_tally *tally) {
+ff_tally_figures ff_tally_figures_of(const ff_tally *tally) {
     const double n = (double)ff_tally_pairs(tally), scale = 800 / M_LN10;
     double points = 0, squares = 0;
     for (int i = 0; i < 5; i++) points += (double)tally->pentanomial[i] * i / 4;
@@ -93,7 +93,7 @@ ff_summary ff_tally_summary(const ff_tally *tally) {
         fmin(mean, score.low) < LEAST_SCORE || fmax(mean, score.high) > 1 - LEAST_SCORE;
     if (score.low < 0) score.low = 0;
     if (score.high > 1) score.high = 1;
-    return (ff_summary){
+    return (ff_tally_figures){
         .score = score,
         .elo = {ff_elo(mean), ff_elo(score.low), ff_elo(score.high)},
         .normalized_elo =

@@ -1,6 +1,6 @@
 /* The generalized sequential probability ratio test, on pentanomial counts. */
 #pragma once
-#include "arena/stats.h"
+#include "arena/stats/tally.h"
 #include "base/error.h"
 
 enum { FF_SPRT_MAX_LOGISTIC = 400, FF_SPRT_MAX_NORMALIZED = 100 }; /* for a hypothesis, in Elo */

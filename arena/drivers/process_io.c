@@ -1,5 +1,5 @@
 /* Talking to outside programs. */
-#include "arena/process.h"
+#include "arena/drivers/process.h"
 #include "arena/words.h"
 #include "base/clock.h"
 #include <ctype.h>

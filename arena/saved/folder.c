@@ -1,5 +1,5 @@
-#include "arena/store.h"
-#include "arena/result.h"
+#include "arena/saved/folder.h"
+#include "arena/saved/result.h"
 #include "base/clock.h"
 #include <errno.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "arena/result.h"
+#include "arena/saved/result.h"
 #include "arena/standings.h"
 #include "arena/words.h"
 #include "base/file.h"
@@ -35,7 +35,7 @@ static void set_estimate(json_t *object, const char *key, ff_estimate estimate) 
 }
 
 static json_t *with_tally(json_t *object, const ff_tally *tally) {
-    const ff_summary summary = ff_tally_summary(tally);
+    const ff_tally_figures summary = ff_tally_figures_of(tally);
     const int64_t *n = tally->pentanomial, pairs = ff_tally_pairs(tally);
     json_object_update_new(object,
                            json_pack("{sIsIsIsIsIs[IIIII]}", "games", 2 * pairs, "pairs", pairs,
@@ -77,7 +77,7 @@ static json_t *player_json(const ff_player *player, const ff_standing *standing)
     json_object_update_new(
         object,
         json_pack("{sIsosIsososo}", "games", 2 * ff_tally_pairs(&standing->tally), "score",
-                  real(ff_tally_summary(&standing->tally).score.value), "moves", effort->moves,
+                  real(ff_tally_figures_of(&standing->tally).score.value), "moves", effort->moves,
                   "seconds_per_move", real(effort->seconds / moves), "nodes_per_move",
                   unless_zero((double)effort->nodes / moves), "forfeits", forfeits));
     set_estimate(object, "rating", standing->rating);

@@ -1,4 +1,4 @@
-#include "arena/sprt.h"
+#include "arena/stats/sprt.h"
 #include <math.h>
 
 enum { BINS = 5, MAX_ROUNDS = 100 };

@@ -1,5 +1,5 @@
 /* Driving an engine over the NBoard protocol. */
-#include "arena/seat.h"
+#include "arena/drivers/seat.h"
 #include "base/clock.h"
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "arena/ratings.h"
+#include "arena/stats/ratings.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include <math.h>
@@ -94,7 +94,7 @@ static ff_error *add_intervals(ff_standings *standings, int player_count, int64_
 
 ff_error *ff_standings_rate(ff_standings *standings, int player_count) {
     if (player_count == 2) {
-        standings->standings[0].rating = ff_tally_summary(&standings->pairings[0].tally).elo;
+        standings->standings[0].rating = ff_tally_figures_of(&standings->pairings[0].tally).elo;
         standings->standings[1].rating.value = 0;
         return NULL;
     }

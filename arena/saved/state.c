@@ -1,4 +1,4 @@
-#include "arena/journal.h"
+#include "arena/saved/state.h"
 #include "arena/words.h"
 #include "base/memory.h"
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Driving an engine over GTP, in the subset that all known engines accept: no ids, colours in lower
  * case, and no passes. */
-#include "arena/seat.h"
+#include "arena/drivers/seat.h"
 #include "base/clock.h"
 #include "core/notation.h"
 #include <math.h>

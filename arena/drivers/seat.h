@@ -1,6 +1,6 @@
 /* A player as one thread uses it: its own search, or its own copy of an outside program. */
 #pragma once
-#include "arena/process.h"
+#include "arena/drivers/process.h"
 #include "search/search.h"
 
 typedef struct {

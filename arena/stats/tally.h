@@ -32,9 +32,9 @@ typedef struct {
     ff_estimate discs; /* mean margin of a game */
     double los;        /* likelihood of superiority */
     bool clamped;      /* an Elo figure stands at its limit of +-1199.83 */
-} ff_summary;
+} ff_tally_figures;
 
-ff_summary ff_tally_summary(const ff_tally *tally);
+ff_tally_figures ff_tally_figures_of(const ff_tally *tally);
 /* The Elo difference that expects this score, which is clamped to 0.001 .. 0.999. */
 double ff_elo(double score);
 /* The 0.975 quantile of Student's distribution. */

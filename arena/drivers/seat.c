@@ -1,4 +1,4 @@
-#include "arena/seat.h"
+#include "arena/drivers/seat.h"
 #include "base/clock.h"
 #include "core/notation.h"
 #include <ctype.h>

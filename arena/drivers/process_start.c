@@ -1,5 +1,5 @@
 /* Starting and ending outside programs. */
-#include "arena/process.h"
+#include "arena/drivers/process.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"

@@ -1,6 +1,6 @@
 /* A match's folder. match.state is the record; games.ggf and result.json are made from it. */
 #pragma once
-#include "arena/journal.h"
+#include "arena/saved/state.h"
 #include "base/file.h"
 
 typedef struct {
