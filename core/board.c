@@ -3,6 +3,8 @@
 #include "core/moves.h"
 #include <assert.h>
 
+enum { MIRROR_COLUMNS = 1, MIRROR_ROWS = 2, TRANSPOSE = 4 }; /* the bits of a symmetry */
+
 uint64_t ff_board_moves(ff_board board) {
     if (ff_board_is_placing(board)) return FF_CENTRE & ~(board.mover | board.opponent);
     return ff_moves(board);
@@ -20,7 +22,7 @@ ff_board ff_board_play(ff_board board, int square) {
 
 bool ff_board_is_legal(ff_board board, int square) {
     if (square == FF_PASS) return !ff_board_moves(board) && ff_board_moves(ff_board_pass(board));
-    return square >= 0 && square < 64 && (ff_board_moves(board) >> square & 1);
+    return square >= 0 && square < FF_SQUARES && (ff_board_moves(board) >> square & 1);
 }
 
 bool ff_board_is_over(ff_board board) {
@@ -34,25 +36,26 @@ static uint64_t exchange(uint64_t bits, uint64_t mask, int distance) {
 }
 
 uint64_t ff_transform(uint64_t squares, int symmetry) {
-    if (symmetry & 4) {
+    if (symmetry & TRANSPOSE) {
         squares = exchange(squares, 0x00aa00aa00aa00aaU, 7);
         squares = exchange(squares, 0x0000cccc0000ccccU, 14);
         squares = exchange(squares, 0x00000000f0f0f0f0U, 28);
     }
-    if (symmetry & 1) {
+    if (symmetry & MIRROR_COLUMNS) {
         squares = exchange(squares, 0x5555555555555555U, 1);
         squares = exchange(squares, 0x3333333333333333U, 2);
         squares = exchange(squares, 0x0f0f0f0f0f0f0f0fU, 4);
     }
-    return symmetry & 2 ? __builtin_bswap64(squares) : squares;
+    return symmetry & MIRROR_ROWS ? __builtin_bswap64(squares) : squares;
 }
 
 int ff_transform_square(int square, int symmetry) {
-    return square < 64 ? __builtin_ctzll(ff_transform((uint64_t)1 << square, symmetry)) : square;
+    return square < FF_SQUARES ? __builtin_ctzll(ff_transform(ff_bit(square), symmetry)) : square;
 }
 
 ff_board ff_board_transform(ff_board board, int symmetry) {
-    return (ff_board){ff_transform(board.mover, symmetry), ff_transform(board.opponent, symmetry)};
+    return (ff_board){.mover = ff_transform(board.mover, symmetry),
+                      .opponent = ff_transform(board.opponent, symmetry)};
 }
 
 ff_board ff_board_canonical(ff_board board) {

@@ -8,12 +8,12 @@ typedef struct {
     uint64_t mover, opponent; /* never overlap */
 } ff_board;
 
-enum { FF_PASS = 64, FF_NO_MOVE = 65, FF_SYMMETRIES = 8 };
+enum { FF_SQUARES = 64, FF_PASS = 64, FF_NO_MOVE = 65, FF_SYMMETRIES = 8 };
 
-#define FF_START ((ff_board){0x0000000810000000U, 0x0000001008000000U})
+#define FF_START ((ff_board){.mover = 0x0000000810000000U, .opponent = 0x0000001008000000U})
 /* The older Reversi start is the empty board: while a centre square is empty and no disc lies
  * outside the centre, a move is a disc on an empty centre square, and flips nothing. */
-#define FF_REVERSI_START ((ff_board){0, 0})
+#define FF_REVERSI_START ((ff_board){0})
 #define FF_CENTRE 0x0000001818000000U
 
 static inline bool ff_board_is_placing(ff_board board) {
@@ -32,7 +32,7 @@ bool ff_board_is_legal(ff_board board, int square);
 bool ff_board_is_over(ff_board board);
 
 static inline ff_board ff_board_pass(ff_board board) {
-    return (ff_board){board.opponent, board.mover};
+    return (ff_board){.mover = board.opponent, .opponent = board.mover};
 }
 
 static inline bool ff_board_equal(ff_board a, ff_board b) {
@@ -40,14 +40,15 @@ static inline bool ff_board_equal(ff_board a, ff_board b) {
 }
 
 static inline int ff_board_empties(ff_board board) {
-    return 64 - __builtin_popcountll(board.mover | board.opponent);
+    return FF_SQUARES - __builtin_popcountll(board.mover | board.opponent);
 }
 
 /* The mover's margin if the game ends here, with the empties going to the winner. */
 static inline int ff_board_final_score(ff_board board) {
     const int lead = __builtin_popcountll(board.mover) - __builtin_popcountll(board.opponent);
     const int empties = ff_board_empties(board);
-    return lead > 0 ? lead + empties : lead < 0 ? lead - empties : 0;
+    if (lead == 0) return 0;
+    return lead > 0 ? lead + empties : lead - empties;
 }
 
 /* Symmetries 0..7 are I, H, V, R, T, TH, TV, TR: bit 2 transposes, then bit 0 mirrors left to

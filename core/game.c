@@ -3,7 +3,7 @@
 
 static void advance(ff_game *game, int move) {
     game->board = ff_board_play(game->board, move);
-    game->colour = game->colour == FF_BLACK ? FF_WHITE : FF_BLACK;
+    game->colour = ff_other_colour(game->colour);
     game->moves[game->count++] = (uint8_t)move;
 }
 
@@ -12,7 +12,8 @@ ff_error *ff_game_play(ff_game *game, int move) {
         advance(game, move);
         return NULL;
     }
-    const bool over = ff_board_is_over(game->board), stuck = !ff_board_moves(game->board);
+    const bool over = ff_board_is_over(game->board);
+    const bool stuck = !ff_board_moves(game->board);
     if (over && move == FF_PASS) return NULL;
     if (stuck && ff_board_is_legal(ff_board_pass(game->board), move)) {
         advance(game, FF_PASS);
@@ -20,7 +21,7 @@ ff_error *ff_game_play(ff_game *game, int move) {
         return NULL;
     }
     const int number = ff_board_empties(game->start) - ff_board_empties(game->board) + 1;
-    const char *side = (game->colour == FF_BLACK) != stuck ? "Black" : "White";
+    const char *side = ff_colour_name(stuck ? ff_other_colour(game->colour) : game->colour);
     if (over)
         return FF_FAIL("move %d (%s) is illegal: the game is over", number, ff_move_name(move));
     if (move == FF_PASS)

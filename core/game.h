@@ -5,6 +5,10 @@
 
 typedef enum { FF_BLACK, FF_WHITE } ff_colour;
 
+static inline ff_colour ff_other_colour(ff_colour colour) {
+    return colour == FF_BLACK ? FF_WHITE : FF_BLACK;
+}
+
 enum { FF_MAX_PLIES = 130 }; /* 64 moves, each after a pass */
 
 typedef struct {

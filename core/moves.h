@@ -31,17 +31,20 @@ FF_INLINE uint64_t ff_bit(int square) {
 
 /* The position after a move that turns `flips`, seen by the other side. */
 FF_INLINE ff_board ff_after(ff_board board, int square, uint64_t flips) {
-    return (ff_board){board.opponent ^ flips, board.mover ^ flips ^ ff_bit(square)};
+    return (ff_board){.mover = board.opponent ^ flips,
+                      .opponent = board.mover ^ flips ^ ff_bit(square)};
 }
 
 /* How many discs the owner of `discs` turns by playing the only empty square. */
 FF_INLINE int ff_last_flip_count(uint64_t discs, int square) {
-    const uint64_t column_a = 0x0101010101010101U;
+    /* Multiplying by these gathers a line's squares in the top byte. */
+    const uint64_t column_a = 0x0101010101010101U, column_to_row = 0x0102040810204080U;
     const ff_rays *rays = &ff_rays_from[square];
     const int column = square & 7, row = square >> 3;
+    const uint8_t in_row = (uint8_t)(discs >> 8 * row);
+    const uint8_t in_column = (discs >> column & column_a) * column_to_row >> 56;
+    const uint8_t in_rising = (discs & (rays->up[2] | rays->down[2])) * column_a >> 56;
+    const uint8_t in_falling = (discs & (rays->up[3] | rays->down[3])) * column_a >> 56;
     const uint8_t *across = ff_line_flips[column];
-    return across[discs >> (square & 56) & 0xff] +
-           ff_line_flips[row][(discs >> column & column_a) * 0x0102040810204080U >> 56] +
-           across[(discs & (rays->up[2] | rays->down[2])) * column_a >> 56] +
-           across[(discs & (rays->up[3] | rays->down[3])) * column_a >> 56];
+    return across[in_row] + ff_line_flips[row][in_column] + across[in_rising] + across[in_falling];
 }

@@ -23,9 +23,13 @@ FF_INLINE uint64_t ff_moves(ff_board board) {
                          (ff_lanes){FF_INNER_COLUMNS, ~0ULL, FF_INNER_COLUMNS, FF_INNER_COLUMNS};
     const ff_lanes up_pairs = run & run << step, down_pairs = up_pairs >> step;
     ff_lanes up = run & mover << step, down = run & mover >> step;
-    up |= run & up << step, down |= run & down >> step;
-    up |= up_pairs & up << twice, down |= down_pairs & down >> twice;
-    up |= up_pairs & up << twice, down |= down_pairs & down >> twice;
+    /* A run has at most six discs: two single steps, then two double ones. */
+    up |= run & up << step;
+    down |= run & down >> step;
+    up |= up_pairs & up << twice;
+    down |= down_pairs & down >> twice;
+    up |= up_pairs & up << twice;
+    down |= down_pairs & down >> twice;
     return ff_lanes_union(up << step | down >> step) & ~(board.mover | board.opponent);
 }
 

@@ -5,9 +5,13 @@
 FF_INLINE uint64_t ff_axis_moves(uint64_t mover, uint64_t run, int step) {
     const uint64_t up_pairs = run & run << step, down_pairs = up_pairs >> step;
     uint64_t up = run & mover << step, down = run & mover >> step;
-    up |= run & up << step, down |= run & down >> step;
-    up |= up_pairs & up << 2 * step, down |= down_pairs & down >> 2 * step;
-    up |= up_pairs & up << 2 * step, down |= down_pairs & down >> 2 * step;
+    /* A run has at most six discs: two single steps, then two double ones. */
+    up |= run & up << step;
+    down |= run & down >> step;
+    up |= up_pairs & up << 2 * step;
+    down |= down_pairs & down >> 2 * step;
+    up |= up_pairs & up << 2 * step;
+    down |= down_pairs & down >> 2 * step;
     return up << step | down >> step;
 }
 

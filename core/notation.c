@@ -8,6 +8,12 @@
 #define SPACE " \t\r\n"
 #define SEPARATORS SPACE ",;-./|"
 
+enum { SIDE = 8 }; /* squares in a row */
+
+const char *ff_colour_name(ff_colour colour) {
+    return colour == FF_BLACK ? "Black" : "White";
+}
+
 const char *ff_move_name(int move) {
     static const char names[][5] = {ROW("1"), ROW("2"), ROW("3"), ROW("4"), ROW("5"),
                                     ROW("6"), ROW("7"), ROW("8"), "pass"};
@@ -17,8 +23,8 @@ const char *ff_move_name(int move) {
 const char *ff_move_scan(const char *text, int *move) {
     static const char *const passes[] = {"pass", "pa", "ps", "--", "@@@@"};
     const int column = tolower((unsigned char)text[0]) - 'a';
-    if (column >= 0 && column < 8 && text[1] >= '1' && text[1] <= '8') {
-        *move = 8 * (text[1] - '1') + column;
+    if (column >= 0 && column < SIDE && text[1] >= '1' && text[1] <= '8') {
+        *move = SIDE * (text[1] - '1') + column;
         return text + 2;
     }
     for (size_t i = 0; i < FF_COUNT(passes); i++) {
@@ -29,9 +35,10 @@ const char *ff_move_scan(const char *text, int *move) {
     return NULL;
 }
 
+/* What a character of a board stands for, if not a colour. */
 enum { EMPTY = 2, NO_SQUARE };
 
-static int square_of(char c) {
+static int content_of(char c) {
     if (!c) return NO_SQUARE;
     if (strchr("Xx*Bb", c)) return FF_BLACK;
     if (strchr("OoWw", c)) return FF_WHITE;
@@ -40,37 +47,41 @@ static int square_of(char c) {
 
 ff_error *ff_board_scan(const char *text, ff_board *board, ff_colour *colour, const char **rest) {
     uint64_t discs[EMPTY + 1] = {0};
-    for (int square = 0; square < 64; square++, text++) {
+    for (int square = 0; square < FF_SQUARES; square++, text++) {
         text += strspn(text, SPACE);
         if (!*text || *text == ';')
             return FF_FAIL("the board is too short: it needs 64 squares and the side to move");
-        if (square_of(*text) == NO_SQUARE)
+        if (content_of(*text) == NO_SQUARE)
             return FF_FAIL("square %s of the board is '%c'; use X, O or -", ff_move_name(square),
                            isprint((unsigned char)*text) ? *text : '?');
-        discs[square_of(*text)] |= (uint64_t)1 << square;
+        discs[content_of(*text)] |= (uint64_t)1 << square;
     }
     text += strspn(text, SPACE ",");
-    const int side = square_of(*text);
+    const int side = content_of(*text);
     if (side >= EMPTY)
         return FF_FAIL("the board needs exactly 64 squares, then the side to move: X or O");
-    text += strncasecmp(text, "black", 5) == 0 || strncasecmp(text, "white", 5) == 0 ? 5 : 1;
+    const char *name = ff_colour_name((ff_colour)side);
+    text += strncasecmp(text, name, strlen(name)) == 0 ? strlen(name) : 1;
     const char *next = text + strspn(text, SPACE);
     int move = 0;
-    if (square_of(*next) != NO_SQUARE && *next != '-' && !ff_move_scan(next, &move))
+    if (content_of(*next) != NO_SQUARE && *next != '-' && !ff_move_scan(next, &move))
         return FF_FAIL("the board has more than 64 squares");
     *colour = (ff_colour)side;
-    *board = (ff_board){discs[side], discs[!side]};
+    *board = (ff_board){.mover = discs[side], .opponent = discs[!side]};
     *rest = text;
     return NULL;
 }
 
 char *ff_board_format(ff_board board, ff_colour colour, char text[FF_BOARD_TEXT]) {
     const char mine = "XO"[colour], theirs = "OX"[colour];
-    for (int square = 0; square < 64; square++)
-        text[square] = board.mover >> square & 1      ? mine
-                       : board.opponent >> square & 1 ? theirs
-                                                      : '-';
-    text[64] = ' ', text[65] = mine, text[66] = '\0';
+    for (int square = 0; square < FF_SQUARES; square++) {
+        text[square] = '-';
+        if (board.mover >> square & 1) text[square] = mine;
+        if (board.opponent >> square & 1) text[square] = theirs;
+    }
+    text[FF_SQUARES] = ' ';
+    text[FF_SQUARES + 1] = mine;
+    text[FF_SQUARES + 2] = '\0';
     return text;
 }
 
@@ -100,14 +111,20 @@ ff_error *ff_game_play_text(ff_game *game, const char *text) {
     return NULL;
 }
 
+/* Whether a line is meant as moves, and not as a board. A board can begin like a pass ("--"), or
+ * like a move in column b. `first` gets the first move, if there is one. */
+static bool begins_with_moves(const char *text, int *first) {
+    if (!*text) return true;
+    const bool square = ff_move_scan(next_move(text, true), first) && *first != FF_PASS;
+    const bool like_a_row = strspn(text, "-.Bb") >= SIDE;
+    return (square && !like_a_row) || content_of(*text) == NO_SQUARE;
+}
+
 ff_error *ff_game_parse(const char *text, ff_game *game) {
     text += strspn(text, SPACE);
     int move = FF_PASS;
-    if (!*text ||
-        (ff_move_scan(next_move(text, true), &move) && move != FF_PASS &&
-         strspn(text, "-.Bb") < 8) ||
-        square_of(*text) == NO_SQUARE) {
-        const bool placing = move < 64 && (FF_CENTRE >> move & 1);
+    if (begins_with_moves(text, &move)) {
+        const bool placing = move < FF_SQUARES && (FF_CENTRE >> move & 1);
         *game = ff_game_from(placing ? FF_REVERSI_START : FF_START, FF_BLACK);
         return ff_game_play_text(game, text);
     }
@@ -117,7 +134,9 @@ ff_error *ff_game_parse(const char *text, ff_game *game) {
     *game = ff_game_from(board, colour);
     const char *tail = text + strspn(text, SPACE ";,");
     const bool score = tail[strspn(tail, "+-0123456789.;" SPACE)] == '\0';
-    return score || strchr(tail, ':') || *tail == '%' ? NULL : ff_game_play_text(game, tail);
+    const bool scores_of_moves = strchr(tail, ':') != NULL;
+    const bool comment = *tail == '%';
+    return score || scores_of_moves || comment ? NULL : ff_game_play_text(game, tail);
 }
 
 char *ff_game_format(const ff_game *game, char text[FF_TRANSCRIPT_TEXT]) {

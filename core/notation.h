@@ -4,6 +4,8 @@
 
 enum { FF_BOARD_TEXT = 67, FF_TRANSCRIPT_TEXT = 130 }; /* bytes, with the terminator */
 
+/* "Black" or "White". */
+const char *ff_colour_name(ff_colour colour);
 /* "f5", "pass", or "none" for anything else. */
 const char *ff_move_name(int move);
 /* Reads a square or a pass (pass, pa, ps, --, @@@@) in either case, and returns the text after
