@@ -1,20 +1,18 @@
-/* Searching one position for `analyze` or `solve`, and printing what was found. */
+/* Printing what `analyze` and `solve` find. */
 #pragma once
-#include "search/search.h"
+#include "engine/analysis.h"
 
 typedef struct {
-    ff_search_limits limits;
-    bool all;    /* score every move */
-    bool review; /* give the loss of each move played */
     bool json;
+    bool all_moves;            /* JSON lists them under a key of their own */
     uint64_t positions, nodes; /* totals so far */
     double seconds;
-} ff_analysis;
+} ff_analysis_printer;
 
 /* Prints one JSON line, or some rows of a table, for the position at the end of `game`. */
-void ff_analysis_print(ff_analysis *analysis, ff_search *search, const ff_game *game);
+void ff_analysis_print(ff_analysis_printer *printer, const ff_game *game, const ff_analysis *found);
 /* Ends the table. */
-void ff_analysis_print_totals(const ff_analysis *analysis);
+void ff_analysis_print_totals(const ff_analysis_printer *printer);
 
-#define FF_ALL_OPTION(analysis)                                                                    \
-    { .name = "all", .type = FF_FLAG, .value = &(analysis).all, .help = "score every legal move" }
+#define FF_ALL_OPTION(target)                                                                      \
+    { .name = "all", .type = FF_FLAG, .value = (target), .help = "score every legal move" }

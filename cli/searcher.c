@@ -1,24 +1,37 @@
 #include "cli/searcher.h"
+#include "cli/output.h"
 #include "exchange/weights_file.h"
 
-enum { HASH_ENTRY_BYTES = 16 };
-
-ff_error *ff_searcher_open(ff_searcher *searcher, int hash_bits) {
-    FF_TRY(ff_weights_open(searcher->weights_name, &searcher->weights));
-    return ff_searcher_resize(searcher, hash_bits);
+ff_error *ff_searcher_settle(ff_searcher *searcher) {
+    searcher->parameters = ff_search_parameters_default();
+    for (int i = 0; i < searcher->assignments.count; i++)
+        FF_TRY(ff_search_parameter_assign(&searcher->parameters, searcher->assignments.items[i]));
+    ff_search_player_settings *settings = &searcher->settings;
+    settings->parameters = &searcher->parameters;
+    settings->budget.movetime = searcher->movetime_ms / 1000.0;
+    if (searcher->hash_bytes) settings->hash_bits = ff_hash_bits_within(searcher->hash_bytes);
+    return NULL;
 }
 
-ff_error *ff_searcher_resize(ff_searcher *searcher, int hash_bits) {
-    if (searcher->hash_bytes)
-        hash_bits = 63 - __builtin_clzll(searcher->hash_bytes / HASH_ENTRY_BYTES);
-    if (searcher->search && hash_bits == searcher->hash_bits) return NULL;
-    if (searcher->search) ff_search_free(searcher->search);
-    searcher->search = NULL;
-    searcher->hash_bits = hash_bits;
-    return ff_search_new(searcher->weights, hash_bits, searcher->threads, &searcher->search);
+ff_error *ff_searcher_open(ff_searcher *searcher) {
+    FF_TRY(ff_searcher_settle(searcher));
+    return ff_weights_open(searcher->weights_name, &searcher->weights);
 }
 
 void ff_searcher_close(ff_searcher *searcher) {
-    if (searcher->search) ff_search_free(searcher->search);
+    ff_search_player_close(&searcher->player);
     if (searcher->weights) ff_weights_free(searcher->weights);
+}
+
+void ff_print_search_parameters(bool json) {
+    if (!json) printf("%-20s %7s %6s %6s  %s\n", "name", "default", "least", "most", "meaning");
+    for (int i = 0; i < ff_search_parameter_count; i++) {
+        const ff_search_parameter *row = &ff_search_parameter_table[i];
+        if (json)
+            ff_print_json(json_pack("{ss si si si ss}", "name", row->name, "default", row->standard,
+                                    "least", row->low, "most", row->high, "help", row->help));
+        else
+            printf("%-20s %7d %6d %6d  %s\n", row->name, row->standard, row->low, row->high,
+                   row->help);
+    }
 }

@@ -1,25 +1,30 @@
-/* The weights and search of the commands that work on one position at a time. */
+/* The weights and player of the commands that work on one position at a time, and their flags. */
 #pragma once
 #include "cli/options.h"
-#include "search/search.h"
+#include "search/player.h"
 
 typedef struct {
+    /* From the flags. */
     const char *weights_name; /* NULL: the shipped evaluator */
-    uint64_t hash_bytes;      /* 0: the command's choice */
-    int threads;
+    uint64_t hash_bytes;      /* 0: a size that suits the work */
+    int movetime_ms;
+    ff_texts assignments; /* NAME=VALUE */
+    ff_search_player_settings settings;
+
+    ff_search_parameters parameters;
     ff_weights *weights;
-    ff_search *search;
-    int hash_bits;
+    ff_search_player player; /* for the command to open, with `settings` */
 } ff_searcher;
 
-enum { FF_PLAY_HASH_BITS = 22 };
-
-/* Opens the weights, and a search whose table has `hash_bits` unless --hash was given. */
-FF_CHECKED ff_error *ff_searcher_open(ff_searcher *searcher, int hash_bits);
-/* Makes the search, or makes it anew if its table should have another size. */
-FF_CHECKED ff_error *ff_searcher_resize(ff_searcher *searcher, int hash_bits);
+/* Completes the settings from the flags. */
+FF_CHECKED ff_error *ff_searcher_settle(ff_searcher *searcher);
+/* The same, and opens the weights. */
+FF_CHECKED ff_error *ff_searcher_open(ff_searcher *searcher);
 void ff_searcher_close(ff_searcher *searcher);
 #define FF_SEARCHER __attribute__((cleanup(ff_searcher_close))) ff_searcher
+
+/* Lists the search's parameters, as text or as JSON. */
+void ff_print_search_parameters(bool json);
 
 #define FF_WEIGHTS_OPTION(searcher)                                                                \
     {                                                                                              \
@@ -33,11 +38,16 @@ void ff_searcher_close(ff_searcher *searcher);
     }
 #define FF_SEARCH_THREADS_OPTION(searcher)                                                         \
     {                                                                                              \
-        .name = "threads", .type = FF_INT, .value = &(searcher).threads, .argument = "N",          \
+        .name = "threads", .type = FF_INT, .value = &(searcher).settings.threads, .argument = "N", \
         .help = "threads on one position (default: 1)", .low = 1, .high = FF_MAX_THREADS           \
     }
-#define FF_MOVETIME_OPTION(target)                                                                 \
+#define FF_MOVETIME_OPTION(searcher)                                                               \
     {                                                                                              \
-        .name = "movetime", .type = FF_INT, .value = (target), .argument = "MS",                   \
+        .name = "movetime", .type = FF_INT, .value = &(searcher).movetime_ms, .argument = "MS",    \
         .help = "the most milliseconds for a position", .low = 1, .high = 2e9                      \
+    }
+#define FF_PARAMETER_OPTION(searcher)                                                              \
+    {                                                                                              \
+        .name = "option", .type = FF_TEXTS, .value = &(searcher).assignments,                      \
+        .argument = "NAME=VALUE", .help = "set a search parameter; see engine --list-options"      \
     }

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_WORDS = 3, MAX_STONES = 1000000 };
+enum { MAX_WORDS = 3, MAX_STONES = 1000000, MESSAGE_SIZE = 256 };
 
 typedef struct {
     ff_session *session;
@@ -48,9 +48,9 @@ static bool can_move(const ff_game *game, ff_colour colour) {
 static ff_error *play_for(ff_session *session, ff_colour colour, int move) {
     ff_game game;
     const bool on_turn = turn_to(&session->game, colour, &game);
-    if (move == FF_PASS ? can_move(&game, colour)
-                        : !on_turn || !ff_board_is_legal(game.board, move))
-        return FF_FAIL("illegal move");
+    const bool legal =
+        move == FF_PASS ? !can_move(&game, colour) : on_turn && ff_board_is_legal(game.board, move);
+    if (!legal) return FF_FAIL("illegal move");
     if (on_turn) FF_TRY(ff_game_play(&game, move));
     /* Passes that change nothing can come without end, so only so many are remembered. */
     if (game.count > session->game.count || session->undo_count < FF_MAX_PLIES)
@@ -107,7 +107,7 @@ static ff_error *clear_board(request *asked) {
     session->game = ff_game_from(FF_START, FF_BLACK);
     session->undo_count = 0;
     session->clocks[FF_BLACK] = session->clocks[FF_WHITE] = session->fresh_clock;
-    ff_search_clear(session->search);
+    ff_search_player_forget(&session->player);
     return NULL;
 }
 
@@ -129,7 +129,9 @@ static ff_error *final_score(request *asked) {
     const ff_game *game = &asked->session->game;
     if (!ff_board_is_over(game->board)) return FF_FAIL("cannot score");
     const int margin = ff_game_black_margin(game);
-    fprintf(reply(asked), "%s%d", margin > 0 ? "B+" : margin < 0 ? "W+" : "", abs(margin));
+    FILE *output = reply(asked);
+    if (margin) fputs(margin > 0 ? "B+" : "W+", output);
+    fprintf(output, "%d", abs(margin));
     return NULL;
 }
 
@@ -161,6 +163,10 @@ static ff_error *time_left(request *asked) {
     return NULL;
 }
 
+static ff_error *set_option(request *asked) {
+    return ff_session_set_parameter(asked->session, asked->words[0], asked->words[1]);
+}
+
 static ff_error *known_command(request *asked) {
     fputs(ff_gtp_knows(asked->words[0]) ? "true" : "false", reply(asked));
     return NULL;
@@ -176,25 +182,26 @@ typedef struct {
 } command;
 
 static const command commands[] = {
-    {"protocol_version", 0, NULL, "2"},
-    {"name", 0, NULL, "flipforge"},
-    {"version", 0, NULL, FF_VERSION},
-    {"known_command", 1, known_command, NULL},
-    {"list_commands", 0, list_commands, NULL},
-    {"list_games", 0, NULL, "Othello"},
-    {"set_game", 1, set_game, NULL},
-    {"boardsize", 1, boardsize, NULL},
-    {"clear_board", 0, clear_board, NULL},
-    {"komi", 1, NULL, ""},
-    {"play", 2, play, NULL},
-    {"genmove", 1, genmove, NULL},
-    {"reg_genmove", 1, reg_genmove, NULL},
-    {"undo", 0, undo, NULL},
-    {"showboard", 0, showboard, NULL},
-    {"time_settings", 3, time_settings, NULL},
-    {"time_left", 3, time_left, NULL},
-    {"final_score", 0, final_score, NULL},
-    {"quit", 0, NULL, ""},
+    {.name = "protocol_version", .answer = "2"},
+    {.name = "name", .answer = "flipforge"},
+    {.name = "version", .answer = FF_VERSION},
+    {.name = "known_command", .words = 1, .run = known_command},
+    {.name = "list_commands", .run = list_commands},
+    {.name = "list_games", .answer = "Othello"},
+    {.name = "set_game", .words = 1, .run = set_game},
+    {.name = "boardsize", .words = 1, .run = boardsize},
+    {.name = "clear_board", .run = clear_board},
+    {.name = "komi", .words = 1, .answer = ""},
+    {.name = "play", .words = 2, .run = play},
+    {.name = "genmove", .words = 1, .run = genmove},
+    {.name = "reg_genmove", .words = 1, .run = reg_genmove},
+    {.name = "undo", .run = undo},
+    {.name = "showboard", .run = showboard},
+    {.name = "time_settings", .words = 3, .run = time_settings},
+    {.name = "time_left", .words = 3, .run = time_left},
+    {.name = "final_score", .run = final_score},
+    {.name = "set_option", .words = 2, .run = set_option},
+    {.name = "quit", .answer = ""},
 };
 
 static ff_error *list_commands(request *asked) {
@@ -232,7 +239,7 @@ static ff_error *run(request *asked, ff_command_line *line) {
 void ff_gtp_answer(ff_session *session, ff_command_line *line) {
     request asked = {.session = session, .id = line->id};
     ff_error *error = run(&asked, line);
-    char text[256];
+    char text[MESSAGE_SIZE];
     if (error)
         fprintf(session->output, "?%s %s", line->id, ff_error_text(error, text, sizeof text));
     ff_error_free(error);

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 enum { CAPACITY = 256, QUIT_PATIENCE_SECONDS = 2 };
 
 struct ff_inbox {
@@ -93,7 +95,8 @@ static void *read_all(void *context) {
     bool quit = false, too_long = false;
     while (!quit && read_line(inbox, &too_long)) {
         const char *text = inbox->text;
-        if (strncmp(text, "\xef\xbb\xbf", 3) == 0) text += 3;
+        if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
+            text += strlen(BYTE_ORDER_MARK);
         text += strspn(text, " ");
         if (!*text || *text == '#') continue;
         ff_command_line *line = split(text, too_long);

@@ -2,13 +2,15 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "core/notation.h"
-#include "engine/analysis.h"
 #include "engine/nboard_game.h"
+#include "engine/ranking.h"
 #include "engine/session.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
+
+enum { MOST_ASKED = 1000, MESSAGE_SIZE = 256 }; /* plies or moves; bytes */
 
 static void print_move(FILE *output, int move) {
     const char *name = move < FF_PASS ? ff_move_name(move) : "PA";
@@ -25,16 +27,20 @@ static ff_error *greet(ff_session *session, const char *arguments) {
     return NULL;
 }
 
+/* "set NAME VALUE". Contempt concerns only an opening book, and any other name is the search's. */
 static ff_error *set(ff_session *session, const char *arguments) {
     const size_t length = strcspn(arguments, " ");
     const char *value = arguments + length + strspn(arguments + length, " ");
-    if (length == 5 && strncasecmp(arguments, "depth", length) == 0) {
-        FF_TRY(ff_parse_int("the depth", value, 1, 1000, &session->settings.depth));
-    } else if (length == 4 && strncasecmp(arguments, "game", length) == 0) {
-        FF_TRY(ff_nboard_game_parse(value, &session->game, session->clocks));
-        session->thought = 0;
-    }
-    return NULL; /* contempt concerns only an opening book */
+    FF_SCOPED char *name = FF_OWN(strndup(arguments, length));
+    if (!name) return FF_NO_MEMORY();
+    if (strcasecmp(name, "depth") == 0)
+        return ff_parse_int("the depth", value, 1, MOST_ASKED,
+                            &session->settings.player.budget.depth);
+    if (strcasecmp(name, "contempt") == 0) return NULL;
+    if (strcasecmp(name, "game") != 0) return ff_session_set_parameter(session, name, value);
+    FF_TRY(ff_nboard_game_parse(value, &session->game, session->clocks));
+    session->thought = 0;
+    return NULL;
 }
 
 static ff_error *move(ff_session *session, const char *arguments) {
@@ -64,8 +70,11 @@ static void print_ranking(void *output, const ff_ranking *ranking) {
             fputc('-', output);
             print_move(output, result->line[ply]);
         }
-        fprintf(output, " %.2f 0 %d%s\n", ff_discs(result->score),
-                result->exact ? 100 : result->depth, result->exact ? "%" : "");
+        fprintf(output, " %.2f 0 ", ff_discs(result->score));
+        if (result->exact)
+            fputs("100%\n", output);
+        else
+            fprintf(output, "%d\n", result->depth);
     }
     print_nodes(output, ranking->nodes, ranking->seconds);
     fflush(output);
@@ -73,31 +82,32 @@ static void print_ranking(void *output, const ff_ranking *ranking) {
 
 static ff_error *hint(ff_session *session, const char *arguments) {
     int wanted = 1;
-    if (*arguments) FF_TRY(ff_parse_int("the number of moves", arguments, 0, 1000, &wanted));
+    if (*arguments) FF_TRY(ff_parse_int("the number of moves", arguments, 0, MOST_ASKED, &wanted));
     if (ff_board_is_over(session->game.board)) return FF_FAIL("the game is over");
-    ff_search_limits limits = ff_session_limits(session, 0);
-    limits.stop = ff_inbox_interrupted(session->inbox);
+    ff_search_limits limits = ff_session_analysis_limits(session);
     limits.context = session->output;
     ff_ranking ranking;
     fputs("status thinking\n", session->output);
-    ff_search_clear(session->search);
-    ff_rank_moves(session->search, session->game.board, &limits, wanted, print_ranking, &ranking);
+    ff_search_player_forget(&session->player);
+    ff_rank_moves(session->player.search, session->game.board, &limits, wanted, print_ranking,
+                  &ranking);
     fputs("status\n", session->output);
     return NULL;
 }
 
-/* From the end backwards, so that each search profits from the one before. */
+/* From the end backwards, so that each search profits from the one before. These scores alone
+ * are Black's, since NBoard plots them as one curve. */
 static ff_error *analyze(ff_session *session, const char *arguments) {
     (void)arguments;
-    ff_search_limits limits = ff_session_limits(session, 0);
-    limits.stop = ff_inbox_interrupted(session->inbox);
+    ff_search_limits limits = ff_session_analysis_limits(session);
     fputs("status analyzing\n", session->output);
-    ff_search_clear(session->search);
+    ff_search_player_forget(&session->player);
     for (int count = session->game.count; count >= 0; count--) {
-        const ff_board board = ff_game_prefix(&session->game, count).board;
-        const ff_search_result result = ff_search_run(session->search, board, &limits);
+        const ff_game game = ff_game_prefix(&session->game, count);
+        const ff_search_result result = ff_search_run(session->player.search, game.board, &limits);
         if (atomic_load(limits.stop)) break;
-        fprintf(session->output, "analysis %d %.2f\n", count, ff_discs(result.score));
+        const int for_black = game.colour == FF_BLACK ? result.score : -result.score;
+        fprintf(session->output, "analysis %d %.2f\n", count, ff_discs(for_black));
         fflush(session->output);
     }
     fputs("status\n", session->output);
@@ -121,9 +131,17 @@ typedef struct {
 } command;
 
 static const command *find(const char *name) {
-    static const command commands[] = {{"nboard", greet}, {"set", set},     {"move", move},
-                                       {"go", go},        {"hint", hint},   {"analyze", analyze},
-                                       {"ping", ping},    {"learn", learn}, {"quit", NULL}};
+    static const command commands[] = {
+        {.name = "nboard", .run = greet},
+        {.name = "set", .run = set},
+        {.name = "move", .run = move},
+        {.name = "go", .run = go},
+        {.name = "hint", .run = hint},
+        {.name = "analyze", .run = analyze},
+        {.name = "ping", .run = ping},
+        {.name = "learn", .run = learn},
+        {.name = "quit"},
+    };
     for (size_t i = 0; i < FF_COUNT(commands); i++)
         if (strcmp(name, commands[i].name) == 0) return &commands[i];
     return NULL;
@@ -151,7 +169,7 @@ static ff_error *run(ff_session *session, const ff_command_line *line) {
 void ff_nboard_answer(ff_session *session, ff_command_line *line) {
     ff_error *error = run(session, line);
     if (!error) return;
-    char text[256];
+    char text[MESSAGE_SIZE];
     fprintf(session->output, "status ignored '%s': %s\n", line->name,
             ff_error_text(error, text, sizeof text));
     ff_error_free(error);

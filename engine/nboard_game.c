@@ -54,8 +54,9 @@ static ff_error *read_type(record *out, const char *name, const char *value) {
 
 static ff_error *read_clock(record *out, const char *name, const char *value) {
     ff_game_clock clock = {.left = scan_seconds(value),
-                           .increment = scan_seconds(after_slash(value))};
-    clock.running = clock.left > 0 || clock.increment > 0;
+                           .increment = scan_seconds(after_slash(value)),
+                           .grace = scan_seconds(after_slash(after_slash(value)))};
+    clock.running = clock.left > 0 || clock.increment > 0 || clock.grace > 0;
     if (name[1] != 'W') out->clocks[FF_BLACK] = clock;
     if (name[1] != 'B') out->clocks[FF_WHITE] = clock;
     return NULL;

@@ -1,18 +1,9 @@
-#include "engine/analysis.h"
+#include "engine/ranking.h"
 #include "base/clock.h"
+#include "core/moves.h"
+#include "search/arithmetic.h"
 
-enum { DEEPEST_PLAIN = 10, EXACT_LEAD = 8, MOST_EXACT = 30, WHOLE_GAME = 60 };
-
-static int least(int a, int b) {
-    return a < b ? a : b;
-}
-
-ff_search_limits ff_limits_at_depth(int depth) {
-    if (depth >= WHOLE_GAME) return (ff_search_limits){.depth = FF_MAX_DEPTH, .selective = true};
-    const int exact = least(depth + least(depth, EXACT_LEAD), MOST_EXACT);
-    return (ff_search_limits){
-        .depth = depth, .exact_empties = exact, .selective = depth > DEEPEST_PLAIN};
-}
+enum { SOLVING_LEAP = 8 }; /* this near the end, solving costs less than a deeper search */
 
 /* A ranking in the making. */
 typedef struct {
@@ -53,58 +44,44 @@ static bool rank_at(ranker *job, int depth, bool first, ff_ranking *out) {
     out->count = 0;
     do {
         /* If every move is wanted, each is searched alone: none need be proved the next best. */
+        const uint64_t searched = all ? left & -left : left;
         ff_search_limits step = {.depth = depth,
-                                 .exact_empties = solving ? 64 : 0,
+                                 .exact_empties = solving ? FF_SQUARES : 0,
                                  .selective = job->limits->selective,
-                                 .excluded = legal & ~(all ? left & -left : left)};
+                                 .excluded = legal & ~searched};
         if (!first && !share_limits(job, &step)) return false;
         const ff_search_result result = ff_search_run(job->search, job->board, &step);
         job->nodes += result.nodes;
-        const int needed = least(depth, ff_board_empties(job->board));
+        const int needed = ff_min(depth, ff_board_empties(job->board));
         if (!first && !result.exact && (solving || result.depth < needed)) return false;
         insert(out, &result);
-        if (result.move < FF_PASS) left &= ~((uint64_t)1 << result.move);
+        if (result.move < FF_PASS) left &= ~ff_bit(result.move);
     } while (left && out->count < job->wanted);
     return true;
 }
 
-void ff_rank_moves(ff_search *search, ff_board board, const ff_search_limits *limits, int wanted,
-                   ff_ranking_callback *deepened, ff_ranking *out) {
-    ranker job = {search, board, limits, wanted, ff_now(), 0};
-    const int empties = ff_board_empties(board);
-    const bool solving = empties <= limits->exact_empties || limits->depth >= FF_MAX_DEPTH;
-    const int last = solving ? FF_MAX_DEPTH : limits->depth > 1 ? limits->depth : 1;
-    const bool gradual = deepened || limits->seconds > 0 || limits->nodes || limits->stop;
-    ff_ranking next;
-    for (int depth = gradual ? 1 : last, first = true; rank_at(&job, depth, first, &next);) {
-        *out = next;
-        out->nodes = job.nodes, out->seconds = ff_now() - job.began;
-        if (deepened) deepened(limits->context, out);
-        if (depth == last) break;
-        /* Near the end, solving costs less than a deep midgame search. */
-        depth = depth + (solving ? EXACT_LEAD : 0) >= empties ? last : depth + 1;
-        first = false;
-    }
-    out->nodes = job.nodes, out->seconds = ff_now() - job.began;
+static void note_work(const ranker *job, ff_ranking *ranking) {
+    ranking->nodes = job->nodes;
+    ranking->seconds = ff_now() - job->began;
 }
 
-ff_move_review ff_review_move(ff_search *search, ff_board board, int move,
-                              const ff_search_limits *limits) {
-    ff_search_limits step = *limits;
-    if (step.depth < 1) step.depth = 1;
-    const ff_search_result best = ff_search_run(search, board, &step);
-    ff_move_review review = {best.move,  best.score, best.score,
-                             best.exact, best.nodes, best.seconds};
-    if (best.move == move) return review;
-    step = (ff_search_limits){.depth = best.depth > 1 ? best.depth : 1,
-                              .exact_empties = best.exact ? 64 : 0,
-                              .selective = limits->selective,
-                              .excluded = ff_board_moves(board) & ~((uint64_t)1 << move),
-                              .stop = limits->stop};
-    const ff_search_result played = ff_search_run(search, board, &step);
-    review.nodes += played.nodes, review.seconds += played.seconds;
-    review.played_score = played.score;
-    /* A selective search can miss a better move. */
-    if (played.score > best.score) review.best_move = move, review.best_score = played.score;
-    return review;
+void ff_rank_moves(ff_search *search, ff_board board, const ff_search_limits *limits, int wanted,
+                   ff_ranking_callback *deepened, ff_ranking *out) {
+    ranker job = {
+        .search = search, .board = board, .limits = limits, .wanted = wanted, .began = ff_now()};
+    const int empties = ff_board_empties(board);
+    const bool solving = empties <= limits->exact_empties || limits->depth >= FF_MAX_DEPTH;
+    const int last = solving ? FF_MAX_DEPTH : ff_max(limits->depth, 1);
+    const int leap_from = solving ? empties - SOLVING_LEAP : empties;
+    const bool gradual = deepened || limits->seconds > 0 || limits->nodes || limits->stop;
+    int depth = gradual ? 1 : last;
+    ff_ranking next;
+    for (bool first = true; rank_at(&job, depth, first, &next); first = false) {
+        *out = next;
+        note_work(&job, out);
+        if (deepened) deepened(limits->context, out);
+        if (depth == last) break;
+        depth = depth >= leap_from ? last : depth + 1;
+    }
+    note_work(&job, out);
 }

@@ -1,4 +1,4 @@
-#include "cli/play_save.h"
+#include "engine/saved_game.h"
 #include "base/file.h"
 #include "base/text/text.h"
 #include "core/notation.h"

@@ -1,28 +1,38 @@
 #include "engine/session.h"
-#include "engine/analysis.h"
+#include "engine/level.h"
 
-enum { UNTIMED_DEPTH = 12 };
+enum { UNTIMED_LEVEL = 12 };
 
-ff_search_limits ff_session_limits(const ff_session *session, double seconds) {
-    const ff_engine_settings *settings = &session->settings;
-    if (settings->seconds > 0 && (seconds == 0 || settings->seconds < seconds))
-        seconds = settings->seconds;
-    const int unset_depth = seconds > 0 || settings->nodes ? FF_MAX_DEPTH : UNTIMED_DEPTH;
-    ff_search_limits limits = ff_limits_at_depth(settings->depth ? settings->depth : unset_depth);
-    if (settings->exact_empties >= 0) limits.exact_empties = settings->exact_empties;
-    limits.selective |= settings->selective;
-    limits.seconds = seconds;
-    limits.nodes = settings->nodes;
+/* Gives the player the level that follows from the settings, which a controller may change. */
+static void set_level(ff_session *session, bool on_the_clock) {
+    const ff_search_player_settings *given = &session->settings.player;
+    ff_search_player_settings *used = &session->player.settings;
+    int level = given->budget.depth;
+    if (!level)
+        level = on_the_clock || ff_budget_is_set(&given->budget) ? FF_MAX_DEPTH : UNTIMED_LEVEL;
+    ff_set_level(used, level);
+    if (given->exact_empties != FF_EXACT_BY_LEVEL) used->exact_empties = given->exact_empties;
+    used->selective |= given->selective;
+}
+
+ff_search_limits ff_session_analysis_limits(ff_session *session) {
+    set_level(session, false);
+    ff_search_limits limits = ff_search_player_limits(&session->player, session->game.board, NULL);
+    limits.stop = ff_inbox_interrupted(session->inbox);
     return limits;
 }
 
 ff_search_result ff_session_think(ff_session *session, const ff_game *game,
                                   const atomic_bool *stop) {
-    const double budget =
-        ff_game_clock_budget(&session->clocks[game->colour], ff_board_empties(game->board));
-    ff_search_limits limits = ff_session_limits(session, budget);
-    limits.stop = stop;
+    const ff_game_clock *clock = &session->clocks[game->colour];
+    set_level(session, clock->running);
     /* At a fixed depth the move depends on the position alone, so that games can be repeated. */
-    if (limits.depth < FF_MAX_DEPTH) ff_search_clear(session->search);
-    return ff_search_run(session->search, game->board, &limits);
+    if (session->player.settings.budget.depth) ff_search_player_forget(&session->player);
+    return ff_search_player_move(&session->player, game->board, clock, stop);
+}
+
+ff_error *ff_session_set_parameter(ff_session *session, const char *name, const char *value) {
+    FF_TRY(ff_search_parameter_set(&session->parameters, name, value));
+    ff_search_set_parameters(session->player.search, &session->parameters);
+    return NULL;
 }

@@ -14,7 +14,7 @@ static const double least_seconds = 0.0001, overtime_share = 0.8;
 
 double ff_game_clock_budget(const ff_game_clock *clock, int empties) {
     if (!clock->running) return 0;
-    const double left = fmax(clock->left, 0);
+    const double left = clock->left > 0 ? clock->left : clock->grace;
     if (clock->moves) return fmax(overtime_share * left / clock->moves, least_seconds);
     double seconds = ff_search_time_for_move(left, clock->increment, empties);
     if (clock->period_moves) seconds += overtime_share * clock->period / clock->period_moves;
@@ -23,6 +23,10 @@ double ff_game_clock_budget(const ff_game_clock *clock, int empties) {
 
 void ff_game_clock_charge(ff_game_clock *clock, double seconds) {
     clock->left += clock->increment - seconds;
+    if (clock->left <= 0) {
+        clock->left += clock->grace;
+        clock->grace = 0;
+    }
     if (!clock->moves && clock->left < 0 && clock->period_moves) {
         clock->left += clock->period;
         clock->moves = clock->period_moves;

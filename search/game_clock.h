@@ -7,6 +7,7 @@ enum { FF_MAX_CLOCK_SECONDS = 1000000000 };
 typedef struct {
     bool running; /* otherwise there is no limit */
     double left, increment;
+    double grace;     /* GGF's extension: given once, when the main time has run out */
     int moves;        /* to be made within `left`; 0 in the main time */
     double period;    /* overtime gives this long ... */
     int period_moves; /* ... for this many moves; 0 without overtime */

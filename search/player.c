@@ -1,9 +1,12 @@
 #include "search/player.h"
+#include "search/arithmetic.h"
+#include "search/table.h"
 #include <math.h>
 
 enum {
     LEAST_HASH_BITS = 14,
-    MOST_HASH_BITS = 22,
+    LEAST_SOLVING_BITS = 16,
+    MOST_SOLVING_BITS = 25,
     MIDGAME_BRANCHING = 3, /* by which a ply multiplies the nodes, roughly */
     ENDGAME_BRANCHING = 2,
     NODES_PER_SECOND = 10000000,
@@ -23,7 +26,16 @@ static int fitting_hash_bits(const ff_search_player_settings *settings) {
             budget->movetime + budget->clock / MOVES_PER_CLOCK + budget->increment;
         nodes = fmin(nodes, NODES_PER_SECOND * seconds);
     }
-    return (int)fmin(fmax(log2(nodes), LEAST_HASH_BITS), MOST_HASH_BITS);
+    return (int)fmin(fmax(log2(nodes), LEAST_HASH_BITS), FF_PLAYING_HASH_BITS);
+}
+
+int ff_hash_bits_within(uint64_t bytes) {
+    return ilogb((double)bytes / sizeof(ff_slot));
+}
+
+/* Only nodes well above the end are stored, and their number about doubles with each empty. */
+int ff_hash_bits_for_solving(int empties) {
+    return ff_within(empties - 2, LEAST_SOLVING_BITS, MOST_SOLVING_BITS);
 }
 
 ff_error *ff_search_player_open(ff_search_player *player, const ff_weights *weights,

@@ -14,6 +14,13 @@ typedef struct {
     const ff_search_parameters *parameters; /* copied on opening; NULL: the defaults */
 } ff_search_player_settings;
 
+enum { FF_PLAYING_HASH_BITS = 22 }; /* the most that a budget is given: 64 MB */
+
+/* The largest table that fits in this much memory. */
+int ff_hash_bits_within(uint64_t bytes);
+/* A table that suits an exact solve: 1 to 512 MB. */
+int ff_hash_bits_for_solving(int empties);
+
 /* The budget, `exact_empties` and `selective` may be changed between moves, and so may the
  * parameters, through ff_search_set_parameters. */
 typedef struct {

@@ -36,6 +36,10 @@ typedef struct {
 
 enum { FF_MAX_DEPTH = 64 };
 
+static inline double ff_discs(int score) {
+    return (double)score / FF_DISC;
+}
+
 /* `weights` must outlive the search, which must be cleared if they change; NULL scores 0
  * everywhere. The hash table has 2^hash_bits entries. `threads` work on one position. */
 FF_CHECKED ff_error *ff_search_new(const ff_weights *weights, int hash_bits, int threads,

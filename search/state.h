@@ -1,5 +1,6 @@
 /* What the parts of the search share. Private to search/. */
 #pragma once
+#include "search/arithmetic.h"
 #include "search/error_model.h"
 #include "search/search.h"
 #include "search/table.h"
@@ -86,14 +87,6 @@ struct ff_search {
 
 /* Reports the worker's nodes, and sets `stopped` if a limit is reached. */
 void ff_worker_poll(ff_worker *worker);
-
-static inline int ff_min(int a, int b) {
-    return a < b ? a : b;
-}
-
-static inline int ff_max(int a, int b) {
-    return a > b ? a : b;
-}
 
 /* The greatest final score that is at most `score`. */
 static inline int ff_final_floor(int score) {

@@ -17,17 +17,16 @@
 
 /* The engine's whole output, for the caller to free. */
 static char *talk(ff_engine_protocol protocol, const char *script) {
-    ff_search *search = NULL;
-    assert_ok(ff_search_new(NULL, 12, 1, &search));
     char *answers = NULL;
     size_t size = 0;
     FILE *input = fmemopen((void *)script, strlen(script), "r");
     FILE *output = open_memstream(&answers, &size);
-    const ff_engine_settings settings = {.protocol = protocol, .depth = 2, .exact_empties = -1};
-    assert_ok(ff_engine_run(search, &settings, input, output));
+    const ff_engine_settings settings = {
+        .protocol = protocol,
+        .player = {.budget = {.depth = 2}, .exact_empties = FF_EXACT_BY_LEVEL, .hash_bits = 12}};
+    assert_ok(ff_engine_run(NULL, &settings, input, output));
     fclose(input);
     fclose(output);
-    ff_search_free(search);
     return answers;
 }
 
@@ -86,6 +85,23 @@ static void nboard_passes_explicitly(void **state) {
     assert_says("set game " GGF_TO_PASS "\nmove pa/0.5/1\nhint 2\n", "search E3");
     assert_says("set game " GGF_TO_PASS "\nanalyze\n", "analysis 8 ");
     assert_says("learn\nping 42\n", "learned\npong 42\n");
+}
+
+/* White's last move loses every disc, and Black's takes them. */
+static void nboard_analysis_scores_are_blacks(void **state) {
+    (void)state;
+    assert_says("set game (;GM[Othello]" START
+                "B[e6]W[f4]B[e3]W[f6]B[g5]W[d6]B[e7]W[f5]B[c5];)\nanalyze\n",
+                "analysis 9 64.00\nanalysis 8 64.00\n");
+}
+
+static void both_protocols_set_search_parameters(void **state) {
+    (void)state;
+    assert_says("1 set_option probcut_margin 90\n", "=1 \n");
+    assert_says("1 set_option probcut_margin -5\n", "?1 probcut_margin");
+    assert_says("1 set_option speed 5\n", "?1 the search has no parameter 'speed'");
+    assert_says("ping 1\nset probcut_margin 90\nset contempt 2\nping 2\n", "pong 1\npong 2\n");
+    assert_says("set probcut_margin x\n", "status ignored 'set': probcut_margin");
 }
 
 static void nboard_hints_as_many_moves_as_asked(void **state) {
@@ -156,6 +172,8 @@ static void ggf_gives_the_time_left(void **state) {
     assert_float_equal(clocks[FF_BLACK].left, 290, 1e-9);
     assert_ok(ff_nboard_game_parse("(;TI[0]" START ";)", &game, clocks));
     assert_false(clocks[FF_BLACK].running);
+    assert_ok(ff_nboard_game_parse("(;TI[10//2:00]" START "B[f5//15];)", &game, clocks));
+    assert_float_equal(clocks[FF_BLACK].left, 115, 1e-9);
 }
 
 static void spending_every_budget_never_loses_on_time(void **state) {
@@ -184,6 +202,8 @@ int main(void) {
         cmocka_unit_test(gtp_takes_passes_written_or_implied),
         cmocka_unit_test(gtp_scores_only_finished_games),
         cmocka_unit_test(nboard_passes_explicitly),
+        cmocka_unit_test(nboard_analysis_scores_are_blacks),
+        cmocka_unit_test(both_protocols_set_search_parameters),
         cmocka_unit_test(nboard_hints_as_many_moves_as_asked),
         cmocka_unit_test(nboard_keeps_its_position_after_a_bad_command),
         cmocka_unit_test(ping_stops_a_search_that_would_never_end),

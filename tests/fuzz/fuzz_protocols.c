@@ -8,15 +8,13 @@
 
 /* Whether the engine answered, and without complaint. */
 static bool command_engine(const char *data, size_t size) {
-    static ff_search *search;
-    if (!search) REQUIRE(succeeds(ff_search_new(NULL, 10, 1, &search)));
-    ff_search_clear(search);
     char *said = NULL;
     size_t length = 0;
     FILE *input = fmemopen((void *)data, size, "r"), *output = open_memstream(&said, &length);
     REQUIRE(input && output);
-    const ff_engine_settings settings = {.depth = 1, .nodes = 20};
-    REQUIRE(succeeds(ff_engine_run(search, &settings, input, output)));
+    const ff_engine_settings settings = {
+        .player = {.budget = {.depth = 1, .nodes = 20}, .hash_bits = 10}};
+    REQUIRE(succeeds(ff_engine_run(NULL, &settings, input, output)));
     fclose(input);
     fclose(output);
     const bool content = length && !strchr(said, '?') && !strstr(said, "ignored");

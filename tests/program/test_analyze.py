@@ -41,7 +41,8 @@ class Analyze(PlayerTest):
         self.assertEqual("".join(move["move"] for move in review), WIPE_OUT)
         self.assertEqual((review[7]["colour"], review[7]["score"]), ("white", -64))
         self.assertGreater(review[7]["loss"], 20)
-        self.assertEqual(review[8]["loss"], 0)
+        self.assertIn(review[7]["mark"], ["mistake", "blunder"])
+        self.assertEqual((review[8]["loss"], review[8]["mark"]), (0, None))
         self.assertIn("Discs lost", self.run_program("analyze", "--depth=2", stdin=WIPE_OUT).stdout)
 
     def test_an_unfinished_game_is_reviewed_on_request(self):
@@ -63,6 +64,21 @@ class Analyze(PlayerTest):
         for options in (["--movetime", 5], ["--movetime", 5, "--all"], ["--depth", 6, "--probcut"],
                         ["--depth", 6, "--threads", 2, "--hash", "1M"]):
             self.assertIn(self.analyze(START, *options)["move"], ["d3", "c4", "f5", "e6"])
+
+    def test_a_search_parameter_changes_the_work_and_not_the_score(self):
+        usual = self.analyze("f5d6c3", "--depth", 6)
+        changed = self.analyze("f5d6c3", "--depth", 6, "--option", "order_mobility=1000")
+        self.assertEqual(changed["score"], usual["score"])
+        self.assertNotEqual(changed["nodes"], usual["nodes"])
+        self.refused("no parameter 'speed'", "analyze", "--option", "speed=1", status=2)
+        self.refused("NAME=VALUE", "solve", "--option", "probcut_margin", status=2)
+
+    def test_every_listed_parameter_takes_both_ends_of_its_range(self):
+        rows = self.json_lines("engine", "--list-options")
+        problem = "f5d6c3d3c4f4f6f3e6e7"
+        for end in ("least", "most"):
+            options = [f"--option={row['name']}={row[end]}" for row in rows]
+            self.assertEqual(self.analyze(problem, "--depth", 6, "--probcut", *options)["depth"], 6)
 
     def test_bad_input_is_named(self):
         self.refused("line 2: move 2 (a1) is illegal", "analyze", "--depth=1", stdin="f5\nf5a1\n")

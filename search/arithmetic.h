@@ -1,0 +1,15 @@
+/* Comparisons of whole numbers. */
+#pragma once
+
+static inline int ff_min(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int ff_max(int a, int b) {
+    return a > b ? a : b;
+}
+
+/* The nearest to `value` in low..high. */
+static inline int ff_within(int value, int low, int high) {
+    return ff_max(low, ff_min(value, high));
+}
