@@ -1,9 +1,9 @@
 /* A quick match between two evaluators in memory, at a fixed depth, on our own openings. */
 #pragma once
-#include "arena/builtin_openings.h"
 #include "arena/stats/tally.h"
 #include "base/progress.h"
 #include "eval/weights.h"
+#include "selfplay/builtin_openings.h"
 
 typedef struct {
     int depth;      /* at least 1; no ProbCut */

@@ -2,11 +2,11 @@
  * Pair k of the schedule is opening k / pairings, played by pairing k % pairings. Pairs run in
  * parallel but are counted in that order, so the results do not depend on the threads. */
 #pragma once
-#include "arena/hash_set.h"
-#include "arena/openings.h"
 #include "arena/record.h"
 #include "arena/stats/sprt.h"
+#include "base/hash_set.h"
 #include "base/progress.h"
+#include "datasets/openings.h"
 
 enum { FF_MAX_PLAYERS = 64, FF_MAX_PAIRS = 10000000, FF_FORFEITS_KEPT = 100 };
 

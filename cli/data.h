@@ -6,7 +6,8 @@
 
 typedef struct {
     const char *command, *out, *empties;
-    bool skip_bad, json, uncompressed, plain_boards, exact_only;
+    ff_reading reading;
+    bool json, uncompressed, plain_boards, exact_only;
     int threads;
     uint64_t seed, weights_hash;
     ff_stream stream; /* open once ff_data_begin has succeeded */

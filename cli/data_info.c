@@ -24,7 +24,7 @@ static json_t *counts_json(const ff_label_counts *counts) {
                      (json_int_t)(counts->positions - counts->labelled), "labels", labels);
 }
 
-static json_t *summary_json(const ff_summary *summary, const char *hash) {
+static json_t *summary_json(const ff_data_summary *summary, const char *hash) {
     json_t *object = counts_json(&summary->all), *phases = json_array();
     for (int i = FF_SUMMARY_PHASES - 1; i >= 0; i--) {
         if (!summary->phases[i].positions) continue;
@@ -33,8 +33,8 @@ static json_t *summary_json(const ff_summary *summary, const char *hash) {
         json_array_append_new(phases, phase);
     }
     json_object_update_new(
-        object, json_pack("{sI ss sI so}", "games", (json_int_t)summary->tally.games, "hash", hash,
-                          "duplicates", (json_int_t)summary->duplicates, "phases", phases));
+        object, json_pack("{sI ss sI so}", "games", (json_int_t)summary->counted.games, "hash",
+                          hash, "duplicates", (json_int_t)summary->duplicates, "phases", phases));
     return object;
 }
 
@@ -47,10 +47,10 @@ static void print_counts(const char *name, const ff_label_counts *counts) {
     putchar('\n');
 }
 
-static void print_summary(const ff_summary *summary, const char *hash) {
+static void print_summary(const ff_data_summary *summary, const char *hash) {
     printf("positions   %" PRIu64 "\ngames       %" PRIu64 "\nduplicates  %" PRIu64
            " (under symmetry)\nhash        %s\n\n",
-           summary->tally.positions, summary->tally.games, summary->duplicates, hash);
+           summary->counted.positions, summary->counted.games, summary->duplicates, hash);
     puts("empties   positions       exact  unlabelled    mean deviation    min    max");
     for (int i = FF_SUMMARY_PHASES - 1; i >= 0; i--) {
         char name[32];
@@ -68,8 +68,8 @@ ff_error *ff_data_info(ff_data_job *job, int argc, const char **argv) {
     uint64_t memory = FF_DATA_MEMORY;
     const ff_option options[] = {FF_DATA_MEMORY_OPTION(&memory), {0}};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_READS));
-    ff_summary summary;
-    FF_TRY(ff_summarise(&job->stream, memory, &summary));
+    ff_data_summary summary;
+    FF_TRY(ff_data_summarise(&job->stream, memory, &summary));
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, summary.hash);
     ff_terminal_clear();
@@ -87,9 +87,9 @@ ff_error *ff_data_check(ff_data_job *job, int argc, const char **argv) {
                             "flipforge data check runs/first", FF_DATA_ANY_NUMBER};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_READS));
     const ff_progress *progress = job->stream.progress;
-    ff_tally tally = {0};
+    ff_row_count counted = {0};
     uint64_t damaged = 0;
-    for (ff_error *error = NULL; (error = ff_stream_each(&job->stream, ff_tally_rows, &tally));) {
+    for (ff_error *error = NULL; (error = ff_stream_each(&job->stream, ff_count_rows, &counted));) {
         if (error->kind == FF_INTERRUPTED || ++damaged == MAX_DAMAGED) return error;
         char text[4096];
         ff_progress_note(progress, ff_error_text(error, text, sizeof text));
@@ -98,8 +98,8 @@ ff_error *ff_data_check(ff_data_job *job, int argc, const char **argv) {
     json_t *result = json_pack("{sb sI}", "ok", !damaged, "damaged", (json_int_t)damaged);
     if (!damaged)
         json_object_update_new(result,
-                               json_pack("{sI sI}", "positions", (json_int_t)tally.positions,
-                                         "games", (json_int_t)tally.games));
+                               json_pack("{sI sI}", "positions", (json_int_t)counted.positions,
+                                         "games", (json_int_t)counted.games));
     if (job->json)
         ff_data_print_json(job, result);
     else
@@ -107,6 +107,7 @@ ff_error *ff_data_check(ff_data_job *job, int argc, const char **argv) {
     if (damaged) return FF_FAIL("damaged files: %" PRIu64, damaged);
     ff_terminal_clear();
     if (!job->json)
-        printf("ok: %" PRIu64 " positions of %" PRIu64 " games\n", tally.positions, tally.games);
+        printf("ok: %" PRIu64 " positions of %" PRIu64 " games\n", counted.positions,
+               counted.games);
     return NULL;
 }

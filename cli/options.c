@@ -1,11 +1,36 @@
 #include "cli/options.h"
 #include "base/number.h"
+#include <assert.h>
 #include <popt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_OPTIONS = 64, HELP = MAX_OPTIONS + 1 };
+enum {
+    MAX_OPTIONS = 96,
+    HELP = MAX_OPTIONS + 1, /* popt gives back an option's index plus one, or this */
+    FLAG_TEXT = 80
+};
+
+struct ff_option_list {
+    ff_option items[MAX_OPTIONS];
+    int count;
+};
+
+void ff_option_list_add(ff_option_list *list, const ff_option *options) {
+    for (const ff_option *option = options; option && option->name; option++) {
+        if (option->type == FF_GROUP) {
+            option->make(option->value, list);
+            continue;
+        }
+        assert(list->count < MAX_OPTIONS);
+        list->items[list->count++] = *option;
+    }
+}
+
+void ff_option_table(void *options, ff_option_list *list) {
+    ff_option_list_add(list, options);
+}
 
 /* Commands keep pointers into what was parsed, so it lives as long as the program. */
 typedef struct kept {
@@ -20,7 +45,7 @@ static void *keep(void *memory) {
         free(memory);
         return NULL;
     }
-    *node = (kept){everything_kept, memory};
+    *node = (kept){.next = everything_kept, .memory = memory};
     everything_kept = node;
     return memory;
 }
@@ -32,27 +57,43 @@ static ff_error *append(ff_texts *texts, const char *text, int most) {
     return NULL;
 }
 
+static ff_error *choose(const char *flag, const char *text, const char *const *choices, int *out) {
+    char listed[256] = "";
+    for (int i = 0; choices[i]; i++) {
+        if (strcasecmp(text, choices[i]) == 0) {
+            *out = i;
+            return NULL;
+        }
+        const size_t used = strlen(listed);
+        const char *joint = choices[i + 1] ? ", " : " or ";
+        snprintf(listed + used, sizeof listed - used, "%s%s", used ? joint : "", choices[i]);
+    }
+    return FF_USAGE("%s must be %s, not '%.60s'", flag, listed, text);
+}
+
 static ff_error *store(const ff_option *option, const char *text, int argc) {
-    char name[64];
-    snprintf(name, sizeof name, "--%s", option->name);
+    char flag[FLAG_TEXT];
+    snprintf(flag, sizeof flag, "--%s", option->name);
     if (option->given) *option->given = true;
     if (option->type == FF_FLAG) {
         *(bool *)option->value = true;
         return NULL;
     }
     if (!text) return FF_NO_MEMORY();
-    if (!*text) return FF_USAGE("%s needs a value", name);
+    if (!*text) return FF_USAGE("%s needs a value", flag);
     const double low = option->low, high = option->high;
     switch (option->type) {
     case FF_INT:
-        return ff_parse_int(name, text, (int)low, (int)high, option->value);
+        return ff_parse_int(flag, text, (int)low, (int)high, option->value);
     case FF_U64:
-        return ff_parse_u64(name, text, (uint64_t)low, high > 0 ? (uint64_t)high : UINT64_MAX,
+        return ff_parse_u64(flag, text, (uint64_t)low, high > 0 ? (uint64_t)high : UINT64_MAX,
                             option->value);
     case FF_REAL:
-        return ff_parse_real(name, text, low, high, option->value);
+        return ff_parse_real(flag, text, low, high, option->value);
     case FF_BYTES:
-        return ff_parse_bytes(name, text, (uint64_t)low, (uint64_t)high, option->value);
+        return ff_parse_bytes(flag, text, (uint64_t)low, (uint64_t)high, option->value);
+    case FF_CHOICE:
+        return choose(flag, text, option->choices, option->value);
     case FF_TEXTS:
         return append(option->value, text, argc);
     default:
@@ -61,10 +102,10 @@ static ff_error *store(const ff_option *option, const char *text, int argc) {
     }
 }
 
-static void print_help(const ff_usage *usage, const ff_option *options) {
+static void print_help(const ff_usage *usage, const ff_option_list *list) {
     printf("Usage: flipforge %s\n\n%s\n\nOptions:\n", usage->usage, usage->about);
-    for (const ff_option *option = options; option->name; option++) {
-        char flag[80];
+    for (const ff_option *option = list->items; option < list->items + list->count; option++) {
+        char flag[FLAG_TEXT];
         snprintf(flag, sizeof flag, "--%s %s", option->name,
                  option->argument ? option->argument : "");
         printf("  %-24s %s\n", flag, option->help);
@@ -72,29 +113,57 @@ static void print_help(const ff_usage *usage, const ff_option *options) {
     printf("  %-24s %s\n\nExample:\n  %s\n", "--help", "show this help", usage->example);
 }
 
-ff_error *ff_options_parse(int argc, const char **argv, const ff_usage *usage,
-                           const ff_option *options, ff_texts *arguments) {
+/* With either variable set, popt takes all that follows the first argument for arguments, and has
+ * no flag against it. They are put back, for the engines that a match starts. */
+static poptContext open_context(int argc, const char **argv, const struct poptOption *table) {
+    static const char *const variables[] = {"POSIXLY_CORRECT", "POSIX_ME_HARDER"};
+    char *values[2];
+    for (int i = 0; i < 2; i++) {
+        const char *value = getenv(variables[i]);
+        values[i] = value ? strdup(value) : NULL;
+        unsetenv(variables[i]);
+    }
+    poptContext context = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
+    for (int i = 0; i < 2; i++) {
+        if (values[i]) setenv(variables[i], values[i], true);
+        free(values[i]);
+    }
+    return context;
+}
+
+static ff_error *parse(int argc, const char **argv, const ff_option_list *list, ff_texts *arguments,
+                       bool *wants_help) {
     struct poptOption table[MAX_OPTIONS + 2] = {
         {.longName = "help", .shortName = 'h', .val = HELP}};
-    for (int i = 0; i < MAX_OPTIONS && options[i].name; i++)
-        table[i + 1] = (struct poptOption){.longName = options[i].name,
-                                           .argInfo = options[i].type == FF_FLAG ? POPT_ARG_NONE
-                                                                                 : POPT_ARG_STRING,
-                                           .val = i + 1};
-    poptContext context = poptGetContext(NULL, argc, argv, table, POPT_CONTEXT_NO_EXEC);
+    for (int i = 0; i < list->count; i++) {
+        const ff_option *option = &list->items[i];
+        const unsigned takes = option->type == FF_FLAG ? POPT_ARG_NONE : POPT_ARG_STRING;
+        table[i + 1] =
+            (struct poptOption){.longName = option->name, .argInfo = takes, .val = i + 1};
+    }
+    poptContext context = open_context(argc, argv, table);
     ff_error *error = NULL;
     int found = 0;
     while (!error && (found = poptGetNextOpt(context)) > 0 && found != HELP)
-        error = store(&options[found - 1], keep(poptGetOptArg(context)), argc);
+        error = store(&list->items[found - 1], keep(poptGetOptArg(context)), argc);
     if (found < -1)
         error = FF_USAGE("%s: %s; try --help", poptBadOption(context, 0), poptStrerror(found));
-    *arguments = (ff_texts){0};
     for (const char *word = NULL; !error && (word = poptGetArg(context));)
         error = append(arguments, keep(strdup(word)), argc);
     poptFreeContext(context);
-    if (error) return error;
-    if (found == HELP) {
-        print_help(usage, options);
+    *wants_help = found == HELP;
+    return error;
+}
+
+ff_error *ff_options_parse(int argc, const char **argv, const ff_usage *usage,
+                           const ff_option *options, ff_texts *arguments) {
+    ff_option_list list = {0};
+    ff_option_list_add(&list, options);
+    *arguments = (ff_texts){0};
+    bool wants_help = false;
+    FF_TRY(parse(argc, argv, &list, arguments, &wants_help));
+    if (wants_help) {
+        print_help(usage, &list);
         exit(0);
     }
     if (arguments->count < usage->min_arguments)

@@ -6,14 +6,25 @@
 #include <stdint.h>
 
 typedef enum {
-    FF_FLAG,  /* bool */
-    FF_INT,   /* int, from `low` to `high` */
-    FF_U64,   /* uint64_t, from `low` to `high`; a `high` of 0 is no limit */
-    FF_REAL,  /* double, from `low` to `high` */
-    FF_BYTES, /* uint64_t, such as 500M or 2G, from `low` to `high` */
-    FF_TEXT,  /* const char * */
-    FF_TEXTS  /* ff_texts: the flag may be repeated */
+    FF_FLAG,   /* bool */
+    FF_INT,    /* int, from `low` to `high` */
+    FF_U64,    /* uint64_t, from `low` to `high`; a `high` of 0 is no limit */
+    FF_REAL,   /* double, from `low` to `high` */
+    FF_BYTES,  /* uint64_t, such as 500M or 2G, from `low` to `high` */
+    FF_TEXT,   /* const char * */
+    FF_TEXTS,  /* ff_texts: the flag may be repeated */
+    FF_CHOICE, /* an enum: the index of the word among `choices` */
+    FF_GROUP   /* several options that commands share: see FF_OPTION_GROUP */
 } ff_option_type;
+
+/* Sizes, for `low` and `high`. */
+#define FF_MEGABYTE 0x1p20
+#define FF_GIGABYTE 0x1p30
+#define FF_TERABYTE 0x1p40
+
+typedef struct ff_option_list ff_option_list;
+/* Adds the options that fill in `target`, with ff_option_list_add. */
+typedef void ff_option_maker(void *target, ff_option_list *list);
 
 typedef struct {
     const char *name; /* without the dashes; NULL ends the table */
@@ -21,8 +32,19 @@ typedef struct {
     void *value; /* keeps its default unless the flag is given */
     const char *argument, *help;
     double low, high;
-    bool *given; /* may be NULL */
+    bool *given;                /* may be NULL */
+    const char *const *choices; /* ended by NULL */
+    ff_option_maker *make;
 } ff_option;
+
+/* `options` is a table, or NULL. */
+void ff_option_list_add(ff_option_list *list, const ff_option *options);
+/* A row that stands for all the options that `maker` adds. */
+#define FF_OPTION_GROUP(maker, target)                                                             \
+    { .name = "", .type = FF_GROUP, .value = (target), .make = (maker) }
+/* A row that stands for another table, which may be NULL. */
+#define FF_OPTION_TABLE(options) FF_OPTION_GROUP(ff_option_table, (void *)(options))
+ff_option_maker ff_option_table;
 
 typedef struct {
     const char **items;

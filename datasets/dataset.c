@@ -49,7 +49,8 @@ static ff_error *open_file(ff_dataset *dataset) {
     const ff_data_file *file = &dataset->files.items[dataset->next_file++];
     const ff_dataset_options *options = &dataset->options;
     if (file->shard) return ff_shard_open(file->path, &dataset->shard);
-    return ff_records_open(file->path, options->skip_bad, options->progress, &dataset->records);
+    return ff_records_open(file->path, options->reading.skip_bad, options->progress,
+                           &dataset->records);
 }
 
 static void finish_file(ff_dataset *dataset) {

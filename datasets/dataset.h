@@ -2,11 +2,12 @@
 #pragma once
 #include "base/progress.h"
 #include "datasets/position.h"
+#include "datasets/reading.h"
 
 typedef struct ff_dataset ff_dataset;
 
 typedef struct {
-    bool skip_bad;               /* count bad records and go on */
+    ff_reading reading;
     const ff_progress *progress; /* gets notes on what was skipped; may be NULL */
     bool unlabelled;             /* also give rows whose label is NaN */
 } ff_dataset_options;

@@ -5,7 +5,7 @@ static ff_error *choose(void *context, ff_position *rows, size_t *count) {
     ff_sample *sample = context;
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
-        if (ff_tally_add(&sample->tally, &rows[i]) || !sample->whole_games) {
+        if (ff_row_count_add(&sample->counted, &rows[i]) || !sample->whole_games) {
             sample->chosen = ff_random_below(&sample->random, sample->left--) < sample->wanted;
             sample->wanted -= sample->chosen;
         }
@@ -16,8 +16,8 @@ static ff_error *choose(void *context, ff_position *rows, size_t *count) {
 }
 
 ff_error *ff_sample_attach(ff_sample *sample, ff_stream *stream) {
-    ff_tally all = {0};
-    FF_TRY(ff_stream_each(stream, ff_tally_rows, &all));
+    ff_row_count all = {0};
+    FF_TRY(ff_stream_each(stream, ff_count_rows, &all));
     sample->left = sample->whole_games ? all.games : all.positions;
     if (sample->wanted > sample->left)
         return FF_FAIL(

@@ -8,7 +8,7 @@ typedef struct {
     bool whole_games;
     ff_random random;
     uint64_t left; /* this and what follows start as zero */
-    ff_tally tally;
+    ff_row_count counted;
     bool chosen;
 } ff_sample;
 

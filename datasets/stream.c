@@ -43,7 +43,7 @@ ff_error *ff_stream_rewind(ff_stream *stream) {
     return ff_dataset_rewind(stream->dataset);
 }
 
-ff_error *ff_tally_rows(void *tally, const ff_position *rows, size_t count) {
-    for (size_t i = 0; i < count; i++) ff_tally_add(tally, &rows[i]);
+ff_error *ff_count_rows(void *counted, const ff_position *rows, size_t count) {
+    for (size_t i = 0; i < count; i++) ff_row_count_add(counted, &rows[i]);
     return NULL;
 }

@@ -26,15 +26,15 @@ FF_CHECKED ff_error *ff_stream_rewind(ff_stream *stream);
 /* Counts positions and games as they go by. All zero is the start. */
 typedef struct {
     uint64_t positions, games, last_game;
-} ff_tally;
+} ff_row_count;
 
 /* Returns whether the row begins a game. */
-static inline bool ff_tally_add(ff_tally *tally, const ff_position *row) {
-    const bool begins = !tally->positions++ || row->game != tally->last_game;
-    tally->games += begins;
-    tally->last_game = row->game;
+static inline bool ff_row_count_add(ff_row_count *counted, const ff_position *row) {
+    const bool begins = !counted->positions++ || row->game != counted->last_game;
+    counted->games += begins;
+    counted->last_game = row->game;
     return begins;
 }
 
 /* An ff_visit that adds every row. */
-FF_CHECKED ff_error *ff_tally_rows(void *tally, const ff_position *rows, size_t count);
+FF_CHECKED ff_error *ff_count_rows(void *counted, const ff_position *rows, size_t count);

@@ -3,7 +3,7 @@
 #include <math.h>
 
 typedef struct {
-    ff_summary *summary;
+    ff_data_summary *summary;
     ff_row_hash *hash;
     ff_duplicates *duplicates;
 } survey;
@@ -23,7 +23,7 @@ static void count_label(ff_label_counts *counts, const ff_position *row) {
 static ff_error *visit(void *context, const ff_position *rows, size_t count) {
     const survey *work = context;
     for (const ff_position *row = rows; row < rows + count; row++) {
-        ff_tally_add(&work->summary->tally, row);
+        ff_row_count_add(&work->summary->counted, row);
         count_label(&work->summary->all, row);
         count_label(&work->summary->phases[(ff_board_empties(row->board) - 1) / 10], row);
     }
@@ -31,8 +31,8 @@ static ff_error *visit(void *context, const ff_position *rows, size_t count) {
     return ff_duplicates_add(work->duplicates, rows, count);
 }
 
-ff_error *ff_summarise(ff_stream *stream, uint64_t memory, ff_summary *summary) {
-    *summary = (ff_summary){0};
+ff_error *ff_data_summarise(ff_stream *stream, uint64_t memory, ff_data_summary *summary) {
+    *summary = (ff_data_summary){0};
     survey work = {.summary = summary, .hash = ff_row_hash_new()};
     if (!work.hash) return FF_NO_MEMORY();
     ff_error *error = ff_duplicates_new(memory, &work.duplicates);

@@ -10,13 +10,14 @@ typedef struct {
 } ff_label_counts;
 
 typedef struct {
-    ff_tally tally;
+    ff_row_count counted;
     ff_label_counts all, phases[FF_SUMMARY_PHASES];
     uint64_t hash, duplicates; /* neither depends on how the rows are cut into files */
-} ff_summary;
+} ff_data_summary;
 
 /* `memory` is for finding duplicates. */
-FF_CHECKED ff_error *ff_summarise(ff_stream *stream, uint64_t memory, ff_summary *summary);
+FF_CHECKED ff_error *ff_data_summarise(ff_stream *stream, uint64_t memory,
+                                       ff_data_summary *summary);
 /* These two need a labelled row. */
 double ff_label_mean(const ff_label_counts *counts);
 double ff_label_deviation(const ff_label_counts *counts);

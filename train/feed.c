@@ -100,8 +100,7 @@ ff_error *ff_feed_open(const char *const *paths, int path_count, const ff_feed_s
     feed->seed = settings->seed;
     feed->random = ff_random_stream(~settings->seed, 0);
     feed->held_below = (uint64_t)(settings->validation * 0x1p64);
-    const ff_dataset_options options = {.skip_bad = settings->skip_bad,
-                                        .progress = &feed->progress};
+    const ff_dataset_options options = {.reading = settings->reading, .progress = &feed->progress};
     ff_error *error = ff_dataset_open(paths, path_count, &options, &feed->dataset);
     if (!error) error = prepare(feed, settings->memory);
     if (error) ff_feed_close(feed);

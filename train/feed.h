@@ -3,6 +3,7 @@
 #pragma once
 #include "base/progress.h"
 #include "datasets/position.h"
+#include "datasets/reading.h"
 
 typedef struct ff_feed ff_feed;
 
@@ -12,7 +13,7 @@ typedef struct {
     uint64_t memory;   /* bytes for positions; at least FF_FEED_MIN_MEMORY */
     double validation; /* the share of games to hold out; halved while they are too many to keep */
     uint64_t seed;
-    bool skip_bad;
+    ff_reading reading;
     const ff_progress *progress; /* may be NULL */
 } ff_feed_settings;
 

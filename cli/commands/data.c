@@ -2,8 +2,9 @@
 #include "base/memory.h"
 #include "base/number.h"
 #include "cli/commands.h"
+#include "cli/options_data.h"
 #include "cli/output.h"
-#include "datasets/store.h"
+#include "datasets/save.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -57,28 +58,22 @@ static ff_error *parse(ff_data_job *job, int argc, const char **argv, const ff_u
                                   .type = FF_FLAG,
                                   .value = &job->uncompressed,
                                   .help = "larger shards, faster to read"},
-                                 FF_THREADS_OPTION(&job->threads),
                                  {0}};
-    const ff_option shared[] = {{.name = "empties",
-                                 .type = FF_TEXT,
-                                 .value = &job->empties,
-                                 .argument = "A-B",
-                                 .help = "only positions with so many empties"},
-                                {.name = "exact-only",
-                                 .type = FF_FLAG,
-                                 .value = &job->exact_only,
-                                 .help = "only positions with exact labels"},
-                                {.name = "skip-bad",
-                                 .type = FF_FLAG,
-                                 .value = &job->skip_bad,
-                                 .help = "count bad records and go on"},
-                                FF_JSON_OPTION(&job->json),
-                                {0}};
-    const ff_option *const tables[] = {own, role == FF_DATA_STORES ? storing : NULL, shared};
-    ff_option options[24] = {0}, *next = options;
-    for (size_t i = 0; i < FF_COUNT(tables); i++)
-        for (const ff_option *option = tables[i]; option && option->name; option++)
-            *next++ = *option;
+    const ff_option options[] = {FF_OPTION_TABLE(own),
+                                 FF_OPTION_TABLE(role == FF_DATA_STORES ? storing : NULL),
+                                 {.name = "empties",
+                                  .type = FF_TEXT,
+                                  .value = &job->empties,
+                                  .argument = "A-B",
+                                  .help = "only positions with so many empties"},
+                                 {.name = "exact-only",
+                                  .type = FF_FLAG,
+                                  .value = &job->exact_only,
+                                  .help = "only positions with exact labels"},
+                                 FF_READING_OPTIONS(&job->reading),
+                                 FF_THREADS_OPTION(&job->threads),
+                                 FF_JSON_OPTION(&job->json),
+                                 {0}};
     return ff_options_parse(argc, argv, usage, options, paths);
 }
 
@@ -96,7 +91,7 @@ ff_error *ff_data_begin(ff_data_job *job, int argc, const char **argv, const ff_
         json_pack("{ss s[ii] sb}", "command", job->command, "empties", stream->min_empties,
                   stream->max_empties, "exact_only", (int)job->exact_only);
     const ff_dataset_options options = {
-        .skip_bad = job->skip_bad, .progress = stream->progress, .unlabelled = true};
+        .reading = job->reading, .progress = stream->progress, .unlabelled = true};
     FF_TRY(ff_dataset_open(paths.items, paths.count, &options, &stream->dataset));
     if (job->out && ff_dataset_holds(stream->dataset, job->out))
         return FF_FAIL("--out '%s' is one of the inputs; choose another name", job->out);
@@ -117,8 +112,8 @@ ff_error *ff_data_store(ff_data_job *job) {
                                     .settings = settings,
                                     .uncompressed = job->uncompressed,
                                     .plain_boards = job->plain_boards};
-    ff_stored stored;
-    ff_error *error = ff_store(&job->stream, job->out, &origin, job->threads, &stored);
+    ff_saved_data stored;
+    ff_error *error = ff_data_save(&job->stream, job->out, &origin, job->threads, &stored);
     if (error) return FF_WRAP(error, "nothing was written");
     if (job->json) {
         ff_data_print_json(

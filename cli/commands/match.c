@@ -3,8 +3,9 @@
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/match_print.h"
-#include "cli/options.h"
+#include "cli/options_data.h"
 #include "cli/output.h"
+#include "selfplay/builtin_openings.h"
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -14,7 +15,8 @@ enum { DEPTH, NODES, MOVETIME, CLOCK, EXACT, PROBCUT, COMMON_KEYS };
 
 typedef struct {
     ff_texts descriptions;
-    const char *common[COMMON_KEYS], *openings_path, *start, *bounds, *sprt_model;
+    const char *common[COMMON_KEYS], *start, *bounds, *sprt_model;
+    ff_opening_file opening_file;
     int pairs;
     uint64_t seed;
     bool shuffle, repeat, tuned_sprt, json;
@@ -75,7 +77,7 @@ static ff_error *parse_arguments(int argc, const char **argv, request *self) {
          .high = FF_MAX_PAIRS},
         {.name = "openings",
          .type = FF_TEXT,
-         .value = &self->openings_path,
+         .value = &self->opening_file.path,
          .argument = "FILE",
          .help = "a list of openings, or none (default: the built-in list)"},
         {.name = "seed",
@@ -195,16 +197,12 @@ static ff_error *read_players(request *self) {
 static ff_error *read_openings(request *self) {
     bool reversi = false;
     FF_TRY(ff_start_parse(self->start, &reversi));
-    if (!self->openings_path) return ff_openings_add_builtin(&self->openings, reversi);
-    if (strcmp(self->openings_path, "none") == 0) {
+    if (!self->opening_file.path) return ff_openings_add_builtin(&self->openings, reversi);
+    if (strcmp(self->opening_file.path, "none") == 0) {
         const ff_game start = ff_game_from(reversi ? FF_REVERSI_START : FF_START, FF_BLACK);
         return ff_openings_add(&self->openings, &start);
     }
-    ff_text *text = NULL;
-    FF_TRY(ff_text_open(self->openings_path, &text));
-    ff_error *error = ff_openings_read(&self->openings, text, reversi);
-    ff_text_close(text);
-    return error;
+    return ff_openings_read(&self->openings, &self->opening_file, reversi, ff_terminal_progress());
 }
 
 /* Settles the number of pairs, and says so wherever it is not what the user would assume. */

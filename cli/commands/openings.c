@@ -1,9 +1,8 @@
-#include "arena/balance.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "core/notation.h"
 #include "exchange/weights_file.h"
+#include "selfplay/balance.h"
 #include <stdio.h>
 
 ff_error *ff_cli_openings(int argc, const char **argv) {
@@ -65,9 +64,7 @@ ff_error *ff_cli_openings(int argc, const char **argv) {
     ff_openings openings = {0};
     ff_error *error = ff_openings_generate(judge, &settings, ff_terminal_progress(), &openings);
     ff_terminal_clear();
-    char text[FF_TRANSCRIPT_TEXT];
-    for (size_t i = 0; i < openings.count && !error; i++)
-        puts(ff_game_format(&openings.games[i], text));
+    if (!error) ff_openings_print(&openings, stdout);
     ff_openings_free(&openings);
     ff_weights_free(judge);
     return error;

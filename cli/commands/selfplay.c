@@ -1,9 +1,9 @@
-#include "arena/openings.h"
 #include "base/clock.h"
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "datasets/openings.h"
 #include "exchange/weights_file.h"
 #include "selfplay/parts.h"
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #include "base/json/json.h"
 #include "cli/assess.h"
 #include "cli/commands.h"
-#include "cli/options.h"
+#include "cli/options_data.h"
 #include "cli/output.h"
 #include "exchange/weights_file.h"
 #include "learn/schedule.h"
@@ -234,10 +234,7 @@ ff_error *ff_cli_train(int argc, const char **argv) {
                                   .help = "memory budget (default: 2G)",
                                   .low = 1 << 20,
                                   .high = 0x1p42},
-                                 {.name = "skip-bad",
-                                  .type = FF_FLAG,
-                                  .value = &fit->feed.skip_bad,
-                                  .help = "count bad records and go on"},
+                                 FF_READING_OPTIONS(&fit->feed.reading),
                                  FF_SEED_OPTION(&fit->feed.seed),
                                  FF_THREADS_OPTION(&fit->threads),
                                  FF_JSON_OPTION(&job.json),

@@ -57,6 +57,6 @@ FF_CHECKED ff_error *ff_board_line_parse(char *text, ff_record *record);
 /* Takes the whole text as the score of the record's start, for its mover. */
 FF_CHECKED ff_error *ff_record_set_score(ff_record *record, const char *text, bool exact);
 /* Plays a move, or FF_PASS, that the file says is by `colour`. */
-FF_CHECKED ff_error *ff_record_play_as(ff_record *record, ff_colour colour, int move);
+FF_CHECKED ff_error *ff_play_as(ff_game *game, ff_colour colour, int move);
 /* The number of the move that comes next, passes not counted. */
-int ff_record_move_number(const ff_record *record);
+int ff_next_move_number(const ff_game *game);

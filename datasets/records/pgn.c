@@ -104,10 +104,10 @@ static char *read_word(pgn_game *game, char *text) {
     game->has_moves = true;
     const size_t length = after ? (size_t)(after - text) : 1 + strcspn(text + 1, " \t{");
     if (game->fault || game->other) return text + length;
-    blame(game,
-          after ? ff_game_play(&game->record->game, move)
-                : FF_FAIL("move %d: '%.*s' is not a move; write squares such as f5",
-                          ff_record_move_number(game->record), length < 9 ? (int)length : 9, text));
+    blame(game, after ? ff_game_play(&game->record->game, move)
+                      : FF_FAIL("move %d: '%.*s' is not a move; write squares such as f5",
+                                ff_next_move_number(&game->record->game),
+                                length < 9 ? (int)length : 9, text));
     return text + length;
 }
 

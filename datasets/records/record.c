@@ -7,18 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-int ff_record_move_number(const ff_record *record) {
-    return ff_board_empties(record->game.start) - ff_board_empties(record->game.board) + 1;
+int ff_next_move_number(const ff_game *game) {
+    return ff_board_empties(game->start) - ff_board_empties(game->board) + 1;
 }
 
-ff_error *ff_record_play_as(ff_record *record, ff_colour colour, int move) {
-    ff_game *game = &record->game;
+ff_error *ff_play_as(ff_game *game, ff_colour colour, int move) {
     if (game->colour != colour && !ff_board_moves(game->board)) FF_TRY(ff_game_play(game, FF_PASS));
     const bool stuck = move != FF_PASS && !ff_board_moves(game->board);
     if ((game->colour != colour || stuck) && !ff_board_is_over(game->board))
-        return FF_FAIL("move %d (%s) is illegal: it is not %s's turn",
-                       ff_record_move_number(record), ff_move_name(move),
-                       colour == FF_BLACK ? "Black" : "White");
+        return FF_FAIL("move %d (%s) is illegal: it is not %s's turn", ff_next_move_number(game),
+                       ff_move_name(move), colour == FF_BLACK ? "Black" : "White");
     return ff_game_play(game, move);
 }
 

@@ -67,6 +67,6 @@ ff_error *ff_sgf_apply(const ff_property *property, ff_record *record) {
     else
         after = ff_move_scan(text, &move);
     if (!after || *after)
-        return FF_FAIL("move %d: '%.12s' is not a move", ff_record_move_number(record), text);
-    return ff_record_play_as(record, property->name[0] == 'B' ? FF_BLACK : FF_WHITE, move);
+        return FF_FAIL("move %d: '%.12s' is not a move", ff_next_move_number(&record->game), text);
+    return ff_play_as(&record->game, property->name[0] == 'B' ? FF_BLACK : FF_WHITE, move);
 }

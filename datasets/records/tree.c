@@ -32,7 +32,8 @@ bool ff_tree_recognise(ff_source *source, const char *line) {
 }
 
 static void end_value(scanner *scan) {
-    static const char *const wanted[] = {"B", "W", "GM", "TY", "BO", "SZ", "AB", "AW", "AE", "PL"};
+    static const char *const wanted[] = {"B",  "W",  "GM", "TY", "BO", "SZ", "AB",
+                                         "AW", "AE", "PL", "TI", "TB", "TW"};
     ff_property *property = &scan->current;
     property->value[scan->value_length] = '\0';
     const char *trimmed = ff_text_trim(property->value);
@@ -93,6 +94,18 @@ static ff_error *scan_game(ff_source *source, const char *text, scanner *scan) {
     }
 }
 
+ff_error *ff_tree_parse_ggf(const char *text, ff_tree *tree) {
+    FF_SCOPED scanner *scan = FF_OWN(calloc(1, sizeof *scan));
+    if (!scan) return FF_NO_MEMORY();
+    scan->ggf = true;
+    do {
+        scan_character(scan, *text++, 1);
+    } while (*text && scan->depth);
+    if (scan->depth || scan->overflowed) return FF_FAIL("the GGF game is damaged or cut short");
+    *tree = scan->tree;
+    return NULL;
+}
+
 static ff_error *interpret(const scanner *scan, ff_record *record, ff_found *found) {
     const ff_tree *tree = &scan->tree;
     const char *game = ff_tree_value(tree, "GM");
@@ -105,7 +118,7 @@ static ff_error *interpret(const scanner *scan, ff_record *record, ff_found *fou
     *found = FF_FOUND_RECORD;
     if (!ggf) FF_TRY(ff_sgf_start(tree, record));
     for (const ff_property *item = tree->items; item < tree->items + tree->count; item++) {
-        ff_error *error = ggf ? ff_ggf_apply(item, record) : ff_sgf_apply(item, record);
+        ff_error *error = ggf ? ff_ggf_apply(item, &record->game) : ff_sgf_apply(item, record);
         if (!error) continue;
         record->line = item->line;
         return error;

@@ -1,6 +1,7 @@
 #include "datasets/records/writer.h"
 #include "base/memory.h"
 #include "core/notation.h"
+#include "datasets/records/ggf.h"
 #include <math.h>
 #include <string.h>
 
@@ -59,16 +60,14 @@ static void write_transcript(FILE *stream, const ff_game *game) {
 }
 
 static void write_ggf(FILE *stream, const ff_game *game) {
-    char board[FF_BOARD_TEXT], result[16] = "?";
-    ff_board_format(game->start, game->start_colour, board);
-    replace(board, 'X', '*');
-    if (ff_board_is_over(game->board))
-        snprintf(result, sizeof result, "%+d.000", ff_game_black_margin(game));
-    fprintf(stream, "(;GM[Othello]PB[]PW[]RE[%s]TI[0]TY[8]BO[8 %s]", result, board);
-    for (int ply = 0; ply < game->count; ply++)
-        fprintf(stream, "%c[%s]", "BW"[(game->start_colour + ply) % 2],
-                game -> moves[ply] == FF_PASS ? "PA" : ff_move_name(game->moves[ply]));
-    fputs(";)\n", stream);
+    const ff_ggf_details details = {.names = {"", ""},
+                                    .untimed = true,
+                                    .ending = ff_board_is_over(game->board) ? FF_GGF_PLAYED_OUT
+                                                                            : FF_GGF_UNFINISHED,
+                                    .margin = ff_game_black_margin(game),
+                                    .lower_case = true};
+    char text[FF_GGF_TEXT];
+    fprintf(stream, "%s\n", ff_ggf_format(game, &details, text));
 }
 
 static const ff_text_format formats[] = {
@@ -93,7 +92,7 @@ typedef struct {
     const ff_text_format *format;
     FILE *stream;
     ff_written *written;
-    ff_tally tally;
+    ff_row_count counted;
     ff_game game; /* up to the last row */
     int move;     /* that row's */
 } writer;
@@ -124,8 +123,8 @@ static void finish_game(writer *out) {
 }
 
 static void add_to_game(writer *out, const ff_position *row) {
-    const bool first = !out->tally.positions;
-    if (ff_tally_add(&out->tally, row) || !extend(&out->game, row->board)) {
+    const bool first = !out->counted.positions;
+    if (ff_row_count_add(&out->counted, row) || !extend(&out->game, row->board)) {
         if (!first) finish_game(out);
         out->game = ff_game_from(row->board, colour_of(row));
     }
@@ -151,6 +150,6 @@ ff_error *ff_write_records(ff_stream *rows, const ff_text_format *format, FILE *
     writer out = {.format = format, .stream = stream, .written = written};
     if (format->header) fputs(format->header, stream);
     FF_TRY(ff_stream_each(rows, write_rows, &out));
-    if (out.tally.positions) finish_game(&out);
+    if (out.counted.positions) finish_game(&out);
     return NULL;
 }

@@ -1,8 +1,8 @@
 /* What people type: moves and boards, lists of openings, players, and numbers. */
-#include "arena/openings.h"
 #include "arena/player.h"
 #include "base/number.h"
 #include "core/notation.h"
+#include "datasets/openings.h"
 #include "fuzz.h"
 
 /* A game that is read can be written, and read again. */
@@ -18,13 +18,11 @@ static bool read_game(const char *text) {
 }
 
 static bool read_openings(const char *data, size_t size, bool reversi) {
-    ff_text *text = NULL;
-    if (!succeeds(ff_text_open_memory("input", data, size, &text))) return false;
+    const ff_opening_file file = {.path = as_file(data, size)};
     ff_openings openings = {0};
-    const bool sound = succeeds(ff_openings_read(&openings, text, reversi));
+    const bool sound = succeeds(ff_openings_read(&openings, &file, reversi, NULL));
     for (size_t i = 0; i < openings.count; i++) REQUIRE(!ff_board_is_over(openings.games[i].board));
     ff_openings_free(&openings);
-    ff_text_close(text);
     return sound;
 }
 

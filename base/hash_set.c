@@ -1,4 +1,4 @@
-#include "arena/hash_set.h"
+#include "base/hash_set.h"
 #include <stdlib.h>
 
 static bool insert(ff_hash_set *set, uint64_t hash) {

@@ -1,7 +1,7 @@
 /* Making balanced openings. */
 #pragma once
-#include "arena/openings.h"
 #include "base/progress.h"
+#include "datasets/openings.h"
 #include "eval/weights.h"
 
 typedef struct {

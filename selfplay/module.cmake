@@ -4,7 +4,7 @@ foreach(start othello reversi)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
   file(STRINGS ${source} lines REGEX "^[a-h]")
   list(JOIN lines "\",\n\"" strings)
-  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/arena/${start}_openings.inc
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/selfplay/${start}_openings.inc
        CONTENT "\"@strings@\"\n" @ONLY)
 endforeach()
-target_include_directories(ff_arena PRIVATE ${PROJECT_BINARY_DIR}/generated/arena)
+target_include_directories(ff_selfplay PRIVATE ${PROJECT_BINARY_DIR}/generated/selfplay)

@@ -1,8 +1,11 @@
-#include "arena/openings.h"
-#include "arena/builtin_openings.h"
+#include "datasets/openings.h"
+#include "base/file.h"
 #include "base/random.h"
+#include "core/notation.h"
 #include <stdlib.h>
 #include <string.h>
+
+enum { FIRST_CAPACITY = 1024 };
 
 ff_error *ff_start_parse(const char *name, bool *reversi) {
     *reversi = strcmp(name, "reversi") == 0;
@@ -20,7 +23,7 @@ ff_error *ff_openings_add(ff_openings *openings, const ff_game *game) {
     if (openings->count == FF_MAX_OPENINGS)
         return FF_FAIL("there are more than %d openings; use a shorter list", FF_MAX_OPENINGS);
     if (openings->count == openings->capacity) {
-        const size_t capacity = 2 * openings->capacity + 1024;
+        const size_t capacity = 2 * openings->capacity + FIRST_CAPACITY;
         ff_game *games = realloc(openings->games, capacity * sizeof *games);
         if (!games) return FF_NO_MEMORY();
         openings->games = games;
@@ -30,12 +33,26 @@ ff_error *ff_openings_add(ff_openings *openings, const ff_game *game) {
     return NULL;
 }
 
-ff_error *ff_openings_add_builtin(ff_openings *openings, bool reversi) {
-    for (size_t i = 0; i < ff_builtin_opening_count(reversi); i++) {
-        const ff_game game = ff_builtin_opening(reversi, i);
-        FF_TRY(ff_openings_add(openings, &game));
-    }
-    return NULL;
+static void print_opening(const ff_game *game, FILE *stream) {
+    char board[FF_BOARD_TEXT], moves[FF_TRANSCRIPT_TEXT];
+    const bool usual_start =
+        ff_board_equal(game->start, FF_START) || ff_board_equal(game->start, FF_REVERSI_START);
+    if (!game->count || game->start_colour != FF_BLACK || !usual_start)
+        fprintf(stream, "%s;", ff_board_format(game->start, game->start_colour, board));
+    /* Any other pass is implied by the move after it. */
+    const bool ends_in_pass = game->count && game->moves[game->count - 1] == FF_PASS;
+    fprintf(stream, "%s%s\n", ff_game_format(game, moves), ends_in_pass ? "pass" : "");
+}
+
+void ff_openings_print(const ff_openings *openings, FILE *stream) {
+    for (size_t i = 0; i < openings->count; i++) print_opening(&openings->games[i], stream);
+}
+
+ff_error *ff_openings_save(const ff_openings *openings, const char *path) {
+    ff_atomic_file file;
+    FF_TRY(ff_atomic_open(&file, path));
+    ff_openings_print(openings, file.stream);
+    return ff_atomic_commit(&file);
 }
 
 void ff_openings_shuffle(ff_openings *openings, uint64_t seed) {

@@ -5,10 +5,10 @@
 
 typedef struct {
     uint64_t positions, games, unlabelled, shards;
-} ff_stored;
+} ff_saved_data;
 
 /* `path` is a new or empty folder, or a new file ending in .h5 for one shard of up to 4,194,304
  * rows. It appears whole or not at all, with the same bytes on any number of threads. No game
  * spans two shards. A stream with no rows is an error. */
-FF_CHECKED ff_error *ff_store(ff_stream *stream, const char *path, const ff_shard_origin *origin,
-                              int threads, ff_stored *stored);
+FF_CHECKED ff_error *ff_data_save(ff_stream *stream, const char *path,
+                                  const ff_shard_origin *origin, int threads, ff_saved_data *saved);

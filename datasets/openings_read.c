@@ -1,6 +1,7 @@
 /* Reading a user's list of openings. */
-#include "arena/openings.h"
+#include "base/text/text.h"
 #include "core/notation.h"
+#include "datasets/openings.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -59,7 +60,7 @@ static ff_error *add_line(ff_openings *openings, char *line, bool header, bool r
     return ff_openings_add(openings, &game);
 }
 
-ff_error *ff_openings_read(ff_openings *openings, ff_text *text, bool reversi) {
+static ff_error *read_text(ff_openings *openings, ff_text *text, bool reversi) {
     bool header = false;
     for (int titles = 0;;) {
         char *line = NULL;
@@ -79,4 +80,14 @@ ff_error *ff_openings_read(ff_openings *openings, ff_text *text, bool reversi) {
     if (openings->count) return NULL;
     return FF_FAIL("%s has no openings; write one on each line, such as f5d6c3d3",
                    ff_text_name(text));
+}
+
+ff_error *ff_openings_read(ff_openings *openings, const ff_opening_file *file, bool reversi,
+                           const ff_progress *progress) {
+    (void)progress;
+    ff_text *text = NULL;
+    FF_TRY(ff_text_open(file->path, &text));
+    ff_error *error = read_text(openings, text, reversi);
+    ff_text_close(text);
+    return error;
 }

@@ -1,7 +1,8 @@
-#include "arena/balance.h"
-#include "arena/builtin_openings.h"
+#include "base/file.h"
 #include "core/notation.h"
 #include "search/search.h"
+#include "selfplay/balance.h"
+#include "selfplay/builtin_openings.h"
 #include "support/random_weights.h"
 #include <string.h>
 
@@ -19,11 +20,9 @@ static void our_openings_are_many_legal_and_distinct(void **state) {
 }
 
 static ff_error *read_list(const char *list, ff_openings *openings) {
-    ff_text *text = NULL;
-    assert_ok(ff_text_open_memory("list", list, strlen(list), &text));
-    ff_error *error = ff_openings_read(openings, text, false);
-    ff_text_close(text);
-    return error;
+    const ff_opening_file file = {.path = scratch_file("list")};
+    assert_ok(ff_file_write(file.path, list, strlen(list)));
+    return ff_openings_read(openings, &file, false, NULL);
 }
 
 static void lists_are_read_as_people_write_them(void **state) {
@@ -74,13 +73,11 @@ static void bad_lists_are_refused_by_line(void **state) {
 
 static void the_xot_list_is_read_whole(void **state) {
     (void)state;
-    ff_text *text = NULL;
-    assert_ok(ff_text_open(shared_file("xot/openingslarge.txt"), &text));
+    const ff_opening_file file = {.path = shared_file("xot/openingslarge.txt")};
     ff_openings openings = {0};
-    assert_ok(ff_openings_read(&openings, text, false));
+    assert_ok(ff_openings_read(&openings, &file, false, NULL));
     assert_int_equal(openings.count + openings.duplicates, 10784);
     ff_openings_free(&openings);
-    ff_text_close(text);
 }
 
 static void generated_openings_are_even_and_repeatable(void **state) {

@@ -1,4 +1,4 @@
-#include "arena/balance.h"
+#include "selfplay/balance.h"
 #include "base/random.h"
 #include "base/threads.h"
 #include "search/search.h"

@@ -1,5 +1,5 @@
 /* Each thread in turn takes a shard's worth of rows, then compresses it while others read. */
-#include "datasets/store.h"
+#include "datasets/save.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/threads.h"
@@ -24,8 +24,8 @@ typedef struct {
     bool done;
     ff_position carried[GAME_ROWS]; /* the last shard's unfinished game */
     size_t carried_count;
-    ff_tally tally;
-    ff_stored stored;
+    ff_row_count counted;
+    ff_saved_data saved;
 } job;
 
 static ff_error *take_rows(job *work, ff_position *rows, size_t capacity, size_t *count) {
@@ -43,10 +43,10 @@ static ff_error *take_rows(job *work, ff_position *rows, size_t capacity, size_t
     *count -= work->carried_count = tail;
     memcpy(work->carried, rows + *count, tail * sizeof *rows);
     for (size_t i = 0; i < *count; i++) {
-        ff_tally_add(&work->tally, &rows[i]);
-        work->stored.unlabelled += isnan(rows[i].label) != 0;
+        ff_row_count_add(&work->counted, &rows[i]);
+        work->saved.unlabelled += isnan(rows[i].label) != 0;
     }
-    work->stored.shards += *count > 0;
+    work->saved.shards += *count > 0;
     return NULL;
 }
 
@@ -65,7 +65,7 @@ static ff_error *write_shards(void *context, int thread) {
         size_t count = 0;
         char path[FF_PATH_MAX];
         pthread_mutex_lock(&work->lock);
-        const uint64_t number = work->stored.shards;
+        const uint64_t number = work->saved.shards;
         if (!error && !work->done) error = take_rows(work, rows, SHARD_ROWS, &count);
         work->done |= error != NULL;
         pthread_mutex_unlock(&work->lock);
@@ -76,7 +76,7 @@ static ff_error *write_shards(void *context, int thread) {
 }
 
 static ff_error *refuse_nothing(const job *work) {
-    return work->tally.positions ? NULL : FF_FAIL("there are no positions to write");
+    return work->counted.positions ? NULL : FF_FAIL("there are no positions to write");
 }
 
 /* Hidden files are no part of a dataset. */
@@ -96,7 +96,7 @@ static ff_error *already_there(const char *path) {
 
 static ff_error *move_shards(const job *work, const char *folder) {
     if (!is_empty_folder(folder)) return already_there(folder);
-    for (uint64_t i = 0; i < work->stored.shards; i++) {
+    for (uint64_t i = 0; i < work->saved.shards; i++) {
         char from[FF_PATH_MAX], to[FF_PATH_MAX];
         FF_TRY(shard_path(from, work->folder, i));
         FF_TRY(shard_path(to, folder, i));
@@ -107,7 +107,7 @@ static ff_error *move_shards(const job *work, const char *folder) {
 
 /* The shards are made in a hidden folder, which then takes the name `path`. A folder that already
  * exists may be a mount point or someone's working folder, so it stays, and they move into it. */
-static ff_error *store_folder(job *work, const char *path, int threads) {
+static ff_error *save_folder(job *work, const char *path, int threads) {
     const bool existed = ff_path_exists(path);
     if (existed && !is_empty_folder(path)) return already_there(path);
     char target[FF_PATH_MAX];
@@ -131,7 +131,7 @@ static ff_error *store_folder(job *work, const char *path, int threads) {
     return error;
 }
 
-static ff_error *store_file(job *work, const char *path) {
+static ff_error *save_file(job *work, const char *path) {
     if (ff_path_exists(path)) return already_there(path);
     FF_SCOPED ff_position *rows = FF_OWN(malloc((SINGLE_ROWS + 1) * sizeof *rows));
     if (!rows) return FF_NO_MEMORY();
@@ -144,14 +144,14 @@ static ff_error *store_file(job *work, const char *path) {
     return ff_shard_write(path, rows, count, work->origin, NULL);
 }
 
-ff_error *ff_store(ff_stream *stream, const char *path, const ff_shard_origin *origin, int threads,
-                   ff_stored *stored) {
+ff_error *ff_data_save(ff_stream *stream, const char *path, const ff_shard_origin *origin,
+                       int threads, ff_saved_data *saved) {
     job work = {.stream = stream, .origin = origin, .lock = PTHREAD_MUTEX_INITIALIZER};
     const char *dot = strrchr(path, '.');
     const bool single = dot && strcasecmp(dot, ".h5") == 0;
-    FF_TRY(single ? store_file(&work, path) : store_folder(&work, path, threads));
-    *stored = work.stored;
-    stored->positions = work.tally.positions;
-    stored->games = work.tally.games;
+    FF_TRY(single ? save_file(&work, path) : save_folder(&work, path, threads));
+    *saved = work.saved;
+    saved->positions = work.counted.positions;
+    saved->games = work.counted.games;
     return NULL;
 }
