@@ -22,7 +22,8 @@ ff_require_only_libc(base core eval search)
 # The pipeline.
 ff_module(hdf5 FOLDER base/hdf5 USES base LIBRARIES HDF5::HDF5)
 ff_module(json FOLDER base/json USES base LIBRARIES PkgConfig::JANSSON)
-ff_module(text FOLDER base/text USES base LIBRARIES ZLIB::ZLIB PkgConfig::ARCHIVE)
+ff_module(text FOLDER base/text USES base LIBRARIES ZLIB::ZLIB PkgConfig::ARCHIVE
+          ${CSV_LIBRARY} ${UNISTRING_LIBRARY})
 ff_module(exchange USES search hdf5 json text LIBRARIES PkgConfig::XXHASH)
 ff_module(datasets USES core hdf5 json text LIBRARIES PkgConfig::XXHASH)
 ff_module(selfplay USES exchange datasets)

@@ -9,3 +9,6 @@ pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
 pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
+# These two come without a file for pkg-config.
+find_library(CSV_LIBRARY csv REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)

@@ -16,9 +16,11 @@ ff_error *ff_nboard_game_parse(const char *text, ff_game *game, ff_game_clock cl
     *game = read.game;
     for (int colour = FF_BLACK; colour <= FF_WHITE; colour++) {
         const ff_ggf_clock clock = read.clocks[colour];
-        clocks[colour] = (ff_game_clock){.running = clock.seconds > 0 || clock.increment > 0,
-                                         .left = clock.seconds,
-                                         .increment = clock.increment};
+        clocks[colour] =
+            (ff_game_clock){.running = clock.seconds > 0 || clock.increment > 0 || clock.grace > 0,
+                            .left = clock.seconds,
+                            .increment = clock.increment,
+                            .grace = clock.grace};
     }
     for (int ply = 0; ply < game->count; ply++)
         ff_game_clock_charge(&clocks[(game->start_colour + ply) % 2], read.seconds[ply]);

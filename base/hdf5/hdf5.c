@@ -45,15 +45,30 @@ ff_error *ff_h5_cause(void) {
 }
 
 hid_t ff_h5_native(ff_h5_type type) {
-    const hid_t types[] = {H5T_NATIVE_INT8,   H5T_NATIVE_UINT8,  H5T_NATIVE_INT16,
-                           H5T_NATIVE_INT32,  H5T_NATIVE_UINT32, H5T_NATIVE_INT64,
-                           H5T_NATIVE_UINT64, H5T_NATIVE_FLOAT,  H5T_NATIVE_DOUBLE};
+    const hid_t types[] = {[FF_H5_I8] = H5T_NATIVE_INT8,    [FF_H5_U8] = H5T_NATIVE_UINT8,
+                           [FF_H5_I16] = H5T_NATIVE_INT16,  [FF_H5_I32] = H5T_NATIVE_INT32,
+                           [FF_H5_U32] = H5T_NATIVE_UINT32, [FF_H5_I64] = H5T_NATIVE_INT64,
+                           [FF_H5_U64] = H5T_NATIVE_UINT64, [FF_H5_F32] = H5T_NATIVE_FLOAT,
+                           [FF_H5_F64] = H5T_NATIVE_DOUBLE};
     return types[type];
 }
 
 size_t ff_h5_type_size(ff_h5_type type) {
-    static const uint8_t sizes[] = {1, 1, 2, 4, 4, 8, 8, 4, 8};
+    static const uint8_t sizes[] = {
+        [FF_H5_I8] = 1,  [FF_H5_U8] = 1,  [FF_H5_I16] = 2, [FF_H5_I32] = 4, [FF_H5_U32] = 4,
+        [FF_H5_I64] = 8, [FF_H5_U64] = 8, [FF_H5_F32] = 4, [FF_H5_F64] = 8};
     return sizes[type];
+}
+
+#define SIGNATURE "\211HDF\r\n\32\n"
+/* The signature is at the start, or after a user block whose size is a power of two. */
+enum { SIGNATURE_BYTES = 8, LEAST_USER_BLOCK = 512, MOST_USER_BLOCK = 4096 };
+
+bool ff_h5_has_signature(const void *data, size_t size) {
+    for (size_t at = 0; at <= MOST_USER_BLOCK && at + SIGNATURE_BYTES <= size;
+         at = at ? 2 * at : LEAST_USER_BLOCK)
+        if (memcmp((const char *)data + at, SIGNATURE, SIGNATURE_BYTES) == 0) return true;
+    return false;
 }
 
 bool ff_h5_is_hdf5(const char *path) {
@@ -61,70 +76,95 @@ bool ff_h5_is_hdf5(const char *path) {
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return false;
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return false;
-    char signature[8];
-    bool found = false;
-    for (off_t at = 0; !found && at <= 4096; at = at ? 2 * at : 512) /* after any user block */
-        found =
-            pread(descriptor, signature, 8, at) == 8 && !memcmp(signature, "\211HDF\r\n\32\n", 8);
+    char head[MOST_USER_BLOCK + SIGNATURE_BYTES];
+    const ssize_t size = read(descriptor, head, sizeof head);
     close(descriptor);
-    return found;
+    return size > 0 && ff_h5_has_signature(head, (size_t)size);
 }
 
-static ff_error *attach(ff_h5 *file, bool create) {
+static ff_error *new_file(const char *path, ff_h5 **out) {
+    *out = NULL;
+    if (strlen(path) >= FF_PATH_MAX) return FF_FAIL("the path '%.60s...' is too long", path);
+    ff_h5 *file = *out = calloc(1, sizeof *file);
+    if (!file) return FF_NO_MEMORY();
+    file->id = H5I_INVALID_HID;
+    snprintf(file->path, sizeof file->path, "%s", path);
+    return NULL;
+}
+
+static ff_error *close_on_error(ff_error *error, ff_h5 **file) {
+    if (!error) return NULL;
+    ff_h5_close(*file);
+    *file = NULL;
+    return error;
+}
+
+/* Finished files never change, so they need no lock, which a network disk may lack. */
+static hid_t unlocked_access(void) {
+    const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
+    H5Pset_file_locking(access, false, true);
+    return access;
+}
+
+static ff_error *attach_new(ff_h5 *file) {
     FF_H5_LOCKED;
-    FF_HID access = H5Pcreate(H5P_FILE_ACCESS);
-    FF_H5_TRY(H5Pset_file_locking(access, false, true)); /* finished files never change */
-    if (create) {
-        FF_HID creation = H5Pcreate(H5P_FILE_CREATE);
-        FF_H5_TRY(H5Pset_obj_track_times(creation, false));
-        /* The oldest layout in which the index of chunks has a checksum too. */
-        FF_H5_TRY(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
-        FF_H5_TRY(file->id = H5Fcreate(file->pending.temporary, H5F_ACC_TRUNC, creation, access));
-    } else {
-        FF_H5_TRY(file->id = H5Fopen(file->path, H5F_ACC_RDONLY, access));
-    }
+    FF_HID access = unlocked_access();
+    FF_HID creation = H5Pcreate(H5P_FILE_CREATE);
+    FF_H5_TRY(H5Pset_obj_track_times(creation, false));
+    /* The oldest layout in which the index of chunks has a checksum too. */
+    FF_H5_TRY(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
+    FF_H5_TRY(file->id = H5Fcreate(file->pending.temporary, H5F_ACC_TRUNC, creation, access));
     return NULL;
 }
 
 static ff_error *begin_writing(ff_h5 *file, const char *format, int version) {
     FF_TRY(ff_atomic_open(&file->pending, file->path));
-    ff_error *error = attach(file, true);
+    ff_error *error = attach_new(file);
     if (error) return FF_WRAP(error, "cannot write '%s'", file->path);
     FF_TRY(ff_h5_set_text(file, "format", format));
     return ff_h5_set_integer(file, "version", (uint64_t)version);
 }
 
-static ff_error *begin_reading(ff_h5 *file, const char *format, int version) {
-    if (access(file->path, R_OK) != 0) return FF_ERRNO("cannot open '%s'", file->path);
-    if (!ff_h5_is_hdf5(file->path))
+ff_error *ff_h5_create(const char *path, const char *format, int version, ff_h5 **out) {
+    FF_TRY(new_file(path, out));
+    return close_on_error(begin_writing(*out, format, version), out);
+}
+
+/* Opens the image if there is one, and otherwise the file's path. */
+static ff_error *attach_stored(ff_h5 *file, const void *image, size_t size) {
+    FF_H5_LOCKED;
+    FF_HID access = unlocked_access();
+    /* HDF5 tells images apart by name, and refuses a name that a file on disk has. */
+    char image_name[64];
+    snprintf(image_name, sizeof image_name, "/dev/null/%p", (void *)file);
+    if (image) {
+        FF_H5_TRY(H5Pset_fapl_core(access, size, false));
+        FF_H5_TRY(H5Pset_file_image(access, (void *)image, size));
+    }
+    FF_H5_TRY(file->id = H5Fopen(image ? image_name : file->path, H5F_ACC_RDONLY, access));
+    return NULL;
+}
+
+static ff_error *begin_reading(ff_h5 *file, const void *image, size_t size, const char *format,
+                               int version) {
+    if (!(image ? ff_h5_has_signature(image, size) : ff_h5_is_hdf5(file->path)))
         return FF_FAIL("'%s' is not an HDF5 file, or is damaged", file->path);
-    ff_error *error = attach(file, false);
+    ff_error *error = attach_stored(file, image, size);
     if (error) return FF_WRAP(error, "'%s' is damaged", file->path);
     return format ? ff_h5_expect(file, format, version) : NULL;
 }
 
-static ff_error *begin(ff_error *(*how)(ff_h5 *, const char *, int), const char *path,
-                       const char *format, int version, ff_h5 **out) {
-    *out = NULL;
-    if (strlen(path) >= FF_PATH_MAX) return FF_FAIL("the path '%.60s...' is too long", path);
-    ff_h5 *file = calloc(1, sizeof *file);
-    if (!file) return FF_NO_MEMORY();
-    file->id = H5I_INVALID_HID;
-    snprintf(file->path, sizeof file->path, "%s", path);
-    ff_error *error = how(file, format, version);
-    if (error)
-        ff_h5_close(file);
-    else
-        *out = file;
-    return error;
-}
-
-ff_error *ff_h5_create(const char *path, const char *format, int version, ff_h5 **out) {
-    return begin(begin_writing, path, format, version, out);
-}
-
 ff_error *ff_h5_open(const char *path, const char *format, int version, ff_h5 **out) {
-    return begin(begin_reading, path, format, version, out);
+    *out = NULL;
+    if (access(path, R_OK) != 0) return FF_ERRNO("cannot open '%s'", path);
+    FF_TRY(new_file(path, out));
+    return close_on_error(begin_reading(*out, NULL, 0, format, version), out);
+}
+
+ff_error *ff_h5_open_memory(const char *name, const void *data, size_t size, const char *format,
+                            int version, ff_h5 **out) {
+    FF_TRY(new_file(name, out));
+    return close_on_error(begin_reading(*out, data, size, format, version), out);
 }
 
 ff_error *ff_h5_expect(ff_h5 *file, const char *format, int version) {

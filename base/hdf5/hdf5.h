@@ -33,6 +33,8 @@ typedef struct {
 size_t ff_h5_type_size(ff_h5_type type);
 /* Whether the path is a regular file that has HDF5's signature. */
 bool ff_h5_is_hdf5(const char *path);
+/* The same, of a file's first bytes. */
+bool ff_h5_has_signature(const void *data, size_t size);
 
 /* Writing. Array names may hold groups ("positions/label"); attributes belong to the root.
  * `format` and `version` become the attributes of those names. */
@@ -49,6 +51,9 @@ FF_CHECKED ff_error *ff_h5_commit(ff_h5 *file);
 /* Reading. Refuses another format, or a version above `version`. A NULL `format` takes any HDF5
  * file; ff_h5_expect makes the same check later. */
 FF_CHECKED ff_error *ff_h5_open(const char *path, const char *format, int version, ff_h5 **out);
+/* The same, of a whole file in memory, which is copied. `name` is for messages. */
+FF_CHECKED ff_error *ff_h5_open_memory(const char *name, const void *data, size_t size,
+                                       const char *format, int version, ff_h5 **out);
 FF_CHECKED ff_error *ff_h5_expect(ff_h5 *file, const char *format, int version);
 bool ff_h5_has_array(ff_h5 *file, const char *name);
 bool ff_h5_has_attribute(ff_h5 *file, const char *name);

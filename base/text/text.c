@@ -1,236 +1,174 @@
 #include "base/text/text.h"
 #include <errno.h>
-#include <fcntl.h>
-#include <stdbool.h>
+#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-#include <zlib.h>
 
-typedef enum { UNDECIDED, UTF8, UTF16_LITTLE, UTF16_BIG } encoding;
-enum { BUFFER = FF_TEXT_PEEK_MAX, END = -1, REPLACEMENT = 0xfffd };
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define DOS_END_OF_FILE '\32'
+enum { BLOCK_BYTES = 1 << 16, MAX_GROWTH = 4 /* of a block, when decoded to UTF-8 */ };
 
 struct ff_text {
-    char *name;
-    int descriptor; /* -1 when reading `memory` */
-    const uint8_t *memory;
-    size_t memory_left;
-    bool started, zipped, within_member, ended, after_cr;
-    z_stream zip;
-    encoding encoding;
+    ff_input *input;
+    bool owns_input, begun, ended, after_cr;
+    const char *encoding; /* NULL for UTF-8, which needs no decoder */
+    iconv_t decoder;
+    bool decoding;
     uint64_t line_number;
-    char *line;
-    size_t length, room;
-    size_t begin, end; /* what is unread of `bytes` */
-    uint8_t bytes[BUFFER], packed[BUFFER];
+    char *buffer;            /* decoded text, with a zero byte at `end` */
+    size_t begin, end, room; /* lines before `begin` were given */
+    size_t undecoded_size;   /* a character may be split between two reads */
+    char undecoded[BLOCK_BYTES];
 };
 
-ff_error *ff_text_open_memory(const char *name, const void *data, size_t size, ff_text **out) {
+ff_error *ff_text_open_member(ff_input *input, const char *encoding, ff_text **out) {
     ff_text *text = *out = calloc(1, sizeof *text);
     if (!text) return FF_NO_MEMORY();
-    text->descriptor = -1;
-    text->memory = data;
-    text->memory_left = size;
-    if ((text->name = strdup(name))) return NULL;
-    free(text);
-    *out = NULL;
-    return FF_NO_MEMORY();
+    text->input = input;
+    text->encoding = encoding;
+    return NULL;
+}
+
+static ff_error *adopt(ff_input *input, ff_text **out) {
+    ff_error *error = ff_text_open_member(input, NULL, out);
+    if (*out)
+        (*out)->owns_input = true;
+    else
+        ff_input_close(input);
+    return error;
 }
 
 ff_error *ff_text_open(const char *path, ff_text **out) {
+    ff_input *input = NULL;
     *out = NULL;
-    const bool standard = !path || strcmp(path, "-") == 0;
-    const char *name = standard ? "standard input" : path;
-    const int descriptor =
-        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return FF_ERRNO("cannot open '%s'", name);
-    ff_error *error = ff_text_open_memory(name, NULL, 0, out);
-    if (*out)
-        (*out)->descriptor = descriptor;
-    else
-        close(descriptor);
-    return error;
+    FF_TRY(ff_input_open(path, &input));
+    return adopt(input, out);
+}
+
+ff_error *ff_text_open_memory(const char *name, const void *data, size_t size, ff_text **out) {
+    ff_input *input = NULL;
+    *out = NULL;
+    FF_TRY(ff_input_open_memory(name, data, size, &input));
+    return adopt(input, out);
 }
 
 void ff_text_close(ff_text *text) {
     if (!text) return;
-    if (text->descriptor >= 0) close(text->descriptor);
-    if (text->zipped) inflateEnd(&text->zip);
-    free(text->name);
-    free(text->line);
+    if (text->owns_input) ff_input_close(text->input);
+    if (text->decoding) iconv_close(text->decoder);
+    free(text->buffer);
     free(text);
 }
 
 const char *ff_text_name(const ff_text *text) {
-    return text->name;
+    return ff_input_name(text->input);
 }
 
 uint64_t ff_text_line_number(const ff_text *text) {
     return text->line_number;
 }
 
-static ff_error *read_source(ff_text *text, uint8_t *into, size_t room, size_t *size) {
-    if (text->descriptor < 0) {
-        *size = room < text->memory_left ? room : text->memory_left;
-        if (!*size) return NULL;
-        memcpy(into, text->memory, *size);
-        text->memory += *size;
-        text->memory_left -= *size;
-        return NULL;
-    }
-    ssize_t got = 0;
-    while ((got = read(text->descriptor, into, room)) < 0)
-        if (errno != EINTR) return FF_ERRNO("cannot read '%s'", text->name);
-    *size = (size_t)got;
-    return NULL;
+bool ff_text_ready(const ff_text *text) {
+    const size_t unread = text->end - text->begin;
+    const bool only_lf_of_crlf = unread == 1 && text->after_cr && text->buffer[text->begin] == '\n';
+    return (unread && !only_lf_of_crlf) || text->ended || ff_input_ready(text->input);
 }
 
-static ff_error *unzip_more(ff_text *text) {
-    z_stream *zip = &text->zip;
-    if (!zip->avail_in) {
-        size_t size = 0;
-        FF_TRY(read_source(text, text->packed, BUFFER, &size));
-        zip->next_in = text->packed;
-        zip->avail_in = (uInt)size;
-    }
-    text->ended = !zip->avail_in && !text->within_member;
-    if (text->ended) return NULL;
-    zip->next_out = text->bytes + text->end;
-    zip->avail_out = (uInt)(BUFFER - text->end);
-    const int status = inflate(zip, Z_NO_FLUSH);
-    text->end = BUFFER - zip->avail_out;
-    text->within_member = status != Z_STREAM_END;
-    if (status == Z_OK || (status == Z_STREAM_END && inflateReset(zip) == Z_OK)) return NULL;
-    return FF_FAIL("'%s' is a damaged gzip file: %s", text->name,
-                   zip->msg ? zip->msg : "it is cut short");
+/* UTF-16 begins with its mark, or else with an ASCII character, one of whose bytes is zero. */
+static const char *encoding_of(const uint8_t *head, size_t size, const char *stated) {
+    if (size < 2) return stated;
+    if (memcmp(head, "\xff\xfe", 2) == 0 || memcmp(head, "\xfe\xff", 2) == 0) return "UTF-16";
+    if (memcmp(head, BYTE_ORDER_MARK, 2) == 0) return NULL;
+    if (stated || !head[0] == !head[1]) return stated;
+    return head[0] ? "UTF-16LE" : "UTF-16BE";
 }
 
-static ff_error *read_more(ff_text *text) {
-    if (text->zipped) return unzip_more(text);
+static ff_error *begin(ff_text *text) {
+    if (text->owns_input) FF_TRY(ff_input_first(text->input));
     size_t size = 0;
-    FF_TRY(read_source(text, text->bytes + text->end, BUFFER - text->end, &size));
-    text->end += size;
-    text->ended = size == 0;
-    return NULL;
-}
-
-static ff_error *detect_gzip(ff_text *text) {
-    text->started = true;
-    while (text->end < 2 && !text->ended) FF_TRY(read_more(text));
-    if (text->end < 2 || text->bytes[0] != 0x1f || text->bytes[1] != 0x8b) return NULL;
-    text->zip.next_in = memcpy(text->packed, text->bytes, text->end);
-    text->zip.avail_in = (uInt)text->end;
-    text->end = 0;
-    text->zipped = inflateInit2(&text->zip, 16 + MAX_WBITS) == Z_OK;
-    return text->zipped ? NULL : FF_NO_MEMORY();
-}
-
-ff_error *ff_text_peek(ff_text *text, size_t least, const uint8_t **bytes, size_t *size) {
-    if (!text->started) FF_TRY(detect_gzip(text));
-    if (text->end - text->begin < least) {
-        memmove(text->bytes, text->bytes + text->begin, text->end - text->begin);
-        text->end -= text->begin;
-        text->begin = 0;
-        while (text->end < least && text->end < BUFFER && !text->ended) FF_TRY(read_more(text));
-    }
-    *bytes = text->bytes + text->begin;
-    *size = text->end - text->begin;
-    return NULL;
-}
-
-void ff_text_skip(ff_text *text, size_t size) {
-    text->begin += size;
-}
-
-static ff_error *detect_encoding(ff_text *text) {
-    const uint8_t *bytes = NULL;
-    size_t size = 0;
-    FF_TRY(ff_text_peek(text, 2, &bytes, &size));
-    const unsigned mark = size < 2 ? 0 : (unsigned)bytes[0] << 8 | bytes[1];
-    text->encoding = mark == 0xfffe || (mark && !(mark & 0xff)) ? UTF16_LITTLE
-                     : mark == 0xfeff || (mark && mark < 0x100) ? UTF16_BIG
-                                                                : UTF8;
-    return NULL;
+    const uint8_t *head = ff_input_head(text->input, &size);
+    text->encoding = encoding_of(head, size, text->encoding);
+    text->begun = true;
+    if (!text->encoding) return NULL;
+    text->decoder = iconv_open("UTF-8", text->encoding);
+    text->decoding = (intptr_t)text->decoder != -1;
+    if (text->decoding) return NULL;
+    return FF_USAGE("the encoding '%.40s' is unknown; 'iconv -l' lists them", text->encoding);
 }
 
 static ff_error *bad_line(const ff_text *text, const char *problem) {
-    return FF_FAIL("%s, line %llu: %s", text->name, (unsigned long long)text->line_number + 1,
-                   problem);
+    return FF_FAIL("%s, line %llu: %s", ff_text_name(text),
+                   (unsigned long long)text->line_number + 1, problem);
 }
 
-static ff_error *append(ff_text *text, const uint8_t *bytes, size_t size) {
-    const size_t length = text->length + size;
-    if (length > FF_TEXT_LINE_MAX) return bad_line(text, "the line is longer than 16 MB");
-    if (length >= text->room) {
-        char *larger = realloc(text->line, 2 * length + 256);
+static ff_error *read_decoded(ff_text *text, size_t *size) {
+    FF_TRY(ff_input_read(text->input, text->undecoded + text->undecoded_size,
+                         BLOCK_BYTES - text->undecoded_size, size));
+    char *from = text->undecoded, *to = text->buffer + text->end;
+    size_t left = text->undecoded_size + *size, room = (size_t)MAX_GROWTH * BLOCK_BYTES;
+    const bool invalid =
+        iconv(text->decoder, &from, &left, &to, &room) == (size_t)-1 && errno == EILSEQ;
+    text->end = (size_t)(to - text->buffer);
+    text->undecoded_size = left;
+    memmove(text->undecoded, from, left);
+    if (!invalid && (*size || !left)) return NULL;
+    return FF_FAIL("'%s' is not text in %s, or is cut short", ff_text_name(text), text->encoding);
+}
+
+/* Drops the lines that were given, and appends a block. */
+static ff_error *read_more(ff_text *text) {
+    text->end -= text->begin;
+    if (text->begin) memmove(text->buffer, text->buffer + text->begin, text->end);
+    text->begin = 0;
+    const size_t needed = text->end + (size_t)MAX_GROWTH * BLOCK_BYTES + 1;
+    if (needed > text->room) {
+        char *larger = realloc(text->buffer, needed + text->end);
         if (!larger) return FF_NO_MEMORY();
-        text->line = larger;
-        text->room = 2 * length + 256;
+        text->buffer = larger;
+        text->room = needed + text->end;
     }
-    memcpy(text->line + text->length, bytes, size);
-    text->line[text->length = length] = '\0';
-    return NULL;
+    size_t size = 0;
+    ff_error *error =
+        text->decoding ? read_decoded(text, &size)
+                       : ff_input_read(text->input, text->buffer + text->end, BLOCK_BYTES, &size);
+    if (!text->decoding) text->end += size;
+    text->buffer[text->end] = '\0';
+    text->ended = size == 0;
+    if (!error && text->ended && text->owns_input) error = ff_input_expect_end(text->input);
+    return error;
 }
 
-static ff_error *append_character(ff_text *text, int code) {
-    const int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    uint8_t bytes[4] = {(uint8_t)(extra ? 0xff80 >> extra | code >> 6 * extra : code)};
-    for (int i = 1; i <= extra; i++) bytes[i] = (uint8_t)(0x80 | (code >> 6 * (extra - i) & 0x3f));
-    return append(text, bytes, (size_t)extra + 1);
-}
-
-static bool ends_line(int code) {
-    return code == '\n' || code == '\r' || code == 0 || code == END;
-}
-
-/* These two append up to the next character that ends a line, and consume it. */
-static ff_error *take_utf8(ff_text *text, int *ending) {
-    for (;;) {
-        const uint8_t *bytes = NULL;
-        size_t size = 0, plain = 0;
-        FF_TRY(ff_text_peek(text, 1, &bytes, &size));
-        while (plain < size && !ends_line(bytes[plain])) plain++;
-        FF_TRY(append(text, bytes, plain));
-        ff_text_skip(text, plain + (plain < size));
-        *ending = plain < size ? bytes[plain] : END;
-        if (plain < size || !size) return NULL;
-    }
-}
-
-static ff_error *take_utf16(ff_text *text, int *ending) {
-    const int big = text->encoding == UTF16_BIG;
-    for (int high = 0;;) {
-        const uint8_t *bytes = NULL;
-        size_t size = 0;
-        FF_TRY(ff_text_peek(text, 2, &bytes, &size));
-        if (size == 1) return bad_line(text, "this is not text, or is UTF-16 cut short");
-        const int unit = *ending = size ? bytes[!big] << 8 | bytes[big] : END;
-        ff_text_skip(text, size ? 2 : 0);
-        if (ends_line(unit)) return append(text, bytes, 0);
-        const bool first = unit >> 10 == 0x36, second = unit >> 10 == 0x37;
-        const int pair = high ? 0x10000 + ((high & 0x3ff) << 10 | (unit & 0x3ff)) : REPLACEMENT;
-        if (!first) FF_TRY(append_character(text, second ? pair : unit));
-        high = first ? unit : 0;
+/* Reads until the buffer holds the whole of the next line. */
+static ff_error *find_line_end(ff_text *text, size_t *length) {
+    for (*length = 0;;) {
+        if (text->begin < text->end) {
+            if (text->after_cr && text->buffer[text->begin] == '\n') text->begin++;
+            text->after_cr = false;
+            *length += strcspn(text->buffer + text->begin + *length, "\r\n");
+        }
+        if (*length > FF_TEXT_LINE_MAX) return bad_line(text, "the line is longer than 16 MB");
+        if (text->begin + *length < text->end || text->ended) return NULL;
+        FF_TRY(read_more(text));
     }
 }
 
 ff_error *ff_text_line(ff_text *text, char **line) {
     *line = NULL;
-    if (text->encoding == UNDECIDED) FF_TRY(detect_encoding(text));
-    int ending = 0;
-    for (bool again = true; again;) { /* the LF of a CRLF is no line */
-        text->length = 0;
-        FF_TRY(text->encoding == UTF8 ? take_utf8(text, &ending) : take_utf16(text, &ending));
-        again = text->after_cr && ending == '\n' && !text->length;
-        text->after_cr = ending == '\r';
-    }
-    if (ending == 0) return bad_line(text, "this is not text: it holds a zero byte");
-    if (ending == END && text->length && text->line[text->length - 1] == '\32')
-        text->line[--text->length] = '\0'; /* the end-of-file mark of DOS */
-    if (ending == END && !text->length) return NULL;
+    if (!text->begun) FF_TRY(begin(text));
+    size_t length = 0;
+    FF_TRY(find_line_end(text, &length));
+    char *start = text->buffer + text->begin;
+    const bool last = text->begin + length == text->end;
+    if (!last && !start[length]) return bad_line(text, "this is not text: it holds a zero byte");
+    text->after_cr = start[length] == '\r';
+    text->begin += last ? length : length + 1;
+    if (last && length && start[length - 1] == DOS_END_OF_FILE) length--;
+    if (last && !length) return NULL;
+    start[length] = '\0';
     text->line_number++;
     /* On any line, since files get joined. */
-    *line = text->line + (strncmp(text->line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    const size_t mark = strlen(BYTE_ORDER_MARK);
+    *line = strncmp(start, BYTE_ORDER_MARK, mark) == 0 ? start + mark : start;
     return NULL;
 }
 

@@ -12,6 +12,7 @@ typedef struct {
 } ff_table_layout;
 
 typedef struct {
+    ff_input *input;
     ff_text *text;
     char *rest;                 /* what is unread of the current line, or NULL */
     bool broken;                /* the file itself failed, so skipping a record will not help */

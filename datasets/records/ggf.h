@@ -11,6 +11,7 @@ enum {
 /* A clock at the start of the game. All zero is none. */
 typedef struct {
     double seconds, increment;
+    double grace; /* GGF's extension, given once when the time runs out; read but not written */
 } ff_ggf_clock;
 
 /* A game that was read. */

@@ -70,7 +70,8 @@ static ff_ggf_clock clock_of(const ff_tree *tree, const char *own_name) {
     if (!text) text = ff_tree_value(tree, "TI");
     if (!text) return (ff_ggf_clock){0};
     return (ff_ggf_clock){.seconds = scan_seconds(text),
-                          .increment = scan_seconds(after_slash(text))};
+                          .increment = scan_seconds(after_slash(text)),
+                          .grace = scan_seconds(after_slash(after_slash(text)))};
 }
 
 ff_error *ff_ggf_parse(const char *text, ff_ggf_game *out) {

@@ -25,29 +25,29 @@ struct ff_records {
     ff_record record;
 };
 
-static ff_error *adopt(ff_text *text, bool skip_bad, const ff_progress *progress,
+static ff_error *adopt(ff_input *input, bool skip_bad, const ff_progress *progress,
                        ff_records **out) {
     if (!(*out = malloc(sizeof **out))) {
-        ff_text_close(text);
+        ff_input_close(input);
         return FF_NO_MEMORY();
     }
-    **out = (ff_records){.source.text = text, .skip_bad = skip_bad, .progress = progress};
-    return NULL;
+    **out = (ff_records){.source.input = input, .skip_bad = skip_bad, .progress = progress};
+    return ff_text_open_member(input, NULL, &(*out)->source.text);
 }
 
 ff_error *ff_records_open(const char *path, bool skip_bad, const ff_progress *progress,
                           ff_records **out) {
-    ff_text *text = NULL;
+    ff_input *text = NULL;
     *out = NULL;
-    FF_TRY(ff_text_open(path, &text));
+    FF_TRY(ff_input_open(path, &text));
     return adopt(text, skip_bad, progress, out);
 }
 
 ff_error *ff_records_open_memory(const char *name, const void *data, size_t size, bool skip_bad,
                                  ff_records **out) {
-    ff_text *text = NULL;
+    ff_input *text = NULL;
     *out = NULL;
-    FF_TRY(ff_text_open_memory(name, data, size, &text));
+    FF_TRY(ff_input_open_memory(name, data, size, &text));
     return adopt(text, skip_bad, NULL, out);
 }
 
@@ -76,7 +76,8 @@ static ff_error *recognise_text(ff_records *records) {
 static ff_error *recognise(ff_records *records) {
     records->started = true;
     bool wthor = false;
-    ff_error *error = ff_wthor_recognise(&records->source, &wthor);
+    ff_error *error = ff_input_first(records->source.input);
+    if (!error) error = ff_wthor_recognise(&records->source, &wthor);
     if (wthor) records->next = ff_wthor_next;
     if (!error && !wthor) error = recognise_text(records);
     records->ended = error || !records->next;
@@ -124,6 +125,7 @@ ff_error *ff_records_next(ff_records *records, const ff_record **out) {
             *out = record;
         } else {
             records->ended = true;
+            FF_TRY(ff_input_expect_end(records->source.input));
             note_count(records, records->counts.bad, "bad records");
             note_count(records, records->counts.other, "anti games and games of other sizes");
         }
@@ -142,5 +144,6 @@ bool ff_records_recognised(const ff_records *records) {
 void ff_records_close(ff_records *records) {
     if (!records) return;
     ff_text_close(records->source.text);
+    ff_input_close(records->source.input);
     free(records);
 }

@@ -13,9 +13,7 @@ static bool is_header(const uint8_t *bytes) {
 ff_error *ff_wthor_recognise(ff_source *source, bool *recognised) {
     const uint8_t *bytes = NULL;
     size_t size = 0;
-    FF_TRY(ff_text_peek(source->text, 1, &bytes, &size));
-    if (size && (bytes[0] == 0 || (bytes[0] > '\r' && bytes[0] < ' '))) /* text need not wait */
-        FF_TRY(ff_text_peek(source->text, HEADER, &bytes, &size));
+    bytes = ff_input_head(source->input, &size);
     *recognised = size >= HEADER && is_header(bytes);
     if (!*recognised) return NULL;
     const char *name = ff_text_name(source->text);
@@ -28,8 +26,8 @@ ff_error *ff_wthor_recognise(ff_source *source, bool *recognised) {
     if (bytes[12] != 0 && bytes[12] != 8)
         return FF_FAIL("'%s' is a WTHOR file for a board of size %d, not 8", name, bytes[12]);
     if (bytes[13]) return FF_FAIL("'%s' is a WTHOR file of puzzles, not of games", name);
-    ff_text_skip(source->text, HEADER);
-    return NULL;
+    uint8_t header[HEADER];
+    return ff_input_read(source->input, header, HEADER, &size);
 }
 
 static ff_error *play_moves(const uint8_t *codes, ff_game *game) {
@@ -72,15 +70,16 @@ static ff_error *parse(const uint8_t *bytes, int solved_empties, ff_record *reco
 }
 
 ff_error *ff_wthor_next(ff_source *source, ff_record *record, ff_found *found) {
-    const uint8_t *bytes = NULL;
+    uint8_t bytes[RECORD];
     size_t size = 0;
-    ff_error *error = ff_text_peek(source->text, RECORD, &bytes, &size);
+    ff_error *error = NULL;
+    for (size_t got = 1; !error && got && size < RECORD; size += got)
+        error = ff_input_read(source->input, bytes + size, RECORD - size, &got);
     source->broken = error != NULL;
     if (error) return error;
     const uint64_t promised = source->wthor.games;
     if (!size && source->wthor.read >= promised) return NULL;
     record->line = ++source->wthor.read;
-    ff_text_skip(source->text, size < RECORD ? size : RECORD);
     if (size < RECORD) {
         source->wthor.games = 0;
         return FF_FAIL("the file is cut short; its header promises %llu games",

@@ -85,7 +85,8 @@ static void a_pipe_gives_its_line_while_still_open(void **state) {
     assert_ok(ff_text_line(text, &line));
     assert_string_equal(line, "f5");
     ff_text_close(text);
-    close(ends[0]), close(ends[1]);
+    close(ends[0]);
+    close(ends[1]);
 }
 
 int main(void) {

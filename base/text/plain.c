@@ -1,0 +1,41 @@
+#include "base/text/plain.h"
+#include <stdlib.h>
+#include <string.h>
+#include <unictype.h>
+#include <uninorm.h>
+#include <unistr.h>
+
+enum { FRACTION_SLASH = 0x2044, IDEOGRAPHIC_COMMA = 0x3001, FIRST_BEYOND_ASCII = 0x80 };
+
+bool ff_is_ascii(const char *text) {
+    const size_t length = strlen(text);
+    unsigned char all = 0;
+    for (size_t i = 0; i < length; i++) all |= (unsigned char)text[i];
+    return all < FIRST_BEYOND_ASCII;
+}
+
+/* Unicode's compatibility form (NFKC) leaves these as they are. */
+static ucs4_t plain_punctuation(ucs4_t character) {
+    if (character < FIRST_BEYOND_ASCII) return character;
+    if (uc_is_property_dash(character)) return '-';
+    if (uc_is_property_white_space(character)) return ' ';
+    if (uc_is_property_quotation_mark(character)) return '"';
+    if (character == IDEOGRAPHIC_COMMA) return ',';
+    return character == FRACTION_SLASH ? '/' : character;
+}
+
+char *ff_plain_text(const char *text) {
+    size_t size = 0;
+    uint8_t *plain =
+        u8_normalize(UNINORM_NFKC, (const uint8_t *)text, strlen(text) + 1, NULL, &size);
+    if (!plain) return NULL;
+    uint8_t *to = plain; /* never ahead of `from`, since nothing gets longer */
+    for (const uint8_t *from = plain; from < plain + size;) {
+        ucs4_t character = 0;
+        const int length = u8_mbtouc(&character, from, (size_t)(plain + size - from));
+        from += length;
+        if (!uc_is_property_default_ignorable_code_point(character))
+            to += u8_uctomb(to, plain_punctuation(character), length);
+    }
+    return (char *)plain;
+}
