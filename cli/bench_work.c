@@ -1,6 +1,7 @@
 #include "cli/bench_work.h"
 #include "base/random.h"
 #include "core/perft.h"
+#include "exchange/model_file.h"
 #include "selfplay/selfplay.h"
 #include <stdlib.h>
 
@@ -97,31 +98,37 @@ static int16_t noise(ff_random *random, int size) {
     return (int16_t)((int)ff_random_below(random, 2 * (uint64_t)size + 1) - size);
 }
 
-static void fill_network(ff_network *network, uint32_t rows, ff_random *random) {
-    for (size_t i = 0; i < (size_t)rows * network->width; i++)
-        network->vectors[i] = (int8_t)noise(random, 32);
-    for (int c = 0; c < network->width; c++) {
-        for (int ply = 0; ply < FF_PLIES; ply++) network->direct[ply][c] = (int16_t)(c % 2 * 64);
-        for (int i = 0; i < FF_HEADS * FF_HIDDEN; i++)
-            network->hidden[i / FF_HIDDEN][c][i % FF_HIDDEN] = noise(random, 256);
-    }
-    for (int i = 0; i < FF_HEADS * FF_HIDDEN; i++)
-        network->out[i / FF_HIDDEN][i % FF_HIDDEN] = noise(random, 64);
+static int16_t *words_named(const ff_weights *weights, const char *name) {
+    return ff_tensors_find(&weights->tensors, name)->data;
 }
 
-ff_error *ff_bench_weights(ff_model model, ff_weights **out) {
-    ff_pattern_set *set = NULL;
-    FF_TRY(ff_pattern_set_open("edax", &set));
-    const bool network = model == FF_MODEL_NETWORK;
-    ff_error *error =
-        ff_weights_new(set->text, network ? FF_ZERO_NETWORK : FF_ZERO_COEFFICIENTS, 32, out);
-    const uint32_t rows = set->rows;
-    ff_pattern_set_free(set);
-    if (error) return error;
-    ff_random random = ff_random_stream(SEED, model);
-    if (network) fill_network((*out)->network, rows, &random);
-    for (size_t row = 0; !network && row < rows; row++)
-        (*out)->coefficients[row * FF_BASIS] = noise(&random, FF_DISC / 2);
+static void fill_network(ff_weights *weights, ff_random *random) {
+    const ff_layers *layers = &weights->model.layers;
+    const ff_tensor *vectors = ff_tensors_find(&weights->tensors, "vectors");
+    for (size_t i = 0; i < ff_tensor_count(vectors); i++)
+        ((int8_t *)vectors->data)[i] = (int8_t)noise(random, 32);
+    const int units = layers->units[0];
+    const int all_units = ff_head_count(layers->head_plies) * units;
+    int16_t *direct = words_named(weights, "direct");
+    int16_t *hidden = words_named(weights, "hidden");
+    for (int c = 0; c < layers->width; c++) {
+        for (int ply = 0; ply < FF_PLIES; ply++)
+            direct[ply * layers->width + c] = (int16_t)(c % 2 * 64);
+        for (int i = 0; i < all_units; i++)
+            hidden[(i / units * layers->width + c) * units + i % units] = noise(random, 256);
+    }
+    for (int i = 0; i < all_units; i++) words_named(weights, "out")[i] = noise(random, 64);
+}
+
+ff_error *ff_bench_weights(bool network, ff_weights **out) {
+    ff_model model;
+    FF_TRY(ff_model_open("edax", &model));
+    model.layers = network ? ff_plain_network(32) : (ff_layers){.kind = FF_LINEAR};
+    FF_TRY(ff_weights_new(&model, out));
+    ff_random random = ff_random_stream(SEED, network);
+    if (network) fill_network(*out, &random);
+    for (size_t row = 0; !network && row < model.rows; row++)
+        words_named(*out, "coefficients")[row * FF_BASIS] = noise(&random, FF_DISC / 2);
     ff_weights_prepare(*out);
     return NULL;
 }
@@ -141,9 +148,9 @@ static ff_error *count_nodes(const ff_weights *weights, uint64_t *nodes) {
 
 ff_error *ff_bench_signature(uint64_t *nodes) {
     *nodes = 0;
-    for (ff_model model = FF_MODEL_PATTERNS; model <= FF_MODEL_NETWORK; model++) {
+    for (int network = 0; network <= 1; network++) {
         ff_weights *weights = NULL;
-        FF_TRY(ff_bench_weights(model, &weights));
+        FF_TRY(ff_bench_weights(network, &weights));
         ff_error *error = count_nodes(weights, nodes);
         ff_weights_free(weights);
         if (error) return error;

@@ -24,7 +24,7 @@ FF_CHECKED ff_bench_work ff_bench_perft, ff_bench_evaluate, ff_bench_search, ff_
     ff_bench_selfplay, ff_bench_train;
 
 /* Seeded noise in the shape of an evaluator, the same on every machine. */
-FF_CHECKED ff_error *ff_bench_weights(ff_model model, ff_weights **out);
+FF_CHECKED ff_error *ff_bench_weights(bool network, ff_weights **out);
 /* The nodes of fixed searches with those weights: it changes only if the search or evaluation do.
  */
 FF_CHECKED ff_error *ff_bench_signature(uint64_t *nodes);

@@ -12,9 +12,9 @@ typedef struct {
     const ff_progress *progress;
 } ff_distillation;
 
-/* Fits patterns of `set` to the games that `source` plays against itself. The result does not
+/* Fits `model` to the games that `source` plays against itself. The result does not
  * depend on the number of threads. */
-FF_CHECKED ff_error *ff_distill(const ff_weights *source, const ff_pattern_set *set,
+FF_CHECKED ff_error *ff_distill(const ff_weights *source, const ff_model *model,
                                 const ff_distillation *job, ff_weights **out);
 
 typedef struct {

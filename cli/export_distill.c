@@ -148,13 +148,11 @@ static ff_error *run_rounds(lesson *self, ff_trainer *trainer) {
     return NULL;
 }
 
-ff_error *ff_distill(const ff_weights *source, const ff_pattern_set *set,
-                     const ff_distillation *job, ff_weights **out) {
+ff_error *ff_distill(const ff_weights *source, const ff_model *model, const ff_distillation *job,
+                     ff_weights **out) {
     *out = NULL;
-    const ff_trainer_shape shape = {
-        .model = FF_MODEL_PATTERNS, .set_text = set->text, .seed = job->seed};
     ff_trainer *trainer = NULL;
-    FF_TRY(ff_trainer_new(&shape, &trainer));
+    FF_TRY(ff_trainer_new(model, job->seed, &trainer));
     lesson current = {.source = source, .job = job};
     ff_error *error = run_rounds(&current, trainer);
     if (!error) error = ff_trainer_weights(trainer, job->threads, &current.copy);

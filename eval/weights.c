@@ -2,98 +2,116 @@
 #include "base/memory.h"
 #include "eval/weights_kernel.h"
 #include <math.h>
-#include <stddef.h>
 #include <string.h>
-#include <strings.h>
 
-static bool allocate(ff_weights *weights, ff_weights_shape shape, int width) {
-    const size_t rows = weights->set->rows, entries = weights->set->entries;
-    if (shape != FF_ZERO_NETWORK) {
-        weights->tables = ff_table_alloc(FF_PLIES * entries * sizeof(int16_t));
-        if (shape == FF_ZERO_TABLES) return weights->tables;
-        weights->coefficients = ff_table_alloc(rows * FF_BASIS * sizeof(int16_t));
-        return weights->tables && weights->coefficients;
-    }
-    weights->model = FF_MODEL_NETWORK;
-    ff_network *network = weights->network = ff_table_alloc(sizeof *network);
-    if (!network) return false;
-    network->width = width;
-    network->vectors = ff_table_alloc(rows * width);
-    network->entry_vectors = ff_table_alloc(entries * width);
-    if (!network->vectors || !network->entry_vectors) return false;
-    memset(network->entry_vectors, 128, entries * width);
-    return true;
+uint64_t ff_weights_memory(const ff_model *model) {
+    const ff_tensors tensors = ff_model_tensors(model);
+    uint64_t for_an_entry = sizeof(uint32_t); /* its row's number */
+    if (model->layers.kind == FF_NETWORK) for_an_entry += ff_stride_of(model->layers.width);
+    if (model->layers.kind == FF_LINEAR) for_an_entry += FF_PLIES * sizeof(int16_t);
+    return ff_tensors_bytes(&tensors) + model->entries * for_an_entry;
 }
 
-ff_error *ff_weights_new(const char *set_text, ff_weights_shape shape, int width,
-                         ff_weights **out) {
-    if (shape == FF_ZERO_NETWORK && width != 32 && width != 64)
-        return FF_FAIL("a network is 32 or 64 wide, not %d", width);
+static ff_error *allocate(ff_weights *weights) {
+    const ff_model *model = &weights->model;
+    FF_TRY(ff_feature_set_new(model, &weights->set));
+    weights->tensors = ff_model_tensors(model);
+    for (int i = 0; i < weights->tensors.count; i++) {
+        ff_tensor *tensor = &weights->tensors.items[i];
+        tensor->data = ff_table_alloc(ff_tensor_bytes(tensor));
+        if (!tensor->data) return FF_NO_MEMORY();
+    }
+    if (model->layers.kind == FF_NETWORK)
+        weights->network = ff_network_new(model);
+    else if (model->layers.kind == FF_LINEAR)
+        weights->tables = ff_table_alloc((size_t)FF_PLIES * model->entries * sizeof(int16_t));
+    else
+        weights->tables = weights->tensors.items[0].data;
+    if (weights->network) ff_weights_prepare(weights);
+    return weights->network || weights->tables ? NULL : FF_NO_MEMORY();
+}
+
+ff_error *ff_weights_new(const ff_model *model, ff_weights **out) {
+    *out = NULL;
+    if (model->layers.kind == FF_NO_LAYERS)
+        return FF_FAIL("the model has no layers; add a line such as 'sum 64' or 'linear'");
+    FF_TRY(ff_memory_check("this model", ff_weights_memory(model),
+                           "use fewer or shorter patterns, or a smaller width"));
     ff_weights *weights = calloc(1, sizeof *weights);
     if (!weights) return FF_NO_MEMORY();
-    ff_error *error = ff_pattern_set_parse(set_text, &weights->set);
-    if (!error && !allocate(weights, shape, width)) error = FF_NO_MEMORY();
+    weights->model = *model;
+    ff_error *error = allocate(weights);
     if (error) ff_weights_free(weights);
     *out = error ? NULL : weights;
     return error;
 }
 
+ff_error *ff_weights_from_text(const char *model_text, ff_weights **out) {
+    *out = NULL;
+    ff_model model;
+    FF_TRY(ff_model_parse(model_text, &model));
+    return ff_weights_new(&model, out);
+}
+
+ff_error *ff_weights_copy(const ff_weights *weights, ff_weights **out) {
+    FF_TRY(ff_weights_new(&weights->model, out));
+    ff_weights *copy = *out;
+    for (int i = 0; i < weights->tensors.count; i++) {
+        const ff_tensor *tensor = &weights->tensors.items[i];
+        memcpy(copy->tensors.items[i].data, tensor->data, ff_tensor_bytes(tensor));
+    }
+    copy->scoring = weights->scoring;
+    copy->calibration_count = weights->calibration_count;
+    memcpy(copy->calibration, weights->calibration, sizeof copy->calibration);
+    ff_weights_prepare(copy);
+    return NULL;
+}
+
 void ff_weights_free(ff_weights *weights) {
     if (!weights) return;
-    if (weights->network) {
-        ff_table_free(weights->network->vectors);
-        ff_table_free(weights->network->entry_vectors);
-    }
-    ff_table_free(weights->network);
-    ff_table_free(weights->tables);
-    ff_table_free(weights->coefficients);
-    ff_pattern_set_free(weights->set);
+    ff_network_free(weights->network);
+    if (weights->model.layers.kind == FF_LINEAR) ff_table_free(weights->tables);
+    for (int i = 0; i < weights->tensors.count; i++) ff_table_free(weights->tensors.items[i].data);
+    ff_feature_set_free(weights->set);
     free(weights->lineage);
     free(weights->source);
     free(weights);
 }
 
 void ff_basis(int16_t basis[FF_PLIES][FF_BASIS]) {
-    for (int ply = 0; ply < FF_PLIES; ply++)
-        for (int k = 0; k < FF_BASIS; k++)
-            basis[ply][k] = (int16_t)lround(FF_BASIS_ONE *
-                                            (k ? 1.4 * pow(0.8, k) * cos(M_PI * k * ply / 60) : 1));
-}
-
-static void pair_up(const int8_t *restrict lower, const int8_t *restrict upper,
-                    uint16_t *restrict words) {
-    for (int c = 0; c < 16; c++) words[c] = (uint16_t)((lower[c] + 128) | (upper[c] + 128) << 8);
-}
-
-static void prepare_network(ff_network *network, const ff_pattern_set *set) {
-    const size_t width = (size_t)network->width;
-    for (size_t entry = 0; entry < set->entries; entry++) {
-        const int8_t *row = network->vectors + set->row_of[entry] * width;
-        for (size_t c = 0; c < width / 2; c += 16)
-            pair_up(row + c, row + width / 2 + c, network->entry_vectors + entry * width / 2 + c);
-    }
-    for (int head = 0; head < FF_HEADS; head++)
-        for (int j = 0; j < FF_HIDDEN; j++) {
-            network->out_pairs[head][j][0] = network->out[head][j];
-            for (size_t c = 0; c < width; c++)
-                network->hidden_pairs[head][c / 2][j][c % 2] = network->hidden[head][c][j];
+    const double first_amplitude = 1.4;
+    const double falloff = 0.8; /* so that quick changes over the plies are learned more slowly */
+    for (int ply = 0; ply < FF_PLIES; ply++) {
+        basis[ply][0] = FF_BASIS_ONE;
+        for (int k = 1; k < FF_BASIS; k++) {
+            const double wave = cos(M_PI * k * ply / (FF_PLIES - 1));
+            basis[ply][k] =
+                (int16_t)lround(FF_BASIS_ONE * (first_amplitude * pow(falloff, k) * wave));
         }
+    }
 }
 
 void ff_weights_prepare(ff_weights *weights) {
-    if (weights->network) prepare_network(weights->network, weights->set);
-    if (weights->coefficients) FF_KERNEL_PICK(ff_weights_kernel)->expand(weights);
+    if (weights->network) ff_network_fill(weights->network, &weights->tensors, weights->set);
+    if (weights->model.layers.kind == FF_LINEAR) FF_KERNEL_PICK(ff_weights_kernel)->expand(weights);
 }
 
-const char *ff_model_name(ff_model model) {
-    return model == FF_MODEL_NETWORK ? "network" : "patterns";
+static const char *const scoring_names[] = {[FF_SCORING_PLAIN] = "plain",
+                                            [FF_SCORING_EDAX] = "edax",
+                                            [FF_SCORING_EGAROUCID] = "egaroucid",
+                                            [FF_SCORING_ZEBRA] = "zebra"};
+
+const char *ff_scoring_name(ff_scoring scoring) {
+    return scoring_names[scoring];
 }
 
-ff_error *ff_model_parse(const char *name, ff_model *model) {
-    for (*model = FF_MODEL_PATTERNS; *model <= FF_MODEL_NETWORK; ++*model)
-        if (strcasecmp(name, ff_model_name(*model)) == 0) return NULL;
-    *model = FF_MODEL_PATTERNS;
-    return FF_USAGE("unknown model '%.60s'; use patterns or network", name);
+ff_error *ff_scoring_parse(const char *name, ff_scoring *scoring) {
+    for (size_t i = 0; i < FF_COUNT(scoring_names); i++)
+        if (strcmp(name, scoring_names[i]) == 0) {
+            *scoring = (ff_scoring)i;
+            return NULL;
+        }
+    return FF_FAIL("unknown scoring '%.60s'", name);
 }
 
 int ff_evaluate(const ff_weights *weights, ff_board board) {

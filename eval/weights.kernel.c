@@ -1,33 +1,116 @@
-#include "eval/features.h"
+#include "eval/indices.h"
+#include "eval/network_forward.h"
 #include "eval/weights_kernel.h"
 
-static int evaluate(const ff_weights *weights, ff_board board) {
-    ff_features features;
-    ff_features_init(&features, weights->set, board);
-    return ff_features_score(&features, weights, board);
+enum { CACHE_LINE = 64, EXPANDED_AT_ONCE = 1024 };
+
+static int tables_score(const ff_weights *weights, const uint32_t *entries, int ply) {
+    const int16_t *table = weights->tables + (size_t)ply * weights->set->entries;
+    const int count = weights->set->lookups;
+    int sum = 0;
+    int i = 0;
+    for (; i + 4 <= count; i += 4) {
+        sum += table[entries[i]] + table[entries[i + 1]] + table[entries[i + 2]] +
+               table[entries[i + 3]];
+        __asm__("" : "+r"(sum)); /* vectorising this loop makes it slower */
+    }
+    for (; i < count; i++) sum += table[entries[i]];
+    if (weights->scoring == FF_SCORING_PLAIN) return ff_clamp_score(sum, FF_MAX_SCORE);
+    if (weights->scoring == FF_SCORING_ZEBRA) return (int16_t)sum;
+    const int discs = (sum + (sum < 0 ? -FF_DISC / 2 : FF_DISC / 2)) / FF_DISC;
+    return FF_DISC * ff_clamp_score(discs, weights->scoring == FF_SCORING_EDAX ? 63 : 64);
 }
 
-enum { BLOCK = 1024 };
+FF_INLINE ff_network_shape plain_shape(int stride) {
+    return (ff_network_shape){.stride = stride, .dense_count = 1, .units = {32}};
+}
 
-static void expand(ff_weights *weights) {
-    const ff_pattern_set *set = weights->set;
-    int16_t basis[FF_PLIES][FF_BASIS], columns[FF_BASIS][BLOCK];
-    ff_basis(basis);
-    for (uint32_t first = 0; first < set->entries; first += BLOCK) {
-        const int count = set->entries - first < BLOCK ? (int)(set->entries - first) : BLOCK;
-        for (int i = 0; i < count; i++)
-            for (int k = 0; k < FF_BASIS; k++)
-                columns[k][i] =
-                    weights->coefficients[(size_t)set->row_of[first + i] * FF_BASIS + k];
-        for (int ply = 0; ply < FF_PLIES; ply++) {
-            int16_t *restrict out = weights->tables + (size_t)ply * set->entries + first;
-            for (int i = 0; i < count; i++) {
-                int sum = FF_BASIS_ONE / 2;
-                FF_UNROLL for (int k = 0; k < FF_BASIS; k++) sum += columns[k][i] * basis[ply][k];
-                out[i] = (int16_t)ff_clamp_score(sum >> FF_BASIS_SHIFT, INT16_MAX);
-            }
+FF_INLINE int network_score(const ff_network *network, const uint32_t *entries, int count,
+                            int ply) {
+    switch (network->kernel) {
+    case FF_PLAIN_32:
+        return ff_network_forward(network, plain_shape(32), entries, count, ply);
+    case FF_PLAIN_64:
+        return ff_network_forward(network, plain_shape(64), entries, count, ply);
+    case FF_PLAIN_128:
+        return ff_network_forward(network, plain_shape(128), entries, count, ply);
+    default:
+        return ff_network_forward(network, network->shape, entries, count, ply);
+    }
+}
+
+int FF_KERNEL(ff_entries_score)(const ff_weights *weights, const uint32_t *entries, int ply) {
+    if (!weights->network) return tables_score(weights, entries, ply);
+    return ff_clamp_score(network_score(weights->network, entries, weights->set->lookups, ply),
+                          FF_MAX_SCORE);
+}
+
+/* Fetches the first `span` bytes of what each entry has at a multiple of `stride`. */
+FF_INLINE void prefetch(const void *base, size_t stride, size_t span, const uint32_t *entries,
+                        int count) {
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++)
+        for (size_t at = 0; at < span; at += CACHE_LINE)
+            __builtin_prefetch((const char *)base + entries[i] * stride + at);
+}
+
+void FF_KERNEL(ff_entries_prefetch)(const ff_weights *weights, const uint32_t *entries, int ply) {
+    const ff_network *network = weights->network;
+    const int count = weights->set->lookups;
+    if (!network) {
+        const int16_t *table = weights->tables + (size_t)ply * weights->set->entries;
+        prefetch(table, sizeof *table, 1, entries, count);
+        return;
+    }
+    const size_t stride = (size_t)network->shape.stride;
+    if (stride <= CACHE_LINE)
+        prefetch(network->entry_vectors, stride, 1, entries, count);
+    else if (stride <= 2 * (size_t)CACHE_LINE)
+        prefetch(network->entry_vectors, stride, 2 * (size_t)CACHE_LINE, entries, count);
+    else
+        prefetch(network->entry_vectors, stride, stride, entries, count);
+}
+
+static void look_up(const ff_feature_set *set, ff_board board, uint32_t entries[FF_ENTRIES_ROOM]) {
+    ff_indices indices;
+    ff_indices_init(&indices, set, board);
+    ff_indices_look_up(&indices, set, board, ff_moves(board), entries);
+}
+
+static int evaluate(const ff_weights *weights, ff_board board) {
+    ff_indices indices;
+    ff_indices_init(&indices, weights->set, board);
+    return ff_indices_score(&indices, weights, board);
+}
+
+/* The coefficients of some entries are gathered into columns, which every ply then sweeps. */
+static void expand_some(ff_weights *weights, int16_t basis[FF_PLIES][FF_BASIS], uint32_t first,
+                        int count) {
+    const ff_feature_set *set = weights->set;
+    const int16_t *coefficients = weights->tensors.items[0].data;
+    int16_t columns[FF_BASIS][EXPANDED_AT_ONCE];
+    for (int i = 0; i < count; i++)
+        for (int k = 0; k < FF_BASIS; k++)
+            columns[k][i] = coefficients[(size_t)set->row_of[first + i] * FF_BASIS + k];
+    for (int ply = 0; ply < FF_PLIES; ply++) {
+        int16_t *restrict out = weights->tables + (size_t)ply * set->entries + first;
+        for (int i = 0; i < count; i++) {
+            int sum = FF_BASIS_ONE / 2;
+#pragma GCC unroll 8
+            for (int k = 0; k < FF_BASIS; k++) sum += columns[k][i] * basis[ply][k];
+            out[i] = (int16_t)ff_clamp_score(sum >> FF_BASIS_SHIFT, INT16_MAX);
         }
     }
 }
 
-const ff_weights_kernel FF_KERNEL(ff_weights_kernel) = {evaluate, expand};
+static void expand(ff_weights *weights) {
+    int16_t basis[FF_PLIES][FF_BASIS];
+    ff_basis(basis);
+    for (uint32_t first = 0; first < weights->set->entries; first += EXPANDED_AT_ONCE) {
+        const uint32_t left = weights->set->entries - first;
+        expand_some(weights, basis, first, left < EXPANDED_AT_ONCE ? (int)left : EXPANDED_AT_ONCE);
+    }
+}
+
+const ff_weights_kernel FF_KERNEL(ff_weights_kernel) = {
+    .look_up = look_up, .evaluate = evaluate, .expand = expand};

@@ -1,11 +1,11 @@
-/* The parts of eval/weights.c that are built for each instruction set. */
+/* The parts of eval/ that are built for each instruction set. */
 #pragma once
-#include "base/isa.h"
 #include "eval/weights.h"
 
 typedef struct {
+    void (*look_up)(const ff_feature_set *set, ff_board board, uint32_t entries[FF_ENTRIES_ROOM]);
     int (*evaluate)(const ff_weights *weights, ff_board board);
-    /* Derives the per-ply tables from the coefficients. */
+    /* Derives a linear model's tables from its coefficients. */
     void (*expand)(ff_weights *weights);
 } ff_weights_kernel;
 

@@ -1,41 +1,52 @@
 /* Our weights file, as docs/format-weights.md describes it. */
 #include "exchange/weights_file.h"
+#include "base/hdf5/hdf5.h"
 #include "base/memory.h"
 #include "exchange/engines/engine.h"
-#include "exchange/parameters.h"
 #include <jansson.h>
 #include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
 #define FORMAT "flipforge-weights"
-enum { VERSION = 1 };
+/* Weights that version 1 can hold are written as that, so that its readers go on working. */
+enum { VERSION = 2 };
 
-/* Each array's hash seeds the next one's, beginning with that of the set's text. */
-static uint64_t first_checksum(const ff_weights *weights) {
-    return XXH3_64bits(weights->set->text, strlen(weights->set->text));
+static ff_h5_type type_of(const ff_tensor *tensor) {
+    if (tensor->type == FF_INT8) return FF_H5_I8;
+    return tensor->type == FF_INT16 ? FF_H5_I16 : FF_H5_I32;
 }
 
-static ff_error *write_parameter(ff_h5 *file, const ff_parameter *parameter, uint64_t *checksum) {
-    const size_t size = ff_parameter_bytes(parameter);
-    FF_SCOPED void *copy = parameter->stride ? FF_OWN(malloc(size)) : NULL;
-    if (parameter->stride && !copy) return FF_NO_MEMORY();
-    if (copy) ff_parameter_get(parameter, copy);
-    const void *dense = copy ? copy : parameter->data;
-    *checksum = XXH3_64bits_withSeed(dense, size, *checksum);
-    return ff_h5_write(file, parameter->name, parameter->type, parameter->shape, dense, true);
+static ff_h5_shape shape_of(const ff_tensor *tensor) {
+    ff_h5_shape shape = {.rank = tensor->rank};
+    memcpy(shape.size, tensor->shape, sizeof tensor->shape);
+    return shape;
 }
 
-static ff_error *write_weights(ff_h5 *file, const ff_weights *weights) {
-    FF_TRY(ff_h5_set_text(file, "model", ff_model_name(weights->model)));
+/* Each tensor's hash seeds the next one's, beginning with that of the features' text. */
+static uint64_t checksum_of(const ff_weights *weights) {
+    uint64_t checksum = XXH3_64bits(weights->model.features, strlen(weights->model.features));
+    for (int t = 0; t < weights->tensors.count; t++) {
+        const ff_tensor *tensor = &weights->tensors.items[t];
+        checksum = XXH3_64bits_withSeed(tensor->data, ff_tensor_bytes(tensor), checksum);
+    }
+    return checksum;
+}
+
+static ff_error *write_weights(ff_h5 *file, int version, const ff_weights *weights) {
+    const ff_model *model = &weights->model;
+    char layers[FF_LAYERS_TEXT];
+    FF_TRY(ff_h5_set_text(file, "model", ff_layers_family(&model->layers)));
     FF_TRY(ff_h5_set_text(file, "scoring", ff_scoring_name(weights->scoring)));
-    FF_TRY(ff_h5_set_text(file, "patterns", weights->set->text));
+    FF_TRY(ff_h5_set_text(file, "patterns", model->features));
+    if (version > 1) FF_TRY(ff_h5_set_text(file, "layers", ff_layers_text(&model->layers, layers)));
     if (weights->lineage) FF_TRY(ff_h5_set_text(file, "lineage", weights->lineage));
-    ff_parameter parameters[FF_MAX_PARAMETERS];
-    const int count = ff_weights_parameters(weights, parameters);
-    uint64_t checksum = first_checksum(weights);
-    for (int i = 0; i < count; i++) FF_TRY(write_parameter(file, &parameters[i], &checksum));
-    FF_TRY(ff_h5_set_integer(file, "checksum", checksum));
+    for (int t = 0; t < weights->tensors.count; t++) {
+        const ff_tensor *tensor = &weights->tensors.items[t];
+        FF_TRY(
+            ff_h5_write(file, tensor->name, type_of(tensor), shape_of(tensor), tensor->data, true));
+    }
+    FF_TRY(ff_h5_set_integer(file, "checksum", checksum_of(weights)));
     if (weights->calibration_count)
         FF_TRY(ff_h5_write(file, "calibration", FF_H5_F32,
                            FF_H5_SHAPE((uint64_t)weights->calibration_count), weights->calibration,
@@ -48,8 +59,9 @@ static ff_error *write_weights(ff_h5 *file, const ff_weights *weights) {
 
 ff_error *ff_weights_save(const ff_weights *weights, const char *path) {
     ff_h5 *file = NULL;
-    FF_TRY(ff_h5_create(path, FORMAT, VERSION, &file));
-    ff_error *error = write_weights(file, weights);
+    const int version = ff_model_is_version_1(&weights->model) ? 1 : VERSION;
+    FF_TRY(ff_h5_create(path, FORMAT, version, &file));
+    ff_error *error = write_weights(file, version, weights);
     ff_h5_close(file);
     return error;
 }
@@ -58,54 +70,53 @@ static ff_error *invalid(ff_error *cause, const char *path) {
     return cause ? FF_WRAP(cause, "'%s' is not a valid weights file", path) : NULL;
 }
 
-typedef struct {
-    ff_weights_shape shape;
-    ff_scoring scoring;
-    int width;
-} outline;
-
-static ff_error *read_outline(ff_h5 *file, const char *path, outline *out) {
-    FF_SCOPED char *model = NULL;
-    FF_SCOPED char *scoring = NULL;
-    FF_TRY(ff_h5_get_text(file, "model", &model));
-    FF_TRY(ff_h5_get_text(file, "scoring", &scoring));
-    FF_TRY(invalid(ff_scoring_parse(scoring, &out->scoring), path));
-    if (strcmp(model, ff_model_name(FF_MODEL_PATTERNS)) == 0) {
-        out->shape = ff_h5_has_array(file, "coefficients") ? FF_ZERO_COEFFICIENTS : FF_ZERO_TABLES;
+/* Version 1 has no text for its layers: they follow from its arrays. */
+static ff_error *infer_layers(ff_h5 *file, const char *path, ff_layers *layers) {
+    FF_SCOPED char *family = NULL;
+    FF_TRY(ff_h5_get_text(file, "model", &family));
+    if (strcmp(family, "patterns") == 0) {
+        *layers =
+            (ff_layers){.kind = ff_h5_has_array(file, "coefficients") ? FF_LINEAR : FF_TABLES};
         return NULL;
     }
-    if (strcmp(model, ff_model_name(FF_MODEL_NETWORK)) != 0)
-        return FF_FAIL("'%s' holds an unknown model, '%.60s'; upgrade flipforge", path, model);
-    if (out->scoring != FF_SCORING_PLAIN)
-        return invalid(FF_FAIL("a network's scoring is plain"), path);
+    if (strcmp(family, "network") != 0)
+        return FF_FAIL("'%s' holds an unknown model, '%.60s'; upgrade flipforge", path, family);
     ff_h5_shape vectors;
     FF_TRY(ff_h5_shape_of(file, "vectors", &vectors));
-    if (vectors.rank != 2 || vectors.size[1] > FF_MAX_WIDTH)
+    if (vectors.rank != 2 || (vectors.size[1] != 32 && vectors.size[1] != 64))
         return invalid(FF_FAIL("its vectors are not rows of 32 or 64 values"), path);
-    out->shape = FF_ZERO_NETWORK;
-    out->width = (int)vectors.size[1];
+    *layers = ff_plain_network((int)vectors.size[1]);
     return NULL;
 }
 
-static ff_error *read_parameter(ff_h5 *file, const ff_parameter *parameter, uint64_t *checksum) {
-    const size_t size = ff_parameter_bytes(parameter);
-    FF_SCOPED void *copy = parameter->stride ? FF_OWN(malloc(size)) : NULL;
-    if (parameter->stride && !copy) return FF_NO_MEMORY();
-    void *dense = copy ? copy : parameter->data;
-    FF_TRY(ff_h5_read(file, parameter->name, parameter->type, parameter->shape, dense));
-    if (copy) ff_parameter_set(parameter, copy);
-    *checksum = XXH3_64bits_withSeed(dense, size, *checksum);
-    return NULL;
+static ff_error *read_model(ff_h5 *file, const char *path, ff_model *model) {
+    FF_SCOPED char *features = NULL;
+    FF_SCOPED char *layers = NULL;
+    FF_SCOPED char *text = NULL;
+    FF_TRY(ff_h5_get_text(file, "patterns", &features));
+    if (ff_h5_has_attribute(file, "layers")) FF_TRY(ff_h5_get_text(file, "layers", &layers));
+    if (asprintf(&text, "%s\n%s", features, layers ? layers : "") < 0) return FF_NO_MEMORY();
+    FF_TRY(invalid(ff_model_parse(text, model), path));
+    return layers ? NULL : infer_layers(file, path, &model->layers);
 }
 
-static ff_error *read_parameters(ff_h5 *file, const char *path, ff_weights *weights) {
-    ff_parameter parameters[FF_MAX_PARAMETERS];
-    const int count = ff_weights_parameters(weights, parameters);
-    uint64_t checksum = first_checksum(weights), stored = 0;
-    for (int i = 0; i < count; i++) FF_TRY(read_parameter(file, &parameters[i], &checksum));
+static ff_error *read_scoring(ff_h5 *file, const char *path, ff_weights *weights) {
+    FF_SCOPED char *name = NULL;
+    FF_TRY(ff_h5_get_text(file, "scoring", &name));
+    FF_TRY(invalid(ff_scoring_parse(name, &weights->scoring), path));
+    if (!weights->network || weights->scoring == FF_SCORING_PLAIN) return NULL;
+    return invalid(FF_FAIL("a network's scoring is plain"), path);
+}
+
+static ff_error *read_tensors(ff_h5 *file, const char *path, ff_weights *weights) {
+    for (int t = 0; t < weights->tensors.count; t++) {
+        const ff_tensor *tensor = &weights->tensors.items[t];
+        FF_TRY(ff_h5_read(file, tensor->name, type_of(tensor), shape_of(tensor), tensor->data));
+    }
+    uint64_t stored = 0;
     if (!ff_h5_has_attribute(file, "checksum")) return NULL;
     FF_TRY(ff_h5_get_integer(file, "checksum", &stored));
-    if (stored == checksum) return NULL;
+    if (stored == checksum_of(weights)) return NULL;
     return FF_FAIL("'%s' is damaged: its parameters do not match its checksum (if you changed "
                    "them on purpose, delete the attribute 'checksum')",
                    path);
@@ -156,14 +167,12 @@ static ff_error *read_lineage(ff_h5 *file, const char *path, ff_weights *weights
 }
 
 static ff_error *read_weights(ff_h5 *file, const char *path, ff_weights **out) {
-    outline declared = {0};
-    FF_TRY(read_outline(file, path, &declared));
-    FF_SCOPED char *set_text = NULL;
-    FF_TRY(ff_h5_get_text(file, "patterns", &set_text));
-    ff_error *error = ff_weights_new(set_text, declared.shape, declared.width, out);
-    if (error) return invalid(error, path);
-    (*out)->scoring = declared.scoring;
-    FF_TRY(read_parameters(file, path, *out));
+    ff_model model;
+    FF_TRY(read_model(file, path, &model));
+    ff_error *error = ff_weights_new(&model, out);
+    if (error) return FF_WRAP(error, "cannot load '%s'", path);
+    FF_TRY(read_scoring(file, path, *out));
+    FF_TRY(read_tensors(file, path, *out));
     FF_TRY(read_calibration(file, path, *out));
     FF_TRY(read_source(file, path, *out));
     FF_TRY(read_lineage(file, path, *out));

@@ -11,5 +11,7 @@ FF_CHECKED ff_error *ff_weights_open(const char *name, ff_weights **out);
 /* The file that ff_weights_open would read. Shipped evaluators are looked for in
  * FLIPFORGE_WEIGHTS_DIR if it is set, and otherwise near the running program or library. */
 FF_CHECKED ff_error *ff_weights_locate(const char *name, char path[FF_PATH_MAX]);
-/* Identifies the set, the scoring and the parameters; not the calibration or lineage. */
+/* Identifies the model, the scoring and the parameters; not the calibration or lineage. */
 uint64_t ff_weights_hash(const ff_weights *weights);
+/* Whether files of version 1 can hold this model. Its weights then keep the hash that they had. */
+bool ff_model_is_version_1(const ff_model *model);

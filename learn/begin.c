@@ -13,7 +13,8 @@ static ff_error *settle(ff_run *run, const char *folder, const ff_settings *aske
         FF_TRY(ff_manifest_new(asked, init, run->ranks->processors, &run->manifest));
     FF_TRY(ff_folder_open(&run->folder, folder));
     *resumed = ff_path_exists(path);
-    if (!*resumed && !run->manifest.set) return FF_FAIL("'%s' has just been removed", path);
+    if (!*resumed && !run->manifest.model.lookups)
+        return FF_FAIL("'%s' has just been removed", path);
     const ff_path metrics = ff_folder_file(&run->folder, FF_METRICS_FILE);
     if (!ff_path_exists(metrics.text) &&
         ff_path_exists(ff_folder_file(&run->folder, FF_BEST_FILE).text))
@@ -29,14 +30,12 @@ static ff_error *settle(ff_run *run, const char *folder, const ff_settings *aske
 }
 
 static ff_error *find_limits(ff_run *run) {
-    size_t count = 0;
-    ff_trainer_state(run->trainer, &count);
-    const uint64_t state_bytes = count * sizeof(float);
+    const uint64_t state_bytes = ff_trainer_memory(&run->manifest.model);
     const ff_weights *init = run->manifest.init_hash ? run->weights : NULL;
     /* Guesses, until each file has been written once. */
     run->checkpoint.cost = 0.002 + (double)state_bytes / 6e8;
     run->best.cost = run->checkpoint.cost;
-    return ff_limits_find(&run->manifest.settings, run->manifest.set, state_bytes, init,
+    return ff_limits_find(&run->manifest.settings, &run->manifest.model, state_bytes, init,
                           &run->limits);
 }
 
@@ -45,7 +44,7 @@ static ff_error *write_settings(const ff_run *run) {
     FF_TRY(ff_manifest_write(ff_folder_file(&run->folder, FF_MANIFEST_FILE).text, manifest));
     if (manifest->settings.given[FF_SET_PATTERNS] && !manifest->builtin_set)
         FF_TRY(ff_file_write(ff_folder_file(&run->folder, FF_PATTERNS_FILE).text,
-                             manifest->set->text, strlen(manifest->set->text)));
+                             manifest->model.features, strlen(manifest->model.features)));
     return ff_keep_settings(run);
 }
 

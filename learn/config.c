@@ -1,6 +1,7 @@
 #include "learn/config.h"
 #include "base/number.h"
 #include "base/text/text.h"
+#include "exchange/model_file.h"
 #include <ctype.h>
 #include <ini.h>
 #include <inttypes.h>
@@ -45,9 +46,11 @@ static ff_error *take_setting(reading *self, const char *name, const char *value
     if (self->seen[FF_SET_MINUTES] && self->seen[FF_SET_ROUNDS])
         return FF_USAGE("give minutes or rounds, not both");
     char beside[FF_PATH_MAX];
-    if ((setting == FF_SET_PATTERNS || setting == FF_SET_INIT) && *value && *value != '/') {
+    const bool is_model = setting == FF_SET_MODEL || setting == FF_SET_PATTERNS;
+    const bool built_in = is_model && ff_patterns_are_built_in(value);
+    if ((is_model || setting == FF_SET_INIT) && !built_in && *value && *value != '/') {
         FF_TRY(ff_path_join(beside, self->folder, value));
-        /* A bare name that is not there may be that of a built-in set or a shipped evaluator. */
+        /* A bare name that is not there may be that of a shipped evaluator. */
         if (ff_path_exists(beside) || strpbrk(value, "./")) value = beside;
     }
     return ff_settings_set(self->out, setting, name, value);

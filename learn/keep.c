@@ -2,9 +2,9 @@
 #include "base/random.h"
 #include "datasets/shard.h"
 #include "exchange/weights_file.h"
-#include "learn/checkpoint.h"
 #include "learn/config.h"
 #include "learn/run.h"
+#include "train/checkpoint.h"
 #include <math.h>
 
 /* A file is saved again when this many times its cost has passed, and at the latest after: */
@@ -115,11 +115,9 @@ ff_error *ff_keep_checkpoint(ff_run *run) {
     const int round = run->journal.count;
     if (run->checkpoint.round == round) return NULL;
     const double began = ff_now();
-    size_t count = 0;
-    const float *state = ff_trainer_state(run->trainer, &count);
     FF_TRY(ff_keep_room(run, 0));
     FF_TRY(ff_checkpoint_write(ff_folder_round(&run->folder, FF_CHECKPOINT, round).text, round,
-                               state, count));
+                               run->trainer));
     mark(&run->checkpoint, round, began);
     return NULL;
 }

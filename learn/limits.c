@@ -19,10 +19,7 @@ uint64_t ff_shard_bytes(int rounds, uint64_t positions) {
 }
 
 static uint64_t parameter_bytes(const ff_weights *weights) {
-    const uint64_t rows = weights->set->rows, entries = weights->set->entries;
-    if (weights->network) return rows * (uint64_t)weights->network->width;
-    return sizeof(int16_t) * (weights->coefficients ? rows * FF_BASIS : entries * FF_PLIES) +
-           weights->source_size;
+    return ff_tensors_bytes(&weights->tensors) + weights->source_size;
 }
 
 static ff_error *room(const char *flag, uint64_t budget, uint64_t fixed, uint64_t *out) {
@@ -33,12 +30,10 @@ static ff_error *room(const char *flag, uint64_t budget, uint64_t fixed, uint64_
     return NULL;
 }
 
-ff_error *ff_limits_find(const ff_settings *settings, const ff_pattern_set *set,
-                         uint64_t state_bytes, const ff_weights *init, ff_limits *out) {
-    const bool network = settings->model == FF_MODEL_NETWORK;
-    const uint64_t row = network ? (uint64_t)settings->width : FF_BASIS * sizeof(int16_t);
-    const uint64_t entry = network ? (uint64_t)settings->width : FF_PLIES * sizeof(int16_t);
-    const uint64_t file = set->rows * row + MEGA / 4, loaded = file + set->entries * (entry + 4);
+ff_error *ff_limits_find(const ff_settings *settings, const ff_model *model, uint64_t state_bytes,
+                         const ff_weights *init, ff_limits *out) {
+    const ff_tensors tensors = ff_model_tensors(model);
+    const uint64_t file = ff_tensors_bytes(&tensors) + MEGA / 4, loaded = ff_weights_memory(model);
     /* A checkpoint, a snapshot and best.h5, with the small files; and each again while written. */
     const uint64_t files = state_bytes + 2 * file + (uint64_t)2 * MEGA + settings->disk / 128;
     out->disk_headroom = files;

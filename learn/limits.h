@@ -10,7 +10,7 @@ typedef struct {
 } ff_limits;
 
 /* Fails, naming a size that would do, if the model leaves too little room. */
-FF_CHECKED ff_error *ff_limits_find(const ff_settings *settings, const ff_pattern_set *set,
+FF_CHECKED ff_error *ff_limits_find(const ff_settings *settings, const ff_model *model,
                                     uint64_t state_bytes, const ff_weights *init, ff_limits *out);
 /* Shrinks the games and the window of the next round as far as needed. */
 void ff_limits_fit(const ff_limits *limits, const ff_journal *journal, ff_round_plan *plan);

@@ -1,4 +1,5 @@
 #include "learn/manifest.h"
+#include "exchange/model_file.h"
 #include "exchange/weights_file.h"
 #include "learn/note.h"
 #include <string.h>
@@ -13,8 +14,6 @@ double ff_settings_budget(const ff_settings *settings, int processors) {
 
 void ff_manifest_free(ff_manifest *manifest) {
     ff_settings_free(&manifest->settings);
-    ff_pattern_set_free(manifest->set);
-    manifest->set = NULL;
 }
 
 static ff_error *set_default(ff_settings *settings, ff_setting setting, const char *text) {
@@ -27,26 +26,20 @@ static ff_error *add_plans(ff_plans *plans, const ff_plans *more) {
     return NULL;
 }
 
-static ff_error *choose_model(ff_settings *settings, const ff_weights *init, double budget) {
-    const ff_model model = settings->given[FF_SET_WIDTH] ? FF_MODEL_NETWORK
-                           : init                        ? init->model
-                                                         : ff_schedule_model(budget);
-    FF_TRY(set_default(settings, FF_SET_MODEL, ff_model_name(model)));
-    if (settings->model != FF_MODEL_NETWORK)
-        return settings->given[FF_SET_WIDTH] ? FF_USAGE("--width is for the network model") : NULL;
-    if (!settings->given[FF_SET_WIDTH])
-        settings->width = init && init->network ? init->network->width : ff_schedule_width(budget);
-    settings->given[FF_SET_WIDTH] = true;
-    return NULL;
-}
-
-static ff_error *choose_set(ff_manifest *manifest, const ff_weights *init, double budget) {
+static ff_error *choose_model(ff_manifest *manifest, const ff_weights *init, double budget) {
     ff_settings *settings = &manifest->settings;
-    if (init && !settings->given[FF_SET_PATTERNS])
-        return ff_pattern_set_parse(init->set->text, &manifest->set);
-    FF_TRY(set_default(settings, FF_SET_PATTERNS, ff_schedule_patterns(settings->model, budget)));
-    manifest->builtin_set = !ff_path_exists(settings->patterns);
-    return ff_pattern_set_open(settings->patterns, &manifest->set);
+    const ff_model_request request = {
+        .model = settings->given[FF_SET_MODEL] ? settings->model : NULL,
+        .patterns = settings->given[FF_SET_PATTERNS] ? settings->patterns : NULL,
+        .width = settings->given[FF_SET_WIDTH] ? settings->width : 0};
+    const char *usual = ff_schedule_model(budget);
+    FF_TRY(ff_model_choose(&request, init ? &init->model : NULL, usual, &manifest->model));
+    const ff_layers *layers = &manifest->model.layers;
+    FF_TRY(set_default(settings, FF_SET_MODEL, init ? ff_layers_family(layers) : usual));
+    settings->width = layers->width;
+    settings->given[FF_SET_WIDTH] = layers->width;
+    manifest->builtin_set = request.patterns && ff_patterns_are_built_in(request.patterns);
+    return NULL;
 }
 
 ff_error *ff_manifest_new(const ff_settings *asked, const ff_weights *init, int processors,
@@ -62,11 +55,8 @@ ff_error *ff_manifest_new(const ff_settings *asked, const ff_weights *init, int 
     FF_TRY(set_default(settings, FF_SET_MEMORY, "2G"));
     FF_TRY(set_default(settings, FF_SET_DISK, "8G"));
     const double budget = ff_settings_budget(settings, processors);
-    FF_TRY(choose_model(settings, init, budget));
-    FF_TRY(choose_set(out, init, budget));
-    out->warm = init && init->model == settings->model &&
-                strcmp(init->set->text, out->set->text) == 0 &&
-                (!init->network || init->network->width == settings->width);
+    FF_TRY(choose_model(out, init, budget));
+    out->warm = init && ff_can_inherit(&out->model, &init->model);
     out->init_hash = init ? ff_weights_hash(init) : 0;
     snprintf(out->blas, sizeof out->blas, "%s", ff_trainer_blas());
     return NULL;
@@ -102,7 +92,11 @@ static ff_error *unpack(json_t *object, ff_manifest *out) {
         FF_TRY(ff_plan_parse(text ? text : "", &plan));
         FF_TRY(ff_plans_add(&out->settings.plans, &plan));
     }
-    return ff_pattern_set_parse(set, &out->set);
+    FF_TRY(ff_model_parse(set, &out->model));
+    if (out->model.layers.kind == FF_NO_LAYERS)
+        out->model.layers = given[FF_SET_WIDTH] ? ff_plain_network(out->settings.width)
+                                                : (ff_layers){.kind = FF_LINEAR};
+    return NULL;
 }
 
 ff_error *ff_manifest_read(const char *path, ff_manifest *out) {
@@ -122,15 +116,16 @@ ff_error *ff_manifest_read(const char *path, ff_manifest *out) {
 
 ff_error *ff_manifest_write(const char *path, const ff_manifest *manifest) {
     json_t *plans = json_array();
-    char line[FF_PLAN_TEXT];
+    char line[FF_PLAN_TEXT], model[FF_MODEL_TEXT];
     for (int i = 0; i < manifest->settings.plans.count; i++)
         json_array_append_new(plans,
                               json_string(ff_plan_text(&manifest->settings.plans.items[i], line)));
     json_t *object =
         json_pack("{ss si so ss sb sb so ss so}", "format", FORMAT, "version", VERSION, "settings",
-                  ff_settings_to_json(&manifest->settings), "pattern_set", manifest->set->text,
-                  "builtin_set", manifest->builtin_set, "warm", manifest->warm, "init_hash",
-                  ff_hash_to_json(manifest->init_hash), "blas", manifest->blas, "plans", plans);
+                  ff_settings_to_json(&manifest->settings), "pattern_set",
+                  ff_model_text(&manifest->model, model), "builtin_set", manifest->builtin_set,
+                  "warm", manifest->warm, "init_hash", ff_hash_to_json(manifest->init_hash), "blas",
+                  manifest->blas, "plans", plans);
     char *text = json_dumps(object, JSON_INDENT(2));
     json_decref(object);
     if (!text) return FF_NO_MEMORY();
@@ -149,10 +144,9 @@ static ff_error *differs(const ff_manifest *manifest, const ff_settings *asked,
                   ff_settings_text(asked, setting, new)) != 0;
     if (setting == FF_SET_INIT && init) *out = ff_weights_hash(init) != manifest->init_hash;
     if (setting != FF_SET_PATTERNS) return NULL;
-    ff_pattern_set *set = NULL;
-    FF_TRY(ff_pattern_set_open(asked->patterns, &set));
-    *out = strcmp(set->text, manifest->set->text) != 0;
-    ff_pattern_set_free(set);
+    ff_model named;
+    FF_TRY(ff_patterns_open(asked->patterns, &named));
+    *out = strcmp(named.features, manifest->model.features) != 0;
     return NULL;
 }
 

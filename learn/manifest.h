@@ -8,7 +8,7 @@
 /* All zero is empty. */
 typedef struct {
     ff_settings settings; /* complete, but for the overrides of the schedule */
-    ff_pattern_set *set;
+    ff_model model;
     bool builtin_set;
     bool warm;          /* the trainer begins from the init weights, which have its shape */
     uint64_t init_hash; /* 0 without init weights */

@@ -35,8 +35,7 @@ bool ff_pace_is_last(const ff_run *run, double seconds) {
 static ff_run_state describe(const ff_run *run) {
     const ff_settings *settings = &run->manifest.settings;
     const ff_round_metrics *last = ff_journal_last(&run->journal);
-    ff_run_state state = {.model = settings->model,
-                          .warm = run->manifest.warm,
+    ff_run_state state = {.warm = run->manifest.warm,
                           .budget = ff_settings_budget(settings, run->ranks->processors),
                           .games_played = last->games};
     if (ff_run_budget(run) == 0) {

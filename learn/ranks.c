@@ -53,37 +53,24 @@ void ff_ranks_close(ff_ranks *ranks) {
 }
 
 typedef struct {
-    ff_weights_shape shape;
+    ff_model model;
     ff_scoring scoring;
-    int width, calibration_count;
+    int calibration_count;
     float calibration[FF_MAX_CALIBRATION];
-    char set_text[FF_MAX_SET_TEXT];
 } outline;
 
 /* Both ends make the same calls, so the two cannot disagree on what travels. */
 static void share_parameters(const ff_weights *weights) {
-    const size_t rows = weights->set->rows;
-    ff_network *network = weights->network;
-    if (network) {
-        ff_link_broadcast(network->vectors, rows * (size_t)network->width);
-        ff_link_broadcast(network->bias,
-                          offsetof(ff_network, entry_vectors) - offsetof(ff_network, bias));
-    } else if (weights->coefficients) {
-        ff_link_broadcast(weights->coefficients, rows * FF_BASIS * sizeof(int16_t));
-    } else {
-        ff_link_broadcast(weights->tables, sizeof(int16_t) * FF_PLIES * weights->set->entries);
-    }
+    for (int t = 0; t < weights->tensors.count; t++)
+        ff_link_broadcast(weights->tensors.items[t].data,
+                          ff_tensor_bytes(&weights->tensors.items[t]));
 }
 
 static void send_weights(const ff_weights *weights) {
-    outline head = {.shape = weights->network        ? FF_ZERO_NETWORK
-                             : weights->coefficients ? FF_ZERO_COEFFICIENTS
-                                                     : FF_ZERO_TABLES,
+    outline head = {.model = weights->model,
                     .scoring = weights->scoring,
-                    .width = weights->network ? weights->network->width : 0,
                     .calibration_count = weights->calibration_count};
     memcpy(head.calibration, weights->calibration, sizeof head.calibration);
-    memcpy(head.set_text, weights->set->text, sizeof head.set_text);
     ff_link_broadcast(&head, sizeof head);
     share_parameters(weights);
 }
@@ -93,7 +80,7 @@ static ff_error *receive_weights(ff_weights **weights) {
     ff_link_broadcast(&head, sizeof head);
     ff_weights_free(*weights);
     *weights = NULL;
-    FF_TRY(ff_weights_new(head.set_text, head.shape, head.width, weights));
+    FF_TRY(ff_weights_new(&head.model, weights));
     (*weights)->scoring = head.scoring;
     (*weights)->calibration_count = head.calibration_count;
     memcpy((*weights)->calibration, head.calibration, sizeof head.calibration);

@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "datasets/shard.h"
 #include "exchange/weights_file.h"
-#include "learn/checkpoint.h"
 #include "learn/note.h"
 #include "learn/run.h"
+#include "train/checkpoint.h"
 #include <unistd.h>
 
 enum { WHOLE = 1, DAMAGED = 2, HAS_CHECKPOINT = 4 }; /* a shard that is neither was pruned */
@@ -93,12 +93,9 @@ static ff_error *load_checkpoint(recovery *self, int *round) {
     ff_run *run = self->run;
     while ((*round = choose_beginning(self)) > 0) {
         const ff_path path = ff_folder_round(&run->folder, FF_CHECKPOINT, *round);
-        size_t count = 0;
-        float *state = ff_trainer_state(run->trainer, &count);
-        ff_error *error = ff_checkpoint_read(path.text, *round, state, count);
+        ff_error *error = ff_checkpoint_read(path.text, *round, run->trainer);
         if (!error) return ff_state_publish(run);
         ff_note_error(run->progress, error, "going back to an earlier round");
-        unlink(path.text);
         self->found[*round] &= (uint8_t)~HAS_CHECKPOINT;
         FF_TRY(ff_state_reset(run));
     }

@@ -46,7 +46,7 @@ static ff_error *measure_fresh_error(making *self) {
     FF_TRY(assess_sample(self, &fresh));
     for (int i = 0; i < FF_PHASES; i++)
         self->metrics.error_by_phase[i] =
-            fresh.phases[i].positions ? ff_misfit_mae(&fresh.phases[i]) : NAN;
+            fresh.phases[i].positions ? ff_score_error_mae(&fresh.phases[i]) : NAN;
     return NULL;
 }
 
@@ -79,7 +79,7 @@ static ff_error *has_diverged(const making *self, bool *diverged) {
     const double limit = 1.25 * sqrt(squares / fmax(1, (double)self->sampled)) + 4;
     ff_assessment after;
     FF_TRY(assess_sample(self, &after));
-    *diverged = !isfinite(self->metrics.loss) || ff_misfit_rmse(&after.all) > limit;
+    *diverged = !isfinite(self->metrics.loss) || ff_score_error_rmse(&after.all) > limit;
     return NULL;
 }
 

@@ -2,19 +2,9 @@
 #include "learn/schedule.h"
 #include <math.h>
 
-/* The network wins at every budget tried, down to 16 seconds. */
-ff_model ff_schedule_model(double budget) {
+const char *ff_schedule_model(double budget) {
     (void)budget;
-    return FF_MODEL_NETWORK;
-}
-
-const char *ff_schedule_patterns(ff_model model, double budget) {
-    (void)model, (void)budget;
-    return "default";
-}
-
-int ff_schedule_width(double budget) {
-    return budget < 100 ? 32 : 64;
+    return "network";
 }
 
 static double within(double low, double value, double high) {

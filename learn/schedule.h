@@ -12,7 +12,6 @@ typedef struct {
 } ff_round_plan;
 
 typedef struct {
-    ff_model model;
     bool warm;               /* the run began from trained weights */
     double budget;           /* processor seconds in all; for a run by rounds, an estimate */
     uint64_t games_played;   /* before this round */
@@ -20,8 +19,6 @@ typedef struct {
     double games_per_second; /* of processor time, training included, last round; 0 if unknown */
 } ff_run_state;
 
-/* The model, built-in pattern set and width that a budget in processor seconds is best spent on. */
-ff_model ff_schedule_model(double budget);
-const char *ff_schedule_patterns(ff_model model, double budget);
-int ff_schedule_width(double budget);
+/* The built-in model that a budget in processor seconds is best spent on. */
+const char *ff_schedule_model(double budget);
 ff_round_plan ff_schedule_round(const ff_run_state *state);

@@ -8,7 +8,7 @@
 
 typedef struct {
     ff_setting_info about;
-    enum { REAL, WHOLE, COUNT, BYTES, PATH, MODEL, START, WIDTH } type;
+    enum { REAL, WHOLE, COUNT, BYTES, PATH, START, WIDTH } type;
     size_t offset;
     double low, high;
 } row;
@@ -20,11 +20,11 @@ static const row rows[FF_SET_COUNT] = {
                         REAL, AT(minutes), 0.001, 1e6},
     [FF_SET_ROUNDS] = {{"rounds", "N", "rounds to make in all, in place of a time", false},
                        WHOLE, AT(rounds), 1, FF_MAX_ROUNDS},
-    [FF_SET_MODEL] = {{"model", "NAME", "patterns or network (default: by the budget)", true},
-                      MODEL, AT(model), 0, 0},
+    [FF_SET_MODEL] = {{"model", "MODEL", "a built-in model or a model file", true},
+                      PATH, AT(model), 0, 0},
     [FF_SET_PATTERNS] = {{"patterns", "SET", "default, edax, zebra, egaroucid, or a file", true},
                          PATH, AT(patterns), 0, 0},
-    [FF_SET_WIDTH] = {{"width", "N", "of a network: 32 or 64 (default: by the budget)", true},
+    [FF_SET_WIDTH] = {{"width", "N", "of a network: 16 to 256, in steps of 16", true},
                       WIDTH, AT(width), 0, 0},
     [FF_SET_INIT] = {{"init", "W", "weights to begin from, whose model and set are kept", true},
                      PATH, AT(init), 0, 0},
@@ -70,16 +70,12 @@ static ff_error *parse(const row *which, const char *label, const char *text, vo
         return ff_parse_u64(label, text, low, high ? high : UINT64_MAX, value);
     case BYTES:
         return ff_parse_bytes(label, text, low, high, value);
-    case MODEL:
-        return ff_model_parse(text, value);
     case START:
         *(bool *)value = strcasecmp(text, "reversi") == 0;
         if (*(bool *)value || strcasecmp(text, "othello") == 0) return NULL;
         return FF_USAGE("%s must be othello or reversi, not '%.60s'", label, text);
     case WIDTH:
-        *(int *)value = strcmp(text, "64") == 0 ? 64 : 32;
-        if (*(int *)value == 64 || strcmp(text, "32") == 0) return NULL;
-        return FF_USAGE("%s must be 32 or 64, not '%.60s'", label, text);
+        return ff_width_parse(label, text, value);
     default:
         if (snprintf(value, FF_PATH_MAX, "%s", text) < FF_PATH_MAX) return NULL;
         return FF_USAGE("%s is longer than %d bytes", label, FF_PATH_MAX - 1);
@@ -125,9 +121,6 @@ char *ff_settings_text(const ff_settings *settings, ff_setting setting, char tex
         break;
     case BYTES:
         bytes_text(*(const uint64_t *)value, text);
-        break;
-    case MODEL:
-        snprintf(text, FF_PATH_MAX, "%s", ff_model_name(settings->model));
         break;
     case START:
         snprintf(text, FF_PATH_MAX, "%s", settings->reversi ? "reversi" : "othello");

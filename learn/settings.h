@@ -27,10 +27,9 @@ typedef struct {
     bool given[FF_SET_COUNT];
     double minutes, rate;
     int rounds, width, depth, exact, threads;
-    ff_model model;
     bool reversi;
     uint64_t seed, games, memory, disk;
-    char patterns[FF_PATH_MAX], init[FF_PATH_MAX];
+    char model[FF_PATH_MAX], patterns[FF_PATH_MAX], init[FF_PATH_MAX];
     ff_plans plans; /* for the first rounds, in place of the schedule */
 } ff_settings;
 

@@ -36,19 +36,12 @@ static ff_error *open_init(ff_run *run) {
 
 ff_error *ff_state_reset(ff_run *run) {
     const ff_manifest *manifest = &run->manifest;
-    const ff_trainer_shape shape = {manifest->settings.model, manifest->set->text,
-                                    manifest->settings.width, manifest->settings.seed};
     ff_state_free(run);
-    if (manifest->init_hash) {
-        FF_TRY(open_init(run));
-    } else {
-        const bool network = shape.model == FF_MODEL_NETWORK;
-        FF_TRY(ff_weights_new(shape.set_text, network ? FF_ZERO_NETWORK : FF_ZERO_COEFFICIENTS,
-                              shape.width, &run->weights));
-    }
+    FF_TRY(manifest->init_hash ? open_init(run) : ff_weights_new(&manifest->model, &run->weights));
     ff_state_anchor(run, run->weights, 0);
-    return manifest->warm ? ff_trainer_from(run->weights, &run->trainer)
-                          : ff_trainer_new(&shape, &run->trainer);
+    FF_TRY(ff_trainer_new(&manifest->model, manifest->settings.seed, &run->trainer));
+    if (manifest->warm) ff_trainer_inherit(run->trainer, run->weights, run->progress);
+    return NULL;
 }
 
 ff_error *ff_state_play(ff_run *run, const ff_round_plan *plan, uint64_t first, uint64_t count) {
@@ -75,7 +68,8 @@ ff_error *ff_state_train(ff_run *run, int round, const ff_round_plan *plan, doub
     const ff_pass pass = {.rate_begin = plan->rate_begin,
                           .rate_end = plan->rate_end,
                           .seed = round_seed(run, round, ORDER_STREAM),
-                          .threads = run->ranks->threads};
+                          .threads = run->ranks->threads,
+                          .unclipped = true};
     return ff_trainer_pass(run->trainer, run->batch.rows, run->batch.count, &pass, loss);
 }
 

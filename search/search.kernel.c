@@ -4,7 +4,7 @@
 static int search_root(ff_worker *worker, ff_board board, uint64_t moves, int first, ff_query query,
                        ff_line *line) {
     position root = {.board = board, .empties = ff_board_empties(board)};
-    if (worker->weights) ff_features_init(&root.features, worker->weights->set, board);
+    if (worker->weights) ff_indices_init(&root.features, worker->weights->set, board);
     frame node = {.at = &root, .query = query, .line = line};
     worker->nodes++;
     search_moves(worker, &node, moves, first);

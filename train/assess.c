@@ -21,23 +21,23 @@ const char *ff_phase_name(int phase) {
     return names[phase];
 }
 
-static double mean(const ff_misfit *misfit, double sum) {
-    return misfit->positions ? sum / (double)misfit->positions : 0;
+static double mean(const ff_score_error *errors, double sum) {
+    return errors->positions ? sum / (double)errors->positions : 0;
 }
 
-double ff_misfit_mae(const ff_misfit *misfit) {
-    return mean(misfit, misfit->absolute);
+double ff_score_error_mae(const ff_score_error *errors) {
+    return mean(errors, errors->absolute);
 }
 
-double ff_misfit_rmse(const ff_misfit *misfit) {
-    return sqrt(mean(misfit, misfit->squared));
+double ff_score_error_rmse(const ff_score_error *errors) {
+    return sqrt(mean(errors, errors->squared));
 }
 
-double ff_misfit_bias(const ff_misfit *misfit) {
-    return mean(misfit, misfit->sum);
+double ff_score_error_bias(const ff_score_error *errors) {
+    return mean(errors, errors->sum);
 }
 
-static void add(ff_misfit *total, const ff_misfit *part) {
+static void add(ff_score_error *total, const ff_score_error *part) {
     total->positions += part->positions;
     total->sum += part->sum;
     total->absolute += part->absolute;
@@ -54,7 +54,7 @@ static ff_error *score_slices(void *context, int thread) {
             const int score = job->scorer->score(job->scorer->context, thread, row->board);
             const double miss = fmax(-64, fmin(64, (double)score / FF_DISC)) - row->label;
             add(&job->slices[slice].phases[ff_phase(row->board)],
-                &(ff_misfit){1, miss, fabs(miss), miss * miss});
+                &(ff_score_error){1, miss, fabs(miss), miss * miss});
         }
         if (thread == 0)
             ff_progress_report(job->progress, "positions", (double)(job->earlier + end), 0);

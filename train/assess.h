@@ -19,16 +19,16 @@ const char *ff_phase_name(int phase);
 typedef struct {
     uint64_t positions;
     double sum, absolute, squared;
-} ff_misfit;
+} ff_score_error;
 
 /* Each is 0 without positions. */
-double ff_misfit_mae(const ff_misfit *misfit);
-double ff_misfit_rmse(const ff_misfit *misfit);
-double ff_misfit_bias(const ff_misfit *misfit);
+double ff_score_error_mae(const ff_score_error *errors);
+double ff_score_error_rmse(const ff_score_error *errors);
+double ff_score_error_bias(const ff_score_error *errors);
 
 /* All zero is empty. */
 typedef struct {
-    ff_misfit all, phases[FF_PHASES];
+    ff_score_error all, phases[FF_PHASES];
 } ff_assessment;
 
 /* Adds the rows' static errors to `total`. A forced pass is played first, and a finished game

@@ -24,25 +24,15 @@ ff_fit_settings ff_fit_defaults(void) {
                              .threads = 1};
 }
 
-static uint64_t weights_bytes(const ff_weights *weights) {
-    const uint64_t entries = weights->set->entries, rows = weights->set->rows;
-    const uint64_t parameters = weights->network
-                                    ? (entries + rows) * (uint64_t)weights->network->width
-                                    : (entries * FF_PLIES + rows * FF_BASIS) * sizeof(int16_t);
-    return parameters + entries * sizeof *weights->set->row_of;
+/* The trainer, the best weights and the latest. */
+static uint64_t fixed_memory(const ff_model *model) {
+    return overhead + ff_trainer_memory(model) + 2 * ff_weights_memory(model);
 }
 
-/* What is left for positions beside the trainer, the best weights and the latest. */
-static ff_error *memory_for_positions(const fitting *fit, uint64_t *bytes) {
-    size_t floats = 0;
-    ff_trainer_state(fit->trainer, &floats);
-    const uint64_t taken =
-        overhead + floats * sizeof(float) + 2 * weights_bytes(fit->result->weights);
-    const uint64_t least = taken / MEGABYTE + 2;
-    if (fit->settings->feed.memory < least * MEGABYTE)
-        return FF_USAGE("this model needs a memory budget of at least %" PRIu64 "M", least);
-    *bytes = fit->settings->feed.memory - taken;
-    return NULL;
+ff_error *ff_fit_check_memory(const ff_model *model, uint64_t budget) {
+    const uint64_t least = fixed_memory(model) / MEGABYTE + 2;
+    if (budget >= least * MEGABYTE) return NULL;
+    return FF_USAGE("this model needs a memory budget of at least %" PRIu64 "M", least);
 }
 
 static ff_error *validate(const fitting *fit, const ff_weights *weights, ff_epoch *epoch) {
@@ -86,8 +76,8 @@ static ff_error *judge_epoch(fitting *fit, ff_epoch *epoch) {
     FF_TRY(validate(fit, fit->latest, epoch));
     result->epochs = epoch->number;
     if (fit->settings->on_epoch) fit->settings->on_epoch(fit->settings->context, epoch);
-    const ff_misfit *misfit = &epoch->validation.all;
-    if (misfit->positions && misfit->squared >= result->best.validation.all.squared) return NULL;
+    const ff_score_error *errors = &epoch->validation.all;
+    if (errors->positions && errors->squared >= result->best.validation.all.squared) return NULL;
     ff_weights *beaten = result->weights;
     result->weights = fit->latest;
     result->best = *epoch;
@@ -110,7 +100,8 @@ static ff_error *run(fitting *fit, const char *const *paths, int path_count) {
     ff_fit_result *result = fit->result;
     FF_TRY(ff_trainer_weights(fit->trainer, settings->threads, &result->weights));
     ff_feed_settings feed = settings->feed;
-    FF_TRY(memory_for_positions(fit, &feed.memory));
+    FF_TRY(ff_fit_check_memory(ff_trainer_model(fit->trainer), feed.memory));
+    feed.memory -= fixed_memory(ff_trainer_model(fit->trainer));
     FF_TRY(ff_feed_open(paths, path_count, &feed, &fit->feed));
     result->positions = ff_feed_size(fit->feed);
     FF_TRY(validate(fit, result->weights, &result->best));

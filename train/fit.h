@@ -30,6 +30,8 @@ typedef struct {
 } ff_fit_result;
 
 ff_fit_settings ff_fit_defaults(void);
+/* Refuses, with the size that would do, a budget that leaves this model no room for positions. */
+FF_CHECKED ff_error *ff_fit_check_memory(const ff_model *model, uint64_t budget);
 
 /* Without validation games the last epoch counts as the best. A stop before the first step is an
  * error of the kind FF_INTERRUPTED. After an error, `result` owns nothing. */

@@ -1,124 +1,73 @@
-#include "train/trainer.h"
+/* A trainer's life. */
 #include "base/memory.h"
-#include "base/random.h"
-#include "train/trainer_model.h"
+#include "train/state.h"
 #include <cblas.h>
-#include <math.h>
 
-#define FIRST_PACE 0.1f
-#define DIRECT_START 0.25f
-#define HIDDEN_START 1.0f
-#define OUT_START 0.3f
+#define FIRST_ROW_RATE 0.1f /* as if each row had had 100 visits */
 
-static float uniform(ff_random *random, float limit) {
-    return limit * (float)(2 * ff_random_unit(random) - 1);
+static ff_model trainable(const ff_model *model) {
+    ff_model copy = *model;
+    if (copy.layers.kind == FF_TABLES) copy.layers.kind = FF_LINEAR;
+    return copy;
 }
 
-/* A network starts as the patterns model in its first values, and scores 0 like it. All heads
- * start alike, so that they agree on what a row's values mean. */
-static void start_heads(ff_trainer *trainer, uint64_t seed) {
-    int16_t basis[FF_PLIES][FF_BASIS];
-    ff_basis(basis);
-    const bool network = trainer->model == FF_MODEL_NETWORK;
-    for (int ply = 0; ply < FF_PLIES; ply++)
-        for (int k = 0; k < FF_BASIS; k++)
-            trainer->core->heads[ff_head(ply)].direct[ply - 4 * ff_head(ply)][k] =
-                (network ? DIRECT_START : 1) * (float)basis[ply][k] / FF_BASIS_ONE;
-    for (int h = 0; network && h < FF_HEADS; h++) {
-        ff_head_values *head = &trainer->core->heads[h];
-        ff_random random = ff_random_stream(seed, 0);
-        for (int j = 0; j < FF_HIDDEN; j++) {
-            head->out[j] = j % 2 ? OUT_START : -OUT_START;
-            for (int c = 0; c < trainer->width; c++)
-                head->hidden[c][j] = uniform(&random, HIDDEN_START / sqrtf((float)trainer->width));
-        }
-    }
+uint64_t ff_trainer_memory(const ff_model *model) {
+    const ff_head_layout heads = ff_head_layout_of(model);
+    const uint64_t row = ff_stride_of(heads.layers.width) * sizeof(int16_t) + sizeof(float);
+    return sizeof(ff_trainer_counts) + 3 * heads.count * heads.size * sizeof(float) +
+           model->rows * row;
 }
 
-ff_error *ff_trainer_new(const ff_trainer_shape *shape, ff_trainer **out) {
-    const int width = shape->model == FF_MODEL_NETWORK ? shape->width : 32;
-    if (width != 32 && width != 64) return FF_USAGE("a network is 32 or 64 wide, not %d", width);
+static ff_error *start(ff_trainer *trainer, uint64_t seed) {
+    FF_TRY(ff_feature_set_new(&trainer->model, &trainer->set));
+    trainer->heads = ff_head_layout_of(&trainer->model);
+    trainer->stride = ff_stride_of(trainer->heads.layers.width);
+    trainer->state_bytes = ff_trainer_memory(&trainer->model);
+    trainer->counts = ff_table_alloc(trainer->state_bytes);
+    if (!trainer->counts) return FF_NO_MEMORY();
+    const size_t floats = trainer->heads.count * trainer->heads.size;
+    const size_t rows = trainer->set->rows;
+    trainer->values = (float *)(trainer->counts + 1);
+    trainer->mean = trainer->values + floats;
+    trainer->square = trainer->mean + floats;
+    trainer->rows = (int16_t *)(trainer->square + floats);
+    trainer->row_rates = (float *)(trainer->rows + rows * trainer->stride);
+    for (size_t row = 0; row < rows; row++) trainer->row_rates[row] = FIRST_ROW_RATE;
+    ff_heads_start(&trainer->heads, seed, trainer->values);
+    return NULL;
+}
+
+ff_error *ff_trainer_new(const ff_model *model, uint64_t seed, ff_trainer **out) {
+    *out = NULL;
     openblas_set_num_threads(1); /* its own threads would change the sums' order */
-    ff_pattern_set *set = NULL;
-    FF_TRY(ff_pattern_set_parse(shape->set_text, &set));
-    const size_t values = (size_t)set->rows * width;
-    const size_t bytes =
-        sizeof(ff_trainer_core) + values * sizeof(int16_t) + set->rows * sizeof(float);
-    ff_trainer *trainer = malloc(sizeof *trainer);
-    ff_trainer_core *core = trainer ? ff_table_alloc(bytes) : NULL;
-    if (!core) {
-        free(trainer);
-        ff_pattern_set_free(set);
-        return FF_NO_MEMORY();
-    }
-    int16_t *rows = (int16_t *)(core + 1);
-    *trainer = (ff_trainer){shape->model, width, set, bytes, core, rows, (float *)(rows + values)};
-    for (size_t row = 0; row < set->rows; row++) trainer->paces[row] = FIRST_PACE;
-    start_heads(trainer, shape->seed);
-    *out = trainer;
+    const ff_model trained = trainable(model);
+    FF_TRY(ff_memory_check("training this model",
+                           ff_trainer_memory(&trained) + ff_weights_memory(&trained),
+                           "use fewer or shorter patterns, or a smaller width"));
+    ff_trainer *trainer = calloc(1, sizeof *trainer);
+    if (!trainer) return FF_NO_MEMORY();
+    trainer->model = trained;
+    ff_error *error = start(trainer, seed);
+    if (error) ff_trainer_free(trainer);
+    *out = error ? NULL : trainer;
+    return error;
+}
+
+ff_error *ff_trainer_from(const ff_weights *weights, ff_trainer **out) {
+    FF_TRY(ff_trainer_new(&weights->model, 0, out));
+    ff_trainer_inherit(*out, weights, NULL);
     return NULL;
 }
 
 void ff_trainer_free(ff_trainer *trainer) {
     if (!trainer) return;
-    ff_pattern_set_free(trainer->set);
-    ff_table_free(trainer->core);
+    ff_feature_set_free(trainer->set);
+    ff_table_free(trainer->counts);
     free(trainer);
 }
 
-/* Gives each thread about as many lookups, and never part of a table. */
-static void share_tables(const ff_pattern_set *set, int threads, int first[]) {
-    uint32_t entries[FF_MAX_LOOKUPS];
-    first[threads] = ff_pattern_set_lookups(set, FF_START, entries);
-    for (int thread = 0, table = 0; thread < threads; thread++) {
-        const int ideal = first[threads] * thread / threads;
-        while (table + 1 < set->table_count && set->tables[table + 1].first_placement <= ideal + 1)
-            table++;
-        first[thread] = thread ? set->tables[table].first_placement : 0;
-    }
-}
-
-static void shuffle(uint32_t *order, size_t count, uint64_t seed) {
-    ff_random random = ff_random_stream(seed, 0);
-    for (size_t i = 0; i < count; i++) {
-        const size_t other = ff_random_below(&random, i + 1);
-        order[i] = order[other];
-        order[other] = (uint32_t)i;
-    }
-}
-
-ff_error *ff_trainer_pass(ff_trainer *trainer, const ff_position *rows, size_t count,
-                          const ff_pass *pass, double *rmse) {
-    if (count > UINT32_MAX) return FF_FAIL("a pass takes at most %u positions", UINT32_MAX);
-    int threads = pass->threads < FF_MAX_TRAINERS ? pass->threads : FF_MAX_TRAINERS;
-    if (openblas_get_parallel() != OPENBLAS_THREAD) threads = 1; /* other builds cannot be shared */
-    ff_pass_job *job = ff_table_alloc(sizeof *job + (size_t)threads * sizeof *job->threads);
-    uint32_t *order = ff_table_alloc(count * sizeof *order);
-    ff_error *error = job && order ? NULL : FF_NO_MEMORY();
-    if (job && order) {
-        shuffle(order, count, pass->seed);
-        job->trainer = trainer;
-        job->positions = rows;
-        job->order = order;
-        job->count = count;
-        job->pass = *pass;
-        job->pass.threads = threads;
-        job->barrier = FF_BARRIER(threads);
-        share_tables(trainer->set, threads, job->first_lookup);
-        error = ff_parallel(threads, FF_KERNEL_PICK(ff_trainer_kernel)->work, job);
-        double squared = 0;
-        for (int head = 0; head < FF_HEADS; head++) squared += job->squared_error[head];
-        if (rmse) *rmse = count ? FF_TARGET_DISCS * sqrt(squared / (double)count) : 0;
-        if (!error) trainer->core->seen += count;
-    }
-    ff_table_free(job);
-    ff_table_free(order);
-    return error;
-}
-
-float *ff_trainer_state(ff_trainer *trainer, size_t *count) {
-    *count = trainer->state_bytes / sizeof(float);
-    return (float *)trainer->core;
+const ff_model *ff_trainer_model(const ff_trainer *trainer) {
+    return &trainer->model;
 }
 
 const char *ff_trainer_blas(void) {

@@ -102,19 +102,19 @@ ff_error *ff_h5_shape_of(ff_h5 *file, const char *name, ff_h5_shape *shape) {
 
 /* HDF5 would otherwise clamp a number that does not fit. */
 static H5T_conv_ret_t on_conversion(H5T_conv_except_t problem, hid_t from, hid_t to, void *source,
-                                    void *target, void *misfit) {
+                                    void *target, void *errors) {
     (void)from, (void)source, (void)target;
     const bool range = problem == H5T_CONV_EXCEPT_RANGE_HI || problem == H5T_CONV_EXCEPT_RANGE_LOW;
-    if (range || H5Tget_class(to) == H5T_INTEGER) *(bool *)misfit = true;
+    if (range || H5Tget_class(to) == H5T_INTEGER) *(bool *)errors = true;
     return H5T_CONV_UNHANDLED;
 }
 
 static ff_error *transfer(hid_t array, ff_h5_type type, hid_t memory, hid_t part, void *data) {
-    bool misfit = false;
+    bool errors = false;
     FF_HID options = H5Pcreate(H5P_DATASET_XFER);
-    FF_H5_TRY(H5Pset_type_conv_cb(options, on_conversion, &misfit));
+    FF_H5_TRY(H5Pset_type_conv_cb(options, on_conversion, &errors));
     FF_H5_TRY(H5Dread(array, ff_h5_native(type), memory, part, options, data));
-    return misfit ? FF_FAIL("it holds a number that does not fit its expected type") : NULL;
+    return errors ? FF_FAIL("it holds a number that does not fit its expected type") : NULL;
 }
 
 static ff_error *read_whole(ff_h5 *file, const char *name, ff_h5_type type, ff_h5_shape shape,

@@ -8,10 +8,10 @@
 #include <inttypes.h>
 #include <limits.h>
 
-static json_t *misfit_json(const ff_misfit *misfit) {
-    return json_pack("{sI sf sf sf}", "positions", (json_int_t)misfit->positions, "mae",
-                     ff_misfit_mae(misfit), "rmse", ff_misfit_rmse(misfit), "bias",
-                     ff_misfit_bias(misfit));
+static json_t *misfit_json(const ff_score_error *errors) {
+    return json_pack("{sI sf sf sf}", "positions", (json_int_t)errors->positions, "mae",
+                     ff_score_error_mae(errors), "rmse", ff_score_error_rmse(errors), "bias",
+                     ff_score_error_bias(errors));
 }
 
 json_t *ff_assessment_json(const ff_assessment *assessment) {
@@ -26,10 +26,10 @@ json_t *ff_assessment_json(const ff_assessment *assessment) {
     return result;
 }
 
-static void print_misfit(const char *name, const ff_misfit *misfit) {
-    if (!misfit->positions) return;
-    printf("%-8s %11" PRIu64 " %7.2f %7.2f %+7.2f\n", name, misfit->positions,
-           ff_misfit_mae(misfit), ff_misfit_rmse(misfit), ff_misfit_bias(misfit));
+static void print_misfit(const char *name, const ff_score_error *errors) {
+    if (!errors->positions) return;
+    printf("%-8s %11" PRIu64 " %7.2f %7.2f %+7.2f\n", name, errors->positions,
+           ff_score_error_mae(errors), ff_score_error_rmse(errors), ff_score_error_bias(errors));
 }
 
 void ff_assessment_print(const ff_assessment *assessment) {

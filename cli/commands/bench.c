@@ -135,7 +135,7 @@ static ff_error *open_weights(const char *name, ff_weights **weights) {
     if (!error || name) return error;
     ff_error_free(error);
     fputs("The shipped evaluator is missing, so random weights are timed instead.\n", stderr);
-    return ff_bench_weights(FF_MODEL_PATTERNS, weights);
+    return ff_bench_weights(false, weights);
 }
 
 static ff_error *run_speeds(session *run) {
@@ -145,7 +145,7 @@ static ff_error *run_speeds(session *run) {
     const double games = fmin(ceil(GAMES_A_SECOND * run->seconds), MAX_GAMES);
     ff_error *error = ff_bench_new(weights, (uint64_t)games, &bench);
     if (!error) error = measure_all(run, bench);
-    if (!error) print_results(run, ff_model_name(weights->model));
+    if (!error) print_results(run, ff_layers_family(&weights->model.layers));
     ff_bench_free(bench);
     ff_weights_free(weights);
     return error;

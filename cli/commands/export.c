@@ -37,17 +37,17 @@ typedef struct {
 /* `*fitted` stays NULL if the source needs no refit. */
 static ff_error *refit(const ff_engine_format *engine, const ff_weights *source,
                        const ff_distillation *job, ff_weights **fitted) {
-    ff_pattern_set *set = NULL;
-    FF_TRY(ff_pattern_set_open(engine->name, &set));
+    ff_weights *zero = NULL;
+    FF_TRY(ff_engine_weights_new(engine, &zero));
     ff_error *error = NULL;
-    if (!ff_weights_nest(source, set)) {
+    if (!ff_weights_nest(source, zero->set)) {
         char line[160];
         snprintf(line, sizeof line, "Distilling into %s's patterns from %llu games of self-play",
                  engine->name, (unsigned long long)job->games);
         ff_progress_note(job->progress, line);
-        error = ff_distill(source, set, job, fitted);
+        error = ff_distill(source, &zero->model, job, fitted);
     }
-    ff_pattern_set_free(set);
+    ff_weights_free(zero);
     return error;
 }
 

@@ -3,7 +3,6 @@
 #include "cli/export.h"
 #include "cli/options.h"
 #include "cli/output.h"
-#include "exchange/parameters.h"
 #include "exchange/weights_file.h"
 #include "search/calibrate.h"
 #include <inttypes.h>
@@ -24,11 +23,11 @@ static ff_error *save(ff_weights *weights, const char *name, const char *path, b
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, ff_weights_hash(weights));
     if (json)
-        ff_print_json(json_pack("{ss ss ss}", "model", ff_model_name(weights->model), "scoring",
-                                engine, "hash", hash));
+        ff_print_json(json_pack("{ss ss ss}", "model", ff_layers_family(&weights->model.layers),
+                                "scoring", engine, "hash", hash));
     else
-        printf("Wrote %s (%s, %s scoring, hash %s)\n", path, ff_model_name(weights->model), engine,
-               hash);
+        printf("Wrote %s (%s, %s scoring, hash %s)\n", path,
+               ff_layers_family(&weights->model.layers), engine, hash);
     return NULL;
 }
 

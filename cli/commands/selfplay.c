@@ -26,7 +26,7 @@ static ff_error *parse_part(const char *text, ff_part *part) {
 
 static ff_error *open_weights(const char *name, ff_weights **weights) {
     if (name) return ff_weights_open(name, weights);
-    return ff_weights_new("corner: a1\n", FF_ZERO_TABLES, 0, weights);
+    return ff_weights_from_text("corner: a1\ntables", weights);
 }
 
 static void print_result(const ff_part *part, const ff_part_result *result, double seconds,

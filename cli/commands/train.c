@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/options_data.h"
 #include "cli/output.h"
+#include "exchange/model_file.h"
 #include "exchange/weights_file.h"
 #include "learn/schedule.h"
 #include "search/calibrate.h"
@@ -21,13 +22,12 @@ enum {
 };
 
 typedef struct {
-    const char *out, *init, *model, *patterns;
-    int width;
+    const char *out, *init, *width;
+    ff_model_request request;
     bool json;
     ff_texts data;
     ff_fit_settings settings;
     uint64_t parent_hash;
-    ff_pattern_set *set;
     ff_weights *parent;
     ff_trainer *trainer;
     ff_fit_result result;
@@ -45,7 +45,9 @@ static bool would_replace(const char *path, const char *input) {
 /* Finds out now, rather than after hours of training, whether the result can be saved. */
 static ff_error *check_output(const train_job *job) {
     if (!job->out) return FF_USAGE("say where to write the weights, with --out FILE");
-    bool replaces = would_replace(job->out, job->init) || would_replace(job->out, job->patterns);
+    bool replaces = would_replace(job->out, job->init) ||
+                    would_replace(job->out, job->request.patterns) ||
+                    would_replace(job->out, job->request.model);
     for (int i = 0; i < job->data.count; i++)
         replaces |= would_replace(job->out, job->data.items[i]);
     if (replaces) return FF_USAGE("--out '%s' would replace an input; name another file", job->out);
@@ -55,46 +57,35 @@ static ff_error *check_output(const train_job *job) {
     return NULL;
 }
 
-static ff_error *start_warm(train_job *job, ff_model model) {
-    FF_TRY(ff_weights_open(job->init, &job->parent));
+static ff_error *make_trainer(train_job *job) {
+    if (job->width) FF_TRY(ff_width_parse("--width", job->width, &job->request.width));
+    if (job->init) FF_TRY(ff_weights_open(job->init, &job->parent));
     const ff_weights *parent = job->parent;
-    const char *differs = NULL;
-    if (job->width && (!parent->network || parent->network->width != job->width)) differs = "width";
-    if (job->set && strcmp(job->set->text, parent->set->text) != 0) differs = "patterns";
-    if (job->model && model != parent->model) differs = "model";
-    if (differs)
-        return FF_USAGE("--%s differs from that of '%s', which a warm start keeps; leave out one "
-                        "of --%s and --init",
-                        differs, job->init, differs);
+    ff_model model;
+    FF_TRY(ff_model_choose(&job->request, parent ? &parent->model : NULL,
+                           ff_schedule_model(TYPICAL_BUDGET), &model));
+    if (parent && !ff_can_inherit(&model, &parent->model))
+        return FF_USAGE("--model differs from that of '%s': a network and a linear model have "
+                        "nothing in common; leave out one of --model and --init",
+                        job->init);
+    FF_TRY(ff_fit_check_memory(&model, job->settings.feed.memory));
+    FF_TRY(ff_trainer_new(&model, job->settings.feed.seed, &job->trainer));
+    if (!parent) return NULL;
     job->parent_hash = ff_weights_hash(parent);
-    FF_TRY(ff_trainer_from(parent, &job->trainer));
+    ff_trainer_inherit(job->trainer, parent, job->settings.feed.progress);
     ff_weights_free(job->parent); /* it has no place in the memory budget */
     job->parent = NULL;
     return NULL;
-}
-
-static ff_error *make_trainer(train_job *job) {
-    ff_model model = job->width ? FF_MODEL_NETWORK : ff_schedule_model(TYPICAL_BUDGET);
-    if (job->model) FF_TRY(ff_model_parse(job->model, &model));
-    if (job->width && (job->width % 32 || model != FF_MODEL_NETWORK))
-        return FF_USAGE("--width is 32 or 64, and applies only to --model network");
-    if (job->patterns) FF_TRY(ff_pattern_set_open(job->patterns, &job->set));
-    if (job->init) return start_warm(job, model);
-    if (!job->set)
-        FF_TRY(ff_pattern_set_open(ff_schedule_patterns(model, TYPICAL_BUDGET), &job->set));
-    const int width = job->width ? job->width : ff_schedule_width(TYPICAL_BUDGET);
-    return ff_trainer_new(
-        &(ff_trainer_shape){model, job->set->text, width, job->settings.feed.seed}, &job->trainer);
 }
 
 static void print_epoch(void *context, const ff_epoch *epoch) {
     (void)context;
     ff_terminal_clear();
     fprintf(stderr, "epoch %d: training RMSE %.3f", epoch->number, epoch->train_rmse);
-    const ff_misfit *held = &epoch->validation.all;
+    const ff_score_error *held = &epoch->validation.all;
     if (held->positions)
-        fprintf(stderr, ", validation RMSE %.3f, MAE %.3f", ff_misfit_rmse(held),
-                ff_misfit_mae(held));
+        fprintf(stderr, ", validation RMSE %.3f, MAE %.3f", ff_score_error_rmse(held),
+                ff_score_error_mae(held));
     fputc('\n', stderr);
 }
 
@@ -119,7 +110,7 @@ static char *lineage(const train_job *job) {
 static void print_result(const train_job *job) {
     const ff_fit_result *result = &job->result;
     const uint64_t hash = ff_weights_hash(result->weights);
-    const char *model = ff_model_name(result->weights->model);
+    const char *model = ff_layers_family(&result->weights->model.layers);
     const bool validated = result->best.validation.all.positions > 0;
     if (job->json) {
         ff_print_json(json_pack("{ss so sI si si so?}", "model", model, "hash",
@@ -173,78 +164,76 @@ ff_error *ff_cli_train(int argc, const char **argv) {
     ff_fit_settings *fit = &job.settings;
     fit->threads = ff_cpu_count();
     fit->on_epoch = print_epoch;
-    const ff_option options[] = {{.name = "out",
-                                  .type = FF_TEXT,
-                                  .value = &job.out,
-                                  .argument = "W",
-                                  .help = "the weights file to write"},
-                                 {.name = "model",
-                                  .type = FF_TEXT,
-                                  .value = &job.model,
-                                  .argument = "MODEL",
-                                  .help = "patterns or network"},
-                                 {.name = "patterns",
-                                  .type = FF_TEXT,
-                                  .value = &job.patterns,
-                                  .argument = "SET",
-                                  .help = "default, edax, zebra, egaroucid or a file"},
-                                 {.name = "width",
-                                  .type = FF_INT,
-                                  .value = &job.width,
-                                  .argument = "N",
-                                  .help = "of a network: 32 or 64",
-                                  .low = 32,
-                                  .high = FF_MAX_WIDTH},
-                                 {.name = "init",
-                                  .type = FF_TEXT,
-                                  .value = &job.init,
-                                  .argument = "W",
-                                  .help = "start from these weights, in their model and set"},
-                                 {.name = "epochs",
-                                  .type = FF_INT,
-                                  .value = &fit->epochs,
-                                  .argument = "N",
-                                  .help = "most passes over the data (default: 4)",
-                                  .low = 1,
-                                  .high = 10000},
-                                 {.name = "patience",
-                                  .type = FF_INT,
-                                  .value = &fit->patience,
-                                  .argument = "N",
-                                  .help = "stop after N epochs without a gain (default: 2)",
-                                  .low = 1,
-                                  .high = 10000},
-                                 {.name = "rate",
-                                  .type = FF_REAL,
-                                  .value = &fit->rate,
-                                  .argument = "X",
-                                  .help = "scales the step (default: 1)",
-                                  .low = 1e-6,
-                                  .high = 1000},
-                                 {.name = "validation",
-                                  .type = FF_REAL,
-                                  .value = &fit->feed.validation,
-                                  .argument = "SHARE",
-                                  .help = "of games to hold out (default: 0.05)",
-                                  .high = 0.5},
-                                 {.name = "memory",
-                                  .type = FF_BYTES,
-                                  .value = &fit->feed.memory,
-                                  .argument = "SIZE",
-                                  .help = "memory budget (default: 2G)",
-                                  .low = 1 << 20,
-                                  .high = 0x1p42},
-                                 FF_READING_OPTIONS(&fit->feed.reading),
-                                 FF_SEED_OPTION(&fit->feed.seed),
-                                 FF_THREADS_OPTION(&fit->threads),
-                                 FF_JSON_OPTION(&job.json),
-                                 {0}};
+    const ff_option options[] = {
+        {.name = "out",
+         .type = FF_TEXT,
+         .value = &job.out,
+         .argument = "W",
+         .help = "the weights file to write"},
+        {.name = "model",
+         .type = FF_TEXT,
+         .value = &job.request.model,
+         .argument = "MODEL",
+         .help = "a built-in model or a model file"},
+        {.name = "patterns",
+         .type = FF_TEXT,
+         .value = &job.request.patterns,
+         .argument = "SET",
+         .help = "default, edax, zebra, egaroucid or a file"},
+        {.name = "width",
+         .type = FF_TEXT,
+         .value = &job.width,
+         .argument = "N",
+         .help = "of a network: 16 to 256, in steps of 16"},
+        {.name = "init",
+         .type = FF_TEXT,
+         .value = &job.init,
+         .argument = "W",
+         .help = "start from these weights, and by default in their model"},
+        {.name = "epochs",
+         .type = FF_INT,
+         .value = &fit->epochs,
+         .argument = "N",
+         .help = "most passes over the data (default: 4)",
+         .low = 1,
+         .high = 10000},
+        {.name = "patience",
+         .type = FF_INT,
+         .value = &fit->patience,
+         .argument = "N",
+         .help = "stop after N epochs without a gain (default: 2)",
+         .low = 1,
+         .high = 10000},
+        {.name = "rate",
+         .type = FF_REAL,
+         .value = &fit->rate,
+         .argument = "X",
+         .help = "scales the step (default: 1)",
+         .low = 1e-6,
+         .high = 1000},
+        {.name = "validation",
+         .type = FF_REAL,
+         .value = &fit->feed.validation,
+         .argument = "SHARE",
+         .help = "of games to hold out (default: 0.05)",
+         .high = 0.5},
+        {.name = "memory",
+         .type = FF_BYTES,
+         .value = &fit->feed.memory,
+         .argument = "SIZE",
+         .help = "memory budget (default: 2G)",
+         .low = 1 << 20,
+         .high = 0x1p42},
+        FF_READING_OPTIONS(&fit->feed.reading),
+        FF_SEED_OPTION(&fit->feed.seed),
+        FF_THREADS_OPTION(&fit->threads),
+        FF_JSON_OPTION(&job.json),
+        {0}};
     FF_TRY(ff_options_parse(argc, argv, &usage, options, &job.data));
     fit->feed.progress = ff_terminal_progress();
     ff_error *error = run(&job);
     ff_weights_free(job.result.weights);
     ff_weights_free(job.parent);
     ff_trainer_free(job.trainer);
-    ff_pattern_set_free(job.set);
     return error;
 }

@@ -17,17 +17,17 @@ typedef struct {
 
 typedef struct {
     int count;
-    part parts[FF_MAX_TABLES * FF_SYMMETRIES + 2];
+    part parts[FF_MAX_FEATURES * FF_SYMMETRIES + 2];
 } plan;
 
-static uint64_t squares_of(const ff_pattern_table *table) {
+static uint64_t squares_of(const ff_feature *table) {
     uint64_t squares = 0;
     for (int i = 0; i < table->length; i++) squares |= (uint64_t)1 << table->squares[i];
     return squares;
 }
 
 /* One bit for each symmetry that moves `table` into `host`. */
-static unsigned fits(const ff_pattern_table *table, const ff_pattern_table *host) {
+static unsigned fits(const ff_feature *table, const ff_feature *host) {
     unsigned symmetries = 0;
     for (int symmetry = 0; symmetry < FF_SYMMETRIES; symmetry++)
         if (!(ff_transform(squares_of(table), symmetry) & ~squares_of(host)))
@@ -36,26 +36,25 @@ static unsigned fits(const ff_pattern_table *table, const ff_pattern_table *host
 }
 
 /* The smallest table of `set` that holds this one, or NULL. */
-static const ff_pattern_table *host_of(const ff_pattern_table *table, const ff_pattern_set *set) {
-    const ff_pattern_table *best = NULL;
-    for (const ff_pattern_table *host = set->tables; host < set->tables + set->table_count; host++)
+static const ff_feature *host_of(const ff_feature *table, const ff_feature_set *set) {
+    const ff_feature *best = NULL;
+    for (const ff_feature *host = set->features.items;
+         host < set->features.items + set->pattern_count; host++)
         if (fits(table, host) && (!best || host->length < best->length)) best = host;
     return best;
 }
 
-bool ff_weights_nest(const ff_weights *source, const ff_pattern_set *set) {
-    const ff_pattern_set *own = source->set;
-    if (source->model != FF_MODEL_PATTERNS || (own->discs_offset && !set->discs_offset) ||
-        (own->mobility_offset && !set->mobility_offset))
-        return false;
-    for (int t = 0; t < own->table_count; t++)
-        if (!host_of(&own->tables[t], set)) return false;
-    return true;
+bool ff_weights_nest(const ff_weights *source, const ff_feature_set *set) {
+    const ff_feature_list *own = &source->set->features;
+    for (const ff_feature *feature = own->items; feature < own->items + own->count; feature++)
+        if (feature->incremental ? !host_of(feature, set)
+                                 : feature->length || !ff_feature_set_find(set, feature->kind))
+            return false;
+    return !source->network;
 }
 
 /* For each configuration of `host`, the entry of `table` placed by `symmetry` within it. */
-static uint32_t *project(const ff_pattern_table *table, int symmetry,
-                         const ff_pattern_table *host) {
+static uint32_t *project(const ff_feature *table, int symmetry, const ff_feature *host) {
     uint32_t *from = calloc(host->size, sizeof *from), value_at[64] = {0};
     for (int i = table->length - 1, value = 1; i >= 0; i--, value *= 3)
         value_at[ff_transform_square(table->squares[i], symmetry)] = (uint32_t)value;
@@ -68,8 +67,8 @@ static uint32_t *project(const ff_pattern_table *table, int symmetry,
     return from;
 }
 
-static ff_error *plan_table(plan *out, const ff_pattern_table *table, const ff_pattern_set *set) {
-    const ff_pattern_table *host = host_of(table, set);
+static ff_error *plan_table(plan *out, const ff_feature *table, const ff_feature_set *set) {
+    const ff_feature *host = host_of(table, set);
     const unsigned symmetries = fits(table, host);
     const int share = WHOLE * table->placements / host->placements / __builtin_popcount(symmetries);
     for (int symmetry = 0; symmetry < FF_SYMMETRIES; symmetry++) {
@@ -81,15 +80,19 @@ static ff_error *plan_table(plan *out, const ff_pattern_table *table, const ff_p
     return NULL;
 }
 
-static ff_error *make_plan(plan *out, const ff_pattern_set *own, const ff_pattern_set *set) {
-    if (strcmp(own->text, set->text) == 0) { /* as they are, even if mirrored entries differ */
+static ff_error *make_plan(plan *out, const ff_weights *source, const ff_weights *target) {
+    const ff_feature_set *own = source->set, *set = target->set;
+    if (strcmp(source->model.features, target->model.features) ==
+        0) { /* as they are, even if mirrored entries differ */
         out->parts[out->count++] = (part){0, set->entries, NULL, 0, WHOLE};
         return NULL;
     }
-    for (int t = 0; t < own->table_count; t++) FF_TRY(plan_table(out, &own->tables[t], set));
+    for (int t = 0; t < own->pattern_count; t++)
+        FF_TRY(plan_table(out, &own->features.items[t], set));
     out->parts[out->count++] = (part){set->bias_offset, 1, NULL, own->bias_offset, WHOLE};
-    if (own->discs_offset)
-        out->parts[out->count++] = (part){set->discs_offset, 65, NULL, own->discs_offset, WHOLE};
+    if (ff_offset_of(own, FF_KIND_discs))
+        out->parts[out->count++] = (part){ff_offset_of(set, FF_KIND_discs), 65, NULL,
+                                          ff_offset_of(own, FF_KIND_discs), WHOLE};
     return NULL;
 }
 
@@ -101,11 +104,11 @@ static void add_parts(const plan *all, const int16_t *table, int64_t *sums) {
 }
 
 /* Returns how many were clamped. */
-static uint64_t round_sums(const ff_engine_format *engine, const ff_pattern_set *set, int64_t *sums,
+static uint64_t round_sums(const ff_engine_format *engine, const ff_feature_set *set, int64_t *sums,
                            int16_t *table) {
     if (engine->bias_in_discs) {
         for (int discs = 0; discs <= 64; discs++)
-            sums[set->discs_offset + discs] += sums[set->bias_offset];
+            sums[ff_offset_of(set, FF_KIND_discs) + discs] += sums[set->bias_offset];
         sums[set->bias_offset] = 0;
     }
     uint64_t clamped = 0;
@@ -123,10 +126,10 @@ static uint64_t round_sums(const ff_engine_format *engine, const ff_pattern_set 
 
 static ff_error *fill(const ff_engine_format *engine, const ff_weights *source, plan *all,
                       ff_weights *target, uint64_t *clamped) {
-    const ff_pattern_set *set = target->set;
+    const ff_feature_set *set = target->set;
     if (!ff_weights_nest(source, set))
         return FF_FAIL("these weights do not fit %s's patterns without a refit", engine->name);
-    FF_TRY(make_plan(all, source->set, set));
+    FF_TRY(make_plan(all, source, target));
     FF_SCOPED int64_t *sums = FF_OWN(malloc(set->entries * sizeof *sums));
     if (!sums) return FF_NO_MEMORY();
     for (int ply = 0; ply < engine->plies; ply++) {

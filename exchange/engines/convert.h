@@ -4,7 +4,7 @@
 
 /* Whether `source` is patterns whose every table lies, under some symmetry, within one of `set`,
  * and whose scalar features `set` has too. */
-bool ff_weights_nest(const ff_weights *source, const ff_pattern_set *set);
+bool ff_weights_nest(const ff_weights *source, const ff_feature_set *set);
 
 /* The engine's tables that equal `source` up to rounding, which must nest in its set. `clamped`
  * counts the weights that were beyond the range of its file. */

@@ -18,7 +18,7 @@ static bool recognises(const uint8_t *data, size_t size) {
 static ff_error *read_edax(const uint8_t *data, size_t size, ff_weights *weights) {
     if (size < FILE_SIZE)
         return FF_FAIL("this Edax file is cut short: it has %zu of %d bytes", size, FILE_SIZE);
-    const ff_pattern_set *set = weights->set;
+    const ff_feature_set *set = weights->set;
     FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, 2));
     if (!order) return FF_NO_MEMORY();
     const bool big_endian = is_big_endian(data);
@@ -38,7 +38,7 @@ static ff_error *write_edax(const ff_weights *weights, ff_bytes *out) {
     const bool imported = weights->source_size == HEADER && recognises(weights->source, HEADER);
     const uint8_t *header = imported ? weights->source : fresh;
     const bool big_endian = is_big_endian(header);
-    const ff_pattern_set *set = weights->set;
+    const ff_feature_set *set = weights->set;
     FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, 2));
     FF_SCOPED int16_t *block = FF_OWN(calloc(BLOCK, sizeof *block));
     if (!order || !block) return FF_NO_MEMORY();

@@ -11,8 +11,9 @@ enum {
     LONGEST_RUN = INT16_MAX - RUN
 };
 
-static uint32_t entry_of(const ff_pattern_set *set, uint32_t index) {
-    return index < set->bias_offset ? index : set->discs_offset + index - set->bias_offset;
+static uint32_t entry_of(const ff_feature_set *set, uint32_t index) {
+    return index < set->bias_offset ? index
+                                    : ff_offset_of(set, FF_KIND_discs) + index - set->bias_offset;
 }
 
 static bool recognises(const uint8_t *data, size_t size) {
@@ -38,7 +39,7 @@ static ff_error *read_egaroucid(const uint8_t *data, size_t size, ff_weights *we
     const uint8_t *words = data + 4;
     const size_t count = (size - 4) / 2;
     FF_TRY(check_length(words, count));
-    const ff_pattern_set *set = weights->set;
+    const ff_feature_set *set = weights->set;
     uint32_t at = 0;
     for (size_t i = 0; i < count; i++) {
         int word = ff_word_at(words, i, false);
@@ -57,7 +58,7 @@ static ff_error *read_egaroucid(const uint8_t *data, size_t size, ff_weights *we
     }
     /* The file has nothing for a full board, whose score is known. */
     for (int discs = 0; discs <= 64; discs++)
-        ff_ply_table(weights, PLIES)[set->discs_offset + discs] =
+        ff_ply_table(weights, PLIES)[ff_offset_of(set, FF_KIND_discs) + discs] =
             (int16_t)((2 * discs - 64) * FF_DISC);
     return NULL;
 }

@@ -1,5 +1,6 @@
 #include "exchange/engines/engine.h"
 #include "base/memory.h"
+#include "exchange/model_file.h"
 #include <string.h>
 
 /* Egaroucid's file has no magic number, so it is tried last. */
@@ -19,10 +20,10 @@ const ff_engine_format *ff_engine_scoring(ff_scoring scoring) {
 }
 
 ff_error *ff_engine_weights_new(const ff_engine_format *engine, ff_weights **out) {
-    ff_pattern_set *set = NULL;
-    FF_TRY(ff_pattern_set_open(engine->name, &set));
-    ff_error *error = ff_weights_new(set->text, FF_ZERO_TABLES, 0, out);
-    ff_pattern_set_free(set);
+    ff_model model;
+    FF_TRY(ff_model_open(engine->name, &model));
+    model.layers.kind = FF_TABLES;
+    ff_error *error = ff_weights_new(&model, out);
     if (!error) (*out)->scoring = engine->scoring;
     return error;
 }
@@ -77,7 +78,7 @@ static uint32_t exchange_ones_and_twos(uint32_t index) {
     return result;
 }
 
-uint32_t *ff_packed_order(const ff_pattern_set *set, int empty_digit) {
+uint32_t *ff_packed_order(const ff_feature_set *set, int empty_digit) {
     uint32_t *order = calloc(set->bias_offset, sizeof *order);
     FF_SCOPED uint32_t *rank = FF_OWN(calloc(set->rows, sizeof *rank)); /* from 1; 0 is unseen */
     if (!order || !rank) {
@@ -85,10 +86,10 @@ uint32_t *ff_packed_order(const ff_pattern_set *set, int empty_digit) {
         return NULL;
     }
     uint32_t seen = 0;
-    for (int t = 0; t < set->table_count; t++)
-        for (uint32_t index = 0; index < set->tables[t].size; index++) {
-            const uint32_t entry =
-                set->tables[t].offset + (empty_digit == 2 ? index : exchange_ones_and_twos(index));
+    for (int t = 0; t < set->pattern_count; t++)
+        for (uint32_t index = 0; index < set->features.items[t].size; index++) {
+            const uint32_t entry = set->features.items[t].offset +
+                                   (empty_digit == 2 ? index : exchange_ones_and_twos(index));
             if (!rank[set->row_of[entry]]) rank[set->row_of[entry]] = ++seen;
             order[entry] = rank[set->row_of[entry]] - 1;
         }

@@ -35,8 +35,14 @@ FF_CHECKED ff_error *ff_engine_weights_parse(const uint8_t *data, size_t size, f
 FF_CHECKED ff_error *ff_engine_keep_source(ff_weights *weights, const uint8_t *data, size_t size);
 /* Where each entry of the set's tables lies in a block that holds mirrored configurations once, in
  * rising order of the engine's index. `empty_digit` is 1 or 2. To be freed; NULL without memory. */
-uint32_t *ff_packed_order(const ff_pattern_set *set, int empty_digit);
+uint32_t *ff_packed_order(const ff_feature_set *set, int empty_digit);
 
 static inline int16_t *ff_ply_table(const ff_weights *weights, int ply) {
     return weights->tables + (size_t)ply * weights->set->entries;
+}
+
+/* Where the entries of a kind of feature begin; 0 if the set has none. */
+static inline uint32_t ff_offset_of(const ff_feature_set *set, int kind) {
+    const ff_feature *feature = ff_feature_set_find(set, kind);
+    return feature ? feature->offset : 0;
 }

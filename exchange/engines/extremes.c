@@ -7,8 +7,9 @@
 enum { GAMES = 400 };
 
 static int pattern_sum(const ff_weights *weights, ff_board board) {
-    uint32_t entries[FF_MAX_LOOKUPS];
-    const int count = ff_pattern_set_lookups(weights->set, board, entries);
+    uint32_t entries[FF_ENTRIES_ROOM];
+    ff_feature_set_look_up(weights->set, board, entries);
+    const int count = weights->set->lookups;
     const int16_t *table = ff_ply_table(weights, ff_ply(board));
     int sum = 0;
     for (int i = 0; i < count; i++) sum += table[entries[i]];

@@ -51,13 +51,13 @@ static ff_error *read_header(const uint8_t *data, size_t size, stages *out) {
 }
 
 /* The last stage counts discs: each is shared out among the placements that hold its square. */
-static void count_discs(const ff_pattern_set *set, const uint32_t *order, int16_t *block) {
+static void count_discs(const ff_feature_set *set, const uint32_t *order, int16_t *block) {
     int holders[64] = {0};
     for (int square = 0; square < 64; square++)
         for (int p = 0; p < set->placement_count; p++)
-            holders[square] += set->place_value[square][p] != 0;
-    for (int t = 0; t < set->table_count; t++) {
-        const ff_pattern_table *table = &set->tables[t];
+            holders[square] += ff_place_value(set, p, square) != 0;
+    for (int t = 0; t < set->pattern_count; t++) {
+        const ff_feature *table = &set->features.items[t];
         for (uint32_t index = 0; index < table->size; index++) {
             double discs = 0;
             uint32_t rest = index;
@@ -85,7 +85,7 @@ static void interpolate(const stages *all, int ply, int16_t *block) {
 static ff_error *read_zebra(const uint8_t *data, size_t size, ff_weights *weights) {
     stages all = {0};
     FF_TRY(read_header(data, size, &all));
-    const ff_pattern_set *set = weights->set;
+    const ff_feature_set *set = weights->set;
     FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, 1));
     FF_SCOPED void *memory = FF_OWN(calloc((size_t)all.count + 1, sizeof *all.blocks));
     if (!order || !memory) return FF_NO_MEMORY();
@@ -121,7 +121,7 @@ static bool source_is_current(const ff_weights *weights) {
 
 /* A stage for every ply turns the interpolation off. */
 static ff_error *write_stages(const ff_weights *weights, ff_bytes *out) {
-    const ff_pattern_set *set = weights->set;
+    const ff_feature_set *set = weights->set;
     FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, 1));
     FF_SCOPED int16_t *block = FF_OWN(calloc(BLOCK, sizeof *block));
     if (!order || !block) return FF_NO_MEMORY();

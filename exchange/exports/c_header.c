@@ -1,7 +1,7 @@
 /* A C header with the weights and a scoring function. The largest array is written as strings,
  * which compilers read many times faster than numbers. */
+#include "exchange/exports/arrays.h"
 #include "exchange/exports/portable.h"
-#include "exchange/parameters.h"
 #include <string.h>
 
 enum { LINE_BYTES = 64, ZERO = 'O' }; /* with ZERO added, small values are printable */
@@ -116,12 +116,12 @@ static void add_constant(ff_bytes *out, const char *name, int value) {
     ff_bytes_print(out, "#define FFEVAL_%s %d\n", name, value);
 }
 
-static void add_numbers(ff_bytes *out, ff_parameter array) {
-    const size_t count = ff_parameter_count(&array);
-    ff_bytes_print(out, "\nstatic const int%zu_t ffeval_%s[%zu] = {",
-                   8 * ff_h5_type_size(array.type), array.name, count);
+static void add_numbers(ff_bytes *out, ff_tensor array) {
+    const size_t count = ff_tensor_count(&array);
+    ff_bytes_print(out, "\nstatic const int%zu_t ffeval_%s[%zu] = {", 8 * (size_t)array.type,
+                   array.name, count);
     for (size_t i = 0; i < count; i++)
-        ff_bytes_print(out, "%s%d,", i % 16 ? "" : "\n", ff_parameter_at(&array, i));
+        ff_bytes_print(out, "%s%d,", i % 16 ? "" : "\n", ff_tensor_at(&array, i));
     add_code(out, "\n};\n");
 }
 
@@ -133,83 +133,82 @@ static void add_character(ff_bytes *out, uint8_t byte) {
         ff_bytes_add(out, escape, sizeof escape);
 }
 
-static void add_strings(ff_bytes *out, const ff_parameter *array) {
-    const size_t size = ff_h5_type_size(array->type), count = ff_parameter_count(array);
+static void add_strings(ff_bytes *out, const ff_tensor *array) {
+    const size_t size = (size_t)array->type, count = ff_tensor_count(array);
     ff_bytes_print(out,
                    "\n/* The %s: little-endian int%zu_t values, plus 'O' for each byte. */\n"
                    "static const char ffeval_weights[][%d] = {\n\"",
                    array->name, 8 * size, LINE_BYTES + 1);
     for (size_t i = 0; i < count; i++) {
         if (i && i * size % LINE_BYTES == 0) add_code(out, "\",\n\"");
-        const uint32_t value = (uint32_t)(ff_parameter_at(array, i) + 257 * ZERO);
+        const uint32_t value = (uint32_t)(ff_tensor_at(array, i) + 257 * ZERO);
         for (size_t b = 0; b < size; b++) add_character(out, (uint8_t)(value >> 8 * b));
     }
     add_code(out, "\"};\n");
 }
 
 /* The scalar features come last, as lookups that no square changes. */
-static void add_lookups(ff_bytes *out, const ff_pattern_set *set) {
+static void add_lookups(ff_bytes *out, const ff_feature_set *set) {
     uint32_t offsets[FF_MAX_LOOKUPS];
     int16_t place_values[64 * FF_MAX_LOOKUPS] = {0};
     uint64_t count = (uint64_t)set->placement_count;
-    memcpy(offsets, set->offset, count * sizeof *offsets);
+    memcpy(offsets, set->groups[0].offset, count * sizeof *offsets);
     offsets[count++] = set->bias_offset;
-    if (set->discs_offset) offsets[count++] = set->discs_offset;
-    if (set->mobility_offset) offsets[count++] = set->mobility_offset;
+    if (ff_offset_of(set, FF_KIND_discs)) offsets[count++] = ff_offset_of(set, FF_KIND_discs);
+    if (ff_offset_of(set, FF_KIND_mobility)) offsets[count++] = ff_offset_of(set, FF_KIND_mobility);
     for (int square = 0; square < 64; square++)
-        memcpy(place_values + square * count, set->place_value[square],
+        memcpy(place_values + square * count, set->groups[0].place_value[square],
                (size_t)set->placement_count * sizeof *place_values);
     add_constant(out, "LOOKUPS", (int)count);
     add_constant(out, "ENTRIES", (int)set->entries);
-    add_numbers(out, (ff_parameter){"offsets", FF_H5_I32, FF_H5_SHAPE(count), offsets, 0});
-    add_numbers(out,
-                (ff_parameter){"place_values", FF_H5_I16, FF_H5_SHAPE(64, count), place_values, 0});
+    add_numbers(out, ff_array("offsets", FF_INT32, FF_H5_SHAPE(count), offsets));
+    add_numbers(out, ff_array("place_values", FF_INT16, FF_H5_SHAPE(64, count), place_values));
 }
 
 static void add_parameters(ff_bytes *out, const ff_weights *weights) {
-    const ff_pattern_set *set = weights->set;
+    const ff_feature_set *set = weights->set;
     if (weights->network) {
-        add_constant(out, "WIDTH", weights->network->width);
-        add_constant(out, "HEADS", FF_HEADS);
-        add_constant(out, "HIDDEN", FF_HIDDEN);
+        add_constant(out, "WIDTH", weights->model.layers.width);
+        add_constant(out, "HEADS", 15);
+        add_constant(out, "HIDDEN", 32);
         add_constant(out, "ACTIVE", FF_MAX_ACTIVE);
-        add_constant(out, "HIDDEN_SHIFT", FF_HIDDEN_SHIFT);
+        add_constant(out, "HIDDEN_SHIFT", FF_DENSE_SHIFT);
         add_constant(out, "OUTPUT_SHIFT", FF_OUTPUT_SHIFT);
     }
-    if (weights->coefficients) {
+    if (weights->model.layers.kind == FF_LINEAR) {
         int16_t basis[FF_PLIES][FF_BASIS];
         ff_basis(basis);
         add_constant(out, "BASIS", FF_BASIS);
         add_constant(out, "BASIS_SHIFT", FF_BASIS_SHIFT);
-        add_numbers(out,
-                    (ff_parameter){"basis", FF_H5_I16, FF_H5_SHAPE(FF_PLIES, FF_BASIS), basis, 0});
+        add_numbers(out, ff_array("basis", FF_INT16, FF_H5_SHAPE(FF_PLIES, FF_BASIS), basis));
     }
-    if (weights->network || weights->coefficients)
-        add_numbers(out,
-                    (ff_parameter){"rows", FF_H5_I32, FF_H5_SHAPE(set->entries), set->row_of, 0});
-    ff_parameter parameters[FF_MAX_PARAMETERS];
-    const int count = ff_weights_parameters(weights, parameters);
+    if (weights->network || weights->model.layers.kind == FF_LINEAR)
+        add_numbers(out, ff_array("rows", FF_INT32, FF_H5_SHAPE(set->entries), set->row_of));
+    const ff_tensor *parameters = weights->tensors.items;
+    const int count = weights->tensors.count;
     for (int i = 1; i < count; i++) add_numbers(out, parameters[i]);
     add_strings(out, &parameters[0]);
     if (!weights->network) add_code(out, int16_reader);
 }
 
 ff_error *ff_export_c(const ff_weights *weights, ff_bytes *out) {
-    const ff_pattern_set *set = weights->set;
+    if (!ff_model_is_version_1(&weights->model))
+        return FF_FAIL("this format cannot hold this model");
+    const ff_feature_set *set = weights->set;
     add_code(out, preamble);
     add_lookups(out, set);
     add_parameters(out, weights);
     add_code(out, helpers);
-    if (set->mobility_offset) add_code(out, mobility);
+    if (ff_offset_of(set, FF_KIND_mobility)) add_code(out, mobility);
     add_code(out, lookups);
-    if (set->discs_offset)
+    if (ff_offset_of(set, FF_KIND_discs))
         ff_bytes_print(out, "    entries[%d] += ffeval_count(mover);\n", set->placement_count + 1);
-    if (set->mobility_offset)
+    if (ff_offset_of(set, FF_KIND_mobility))
         add_code(out, "    entries[FFEVAL_LOOKUPS - 1] +=\n        32 * ffeval_mobility(mover, "
                       "opponent) + ffeval_mobility(opponent, mover);\n");
-    add_code(out, weights->network        ? network_sum
-                  : weights->coefficients ? coefficients_sum
-                                          : tables_sum);
+    add_code(out, weights->network                          ? network_sum
+                  : weights->model.layers.kind == FF_LINEAR ? coefficients_sum
+                                                            : tables_sum);
     ff_bytes_print(out, "    return %s;\n}\n\n#endif\n", scores[weights->scoring]);
     return NULL;
 }

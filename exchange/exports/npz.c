@@ -1,7 +1,7 @@
 /* NumPy's .npz: a zip file with one .npy member for each array. */
 #include "base/memory.h"
+#include "exchange/exports/arrays.h"
 #include "exchange/exports/portable.h"
-#include "exchange/parameters.h"
 #include <string.h>
 #include <zlib.h>
 
@@ -76,16 +76,16 @@ static ff_bytes npy_header(char kind, size_t size, ff_h5_shape shape) {
     return npy;
 }
 
-static void add_array(archive *zip, ff_parameter array) {
-    const size_t size = ff_h5_type_size(array.type), count = ff_parameter_count(&array);
-    ff_bytes npy = npy_header('i', size, array.shape);
+static void add_array(archive *zip, ff_tensor array) {
+    const size_t size = (size_t)array.type, count = ff_tensor_count(&array);
+    ff_bytes npy = npy_header('i', size, ff_shape_of(&array));
     for (size_t i = 0; i < count; i++)
-        ff_bytes_add_little(&npy, (uint64_t)ff_parameter_at(&array, i), (int)size);
+        ff_bytes_add_little(&npy, (uint64_t)ff_tensor_at(&array, i), (int)size);
     add_member(zip, array.name, &npy);
 }
 
 static void add_integers(archive *zip, const char *name, ff_h5_shape shape, uint32_t *values) {
-    add_array(zip, (ff_parameter){name, FF_H5_I32, shape, values, 0});
+    add_array(zip, ff_array(name, FF_INT32, shape, values));
 }
 
 static void add_number(archive *zip, const char *name, uint32_t value) {
@@ -99,34 +99,38 @@ static void add_text(archive *zip, const char *name, const char *text) {
     add_member(zip, name, &npy);
 }
 
-static void add_lookups(archive *zip, ff_pattern_set *set) {
+static void add_lookups(archive *zip, ff_feature_set *set) {
     const uint64_t placements = (uint64_t)set->placement_count;
-    uint32_t place_values[64 * FF_MAX_PLACEMENTS];
+    uint32_t place_values[64 * FF_MAX_LOOKUPS];
     for (uint64_t i = 0; i < 64 * placements; i++)
-        place_values[i] = set->place_value[i / placements][i % placements];
+        place_values[i] = set->groups[0].place_value[i / placements][i % placements];
     add_integers(zip, "place_values", FF_H5_SHAPE(64, placements), place_values);
-    add_integers(zip, "offsets", FF_H5_SHAPE(placements), set->offset);
+    add_integers(zip, "offsets", FF_H5_SHAPE(placements), set->groups[0].offset);
     add_number(zip, "bias_offset", set->bias_offset);
-    if (set->discs_offset) add_number(zip, "discs_offset", set->discs_offset);
-    if (set->mobility_offset) add_number(zip, "mobility_offset", set->mobility_offset);
+    if (ff_offset_of(set, FF_KIND_discs))
+        add_number(zip, "discs_offset", ff_offset_of(set, FF_KIND_discs));
+    if (ff_offset_of(set, FF_KIND_mobility))
+        add_number(zip, "mobility_offset", ff_offset_of(set, FF_KIND_mobility));
 }
 
 ff_error *ff_export_npz(const ff_weights *weights, ff_bytes *out) {
+    if (!ff_model_is_version_1(&weights->model))
+        return FF_FAIL("this format cannot hold this model");
     archive zip = {.out = out};
-    ff_pattern_set *set = weights->set;
+    ff_feature_set *set = weights->set;
     add_text(&zip, "format", "flipforge-npz");
     add_number(&zip, "version", 1);
-    add_text(&zip, "model", ff_model_name(weights->model));
+    add_text(&zip, "model", ff_layers_family(&weights->model.layers));
     add_text(&zip, "scoring", ff_scoring_name(weights->scoring));
     add_lookups(&zip, set);
     if (weights->network) {
         add_integers(&zip, "rows", FF_H5_SHAPE(set->entries), set->row_of);
-        ff_parameter parameters[FF_MAX_PARAMETERS];
-        const int count = ff_weights_parameters(weights, parameters);
+        const ff_tensor *parameters = weights->tensors.items;
+        const int count = weights->tensors.count;
         for (int i = 0; i < count; i++) add_array(&zip, parameters[i]);
     } else {
-        add_array(&zip, (ff_parameter){"tables", FF_H5_I16, FF_H5_SHAPE(FF_PLIES, set->entries),
-                                       weights->tables, 0});
+        add_array(&zip, ff_array("tables", FF_INT16, FF_H5_SHAPE(FF_PLIES, set->entries),
+                                 weights->tables));
     }
     finish(&zip);
     return NULL;

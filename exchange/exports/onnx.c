@@ -41,7 +41,7 @@ static value wrap(graph *g, value tensor, int bits) {
     return with(g, "Sub", with(g, "Mod", with(g, "Add", tensor, half), 2 * half), half);
 }
 
-static value look_up(graph *g, ff_parameter array, value indices) {
+static value look_up(graph *g, ff_tensor array, value indices) {
     return cast(g, apply(g, "Gather", ff_onnx_array(g, &array), indices), FF_ONNX_INT64);
 }
 
@@ -73,9 +73,9 @@ static value count_moves(graph *g, value rays, value empty, int side) {
         for (; length < RAY && rest % 3 == 1 - side; rest /= 3) length++;
         captures[state] = length > 0 && length < RAY && rest % 3 == side;
     }
-    const ff_parameter table = {"", FF_H5_I8, FF_H5_SHAPE(RAY_STATES), captures, 0};
+    const ff_tensor table = ff_array("", FF_INT8, FF_H5_SHAPE(RAY_STATES), captures);
     const value legal = apply(g, "Min", sum_over(g, look_up(g, table, rays), 2), empty);
-    return with(g, "Min", sum_over(g, legal, 1), FF_MOBILITY_STEPS - 1);
+    return with(g, "Min", sum_over(g, legal, 1), FF_COUNT_STEPS - 1);
 }
 
 static value append_entry(graph *g, value entries, value index, uint32_t offset) {
@@ -84,13 +84,13 @@ static value append_entry(graph *g, value entries, value index, uint32_t offset)
 }
 
 /* [N, L], from the planes' discs, each [N, 64]. The bias is a placement without squares. */
-static value find_entries(graph *g, const ff_pattern_set *set, value mover, value opponent) {
+static value find_entries(graph *g, const ff_feature_set *set, value mover, value opponent) {
     const uint64_t placements = (uint64_t)set->placement_count, count = placements + 1;
     int64_t place_values[64 * FF_MAX_LOOKUPS] = {0}, offsets[FF_MAX_LOOKUPS];
     for (uint64_t p = 0; p < placements; p++) {
-        offsets[p] = set->offset[p];
+        offsets[p] = set->groups[0].offset[p];
         for (int square = 0; square < 64; square++)
-            place_values[square * count + p] = set->place_value[square][p];
+            place_values[square * count + p] = ff_place_value(set, p, square);
     }
     offsets[placements] = set->bias_offset;
     const value empty = with(g, "Add", with(g, "Mul", apply(g, "Add", mover, opponent), -1), 1);
@@ -98,54 +98,53 @@ static value find_entries(graph *g, const ff_pattern_set *set, value mover, valu
     value entries =
         apply(g, "MatMul", digits, ff_onnx_integers(g, FF_H5_SHAPE(64, count), place_values));
     entries = apply(g, "Add", entries, ff_onnx_integers(g, FF_H5_SHAPE(count), offsets));
-    if (set->discs_offset)
-        entries = append_entry(g, entries, sum_over(g, mover, 1), set->discs_offset);
-    if (!set->mobility_offset) return entries;
+    if (ff_offset_of(set, FF_KIND_discs))
+        entries = append_entry(g, entries, sum_over(g, mover, 1), ff_offset_of(set, FF_KIND_discs));
+    if (!ff_offset_of(set, FF_KIND_mobility)) return entries;
     const value rays = ray_states(g, digits);
-    const value mine = with(g, "Mul", count_moves(g, rays, empty, 0), FF_MOBILITY_STEPS);
+    const value mine = with(g, "Mul", count_moves(g, rays, empty, 0), FF_COUNT_STEPS);
     const value both = apply(g, "Add", mine, count_moves(g, rays, empty, 1));
-    return append_entry(g, entries, both, set->mobility_offset);
+    return append_entry(g, entries, both, ff_offset_of(set, FF_KIND_mobility));
 }
 
-static value find_rows(graph *g, const ff_pattern_set *set, value entries) {
-    return look_up(g, (ff_parameter){"", FF_H5_I32, FF_H5_SHAPE(set->entries), set->row_of, 0},
-                   entries);
+static value find_rows(graph *g, const ff_feature_set *set, value entries) {
+    return look_up(g, ff_array("", FF_INT32, FF_H5_SHAPE(set->entries), set->row_of), entries);
 }
 
 static value tables_sum(graph *g, const ff_weights *weights, value entries, value ply) {
     const uint64_t size = weights->set->entries;
     const value indices = apply(g, "Add", entries, add_axis(g, with(g, "Mul", ply, size), 1));
-    const ff_parameter tables = {"", FF_H5_I16, FF_H5_SHAPE(FF_PLIES * size), weights->tables, 0};
+    const ff_tensor tables = ff_array("", FF_INT16, FF_H5_SHAPE(FF_PLIES * size), weights->tables);
     return sum_over(g, look_up(g, tables, indices), 1);
 }
 
-static value coefficients_sum(graph *g, ff_parameter coefficients, value rows, value ply) {
+static value coefficients_sum(graph *g, ff_tensor coefficients, value rows, value ply) {
     int16_t basis[FF_PLIES][FF_BASIS];
     ff_basis(basis);
-    const ff_parameter table = {"", FF_H5_I16, FF_H5_SHAPE(FF_PLIES, 1, FF_BASIS), basis, 0};
+    const ff_tensor table = ff_array("", FF_INT16, FF_H5_SHAPE(FF_PLIES, 1, FF_BASIS), basis);
     const value factors = look_up(g, table, ply);
     const value exact = sum_over(g, apply(g, "Mul", look_up(g, coefficients, rows), factors), 2);
     const value rounded = shift_down(g, with(g, "Add", exact, FF_BASIS_ONE / 2), FF_BASIS_SHIFT);
     return sum_over(g, clamp(g, rounded, -INT16_MAX, INT16_MAX), 1);
 }
 
-static value plus_entry(graph *g, value tensor, ff_parameter array, value index) {
+static value plus_entry(graph *g, value tensor, ff_tensor array, value index) {
     return apply(g, "Add", tensor, look_up(g, array, index));
 }
 
 /* Multiplies by the array's entry at `index`, and sums over the axis after the batch. */
-static value dot(graph *g, value tensor, ff_parameter array, value index) {
+static value dot(graph *g, value tensor, ff_tensor array, value index) {
     return sum_over(g, apply(g, "Mul", tensor, look_up(g, array, index)), 1);
 }
 
-static value network_sum(graph *g, const ff_parameter *arrays, value rows, value ply) {
+static value network_sum(graph *g, const ff_tensor *arrays, value rows, value ply) {
     enum { VECTORS, BIAS, DIRECT, HIDDEN, HIDDEN_BIAS, OUT, OUT_BIAS };
-    const value head = with(g, "Min", with(g, "Div", ply, 4), FF_HEADS - 1);
+    const value head = with(g, "Min", with(g, "Div", ply, 4), 15 - 1);
     value sums = sum_over(g, look_up(g, arrays[VECTORS], rows), 1);
     sums = wrap(g, plus_entry(g, sums, arrays[BIAS], ply), 16);
     value hidden = dot(g, add_axis(g, clamp(g, sums, 0, FF_MAX_ACTIVE), 2), arrays[HIDDEN], head);
     hidden = wrap(g, plus_entry(g, hidden, arrays[HIDDEN_BIAS], head), 32);
-    hidden = clamp(g, shift_down(g, hidden, FF_HIDDEN_SHIFT), 0, FF_MAX_ACTIVE);
+    hidden = clamp(g, shift_down(g, hidden, FF_DENSE_SHIFT), 0, FF_MAX_ACTIVE);
     value total = plus_entry(g, dot(g, sums, arrays[DIRECT], ply), arrays[OUT_BIAS], ply);
     total = apply(g, "Add", total, dot(g, hidden, arrays[OUT], head));
     return shift_down(g, wrap(g, total, 32), FF_OUTPUT_SHIFT);
@@ -161,6 +160,8 @@ static value score_of(graph *g, value sum, ff_scoring scoring) {
 }
 
 ff_error *ff_export_onnx(const ff_weights *weights, ff_bytes *out) {
+    if (!ff_model_is_version_1(&weights->model))
+        return FF_FAIL("this format cannot hold this model");
     graph built = {0}, *g = &built;
     value planes = cast(g, FF_ONNX_INPUT, FF_ONNX_INT64);
     planes = apply(g, "Reshape", planes, FF_ONNX_LIST(g, -1, 2, 64));
@@ -170,11 +171,10 @@ ff_error *ff_export_onnx(const ff_weights *weights, ff_bytes *out) {
     const value ply = with(g, "Max", with(g, "Sub", discs, 4), 0);
     const value entries = find_entries(g, weights->set, mover, opponent);
 
-    ff_parameter arrays[FF_MAX_PARAMETERS];
-    ff_weights_parameters(weights, arrays);
+    const ff_tensor *arrays = weights->tensors.items;
     const value sum = weights->network
                           ? network_sum(g, arrays, find_rows(g, weights->set, entries), ply)
-                      : weights->coefficients
+                      : weights->model.layers.kind == FF_LINEAR
                           ? coefficients_sum(g, arrays[0], find_rows(g, weights->set, entries), ply)
                           : tables_sum(g, weights, entries, ply);
     const value units = cast(g, score_of(g, sum, weights->scoring), FF_ONNX_FLOAT);

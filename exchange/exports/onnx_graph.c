@@ -57,18 +57,18 @@ static ff_bytes begin_tensor(ff_onnx_value value, int type, ff_h5_shape shape, s
     return tensor;
 }
 
-ff_onnx_value ff_onnx_array(ff_onnx_graph *graph, const ff_parameter *array) {
-    const size_t size = ff_h5_type_size(array->type), count = ff_parameter_count(array);
+ff_onnx_value ff_onnx_array(ff_onnx_graph *graph, const ff_tensor *array) {
+    const size_t size = (size_t)array->type, count = ff_tensor_count(array);
     const int type = size == 1 ? INT8 : size == 2 ? INT16 : INT32;
-    ff_bytes tensor = begin_tensor(++graph->values, type, array->shape, size * count);
+    ff_bytes tensor = begin_tensor(++graph->values, type, ff_shape_of(array), size * count);
     for (size_t i = 0; i < count; i++)
-        ff_bytes_add_little(&tensor, (uint64_t)ff_parameter_at(array, i), (int)size);
+        ff_bytes_add_little(&tensor, (uint64_t)ff_tensor_at(array, i), (int)size);
     put_message(&graph->fields, GRAPH_CONSTANT, &tensor);
     return graph->values;
 }
 
 ff_onnx_value ff_onnx_integers(ff_onnx_graph *graph, ff_h5_shape shape, const int64_t *values) {
-    const size_t count = ff_parameter_count(&(ff_parameter){.shape = shape});
+    const size_t count = ff_tensor_count((ff_tensor[]){ff_array("", FF_INT8, shape, NULL)});
     ff_bytes tensor = begin_tensor(++graph->values, FF_ONNX_INT64, shape, 8 * count);
     for (size_t i = 0; i < count; i++) ff_bytes_add_little(&tensor, (uint64_t)values[i], 8);
     put_message(&graph->fields, GRAPH_CONSTANT, &tensor);

@@ -1,7 +1,7 @@
 /* Building an ONNX model (operator set 13) with one float input and one float output. */
 #pragma once
 #include "exchange/bytes.h"
-#include "exchange/parameters.h"
+#include "exchange/exports/arrays.h"
 
 typedef int ff_onnx_value; /* a tensor in the graph */
 enum { FF_ONNX_INPUT = 0, FF_ONNX_NONE = -1 };
@@ -14,7 +14,7 @@ typedef struct {
 } ff_onnx_graph;
 
 /* A tensor of the array's own type. */
-ff_onnx_value ff_onnx_array(ff_onnx_graph *graph, const ff_parameter *array);
+ff_onnx_value ff_onnx_array(ff_onnx_graph *graph, const ff_tensor *array);
 /* 64-bit integers: a tensor, a list and a scalar. */
 ff_onnx_value ff_onnx_integers(ff_onnx_graph *graph, ff_h5_shape shape, const int64_t *values);
 #define FF_ONNX_LIST(graph, ...)                                                                   \

@@ -1,10 +1,10 @@
 /* Positions with their features, and the last ply of a midgame search. */
 #pragma once
-#include "eval/features.h"
+#include "eval/indices.h"
 #include "search/kernel/moves.h"
 
 typedef struct {
-    ff_features features; /* unset without weights */
+    ff_indices features; /* unset without weights */
     ff_board board;
     int empties;
 } position;
@@ -16,13 +16,13 @@ FF_INLINE uint64_t legal_moves(ff_board board) {
 FF_INLINE void position_play(const ff_worker *worker, position *next, const position *at,
                              int square, uint64_t flips) {
     if (worker->weights)
-        ff_features_play(&next->features, &at->features, worker->weights->set, square, flips);
+        ff_indices_play(&next->features, &at->features, worker->weights->set, square, flips);
     next->board = ff_after(at->board, square, flips);
     next->empties = at->empties - 1;
 }
 
 FF_INLINE void position_pass(const ff_worker *worker, position *next, const position *at) {
-    if (worker->weights) ff_features_pass(&next->features, &at->features);
+    if (worker->weights) ff_indices_pass(&next->features, &at->features, worker->weights->set);
     next->board = ff_board_pass(at->board);
     next->empties = at->empties;
 }
@@ -33,7 +33,7 @@ static int static_score(ff_worker *worker, const position *at) {
     const uint64_t key = ff_key(at->board) + worker->epoch * 0x9e3779b97f4a7c15U;
     uint64_t *slot = &worker->scored[key % (1 << FF_SCORED_BITS)];
     if ((*slot ^ key) >> 16 == 0) return (int16_t)*slot;
-    const int score = ff_features_score(&at->features, worker->weights, at->board);
+    const int score = ff_indices_score(&at->features, worker->weights, at->board);
     *slot = key >> 16 << 16 | (uint16_t)score;
     return score;
 }

@@ -14,10 +14,11 @@ typedef struct {
 
 static int set_up(void **state) {
     static fixture made;
-    assert_ok(ff_weights_new("corner: a1 b1 a2 b2\n", FF_ZERO_COEFFICIENTS, 0, &made.reference));
+    assert_ok(ff_weights_from_text("corner: a1 b1 a2 b2\nlinear", &made.reference));
     ff_random random = ff_random_stream(1, 0);
     for (size_t i = 0; i < (size_t)made.reference->set->rows * FF_BASIS; i++)
-        made.reference->coefficients[i] = (int16_t)((int)ff_random_below(&random, 401) - 200);
+        ((int16_t *)made.reference->tensors.items[0].data)[i] =
+            (int16_t)((int)ff_random_below(&random, 401) - 200);
     ff_weights_prepare(made.reference);
     assert_ok(ff_weights_save(made.reference, scratch_file("weights.h5")));
     made.weights = flipforge_weights_open(scratch_file("weights.h5"), NULL);

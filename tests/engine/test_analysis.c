@@ -7,8 +7,7 @@ static ff_search *search;
 
 static int set_up(void **state) {
     (void)state;
-    assert_ok(
-        ff_weights_new("edge: a1 b1 c1 d1 e1\nmiddle: c3 d3 c4 d4\n", FF_ZERO_TABLES, 0, &weights));
+    assert_ok(ff_weights_from_text("edge: a1 b1 c1 d1 e1\nmiddle: c3 d3 c4 d4\ntables", &weights));
     ff_random random = ff_random_stream(2, 0);
     for (size_t i = 0; i < (size_t)FF_PLIES * weights->set->entries; i++)
         weights->tables[i] = (int16_t)((int)ff_random_below(&random, 401) - 200);

@@ -1,168 +1,234 @@
-#include "eval/features.h"
+#define FF_ISA_SUFFIX portable /* the set that this file is compiled for */
+#include "eval/indices.h"
+#include "exchange/model_file.h"
 #include "exchange/weights_file.h"
 #include "support/random_weights.h"
 #include <math.h>
 
-static const int widths[] = {0, 32, 64}; /* 0 is the patterns model */
-static const char *const built_in[] = {"default", "edax", "zebra", "egaroucid"};
+/* Each unrolled kernel, and each remainder that the general one can be left with. */
+static const char *const all_layers[] = {"linear",
+                                         "sum 16",
+                                         "sum 32",
+                                         "sum 64",
+                                         "sum 128",
+                                         "sum 80\nheads 1",
+                                         "sum 48\nproducts\ndense 48\ndense 16\nheads 7",
+                                         "sum 160\ndense 16\ndense 128\ndense 32\nheads 61",
+                                         "sum 240\nproducts",
+                                         "sum 192",
+                                         "sum 256"};
 
-static ff_pattern_set *opened(const char *name) {
-    ff_pattern_set *set = NULL;
-    assert_ok(ff_pattern_set_open(name, &set));
-    return set;
-}
+/* More placements than two groups of lanes hold. */
+#define EIGHT(row)                                                                                 \
+    "a:b" row "c" row "\nb:b" row "d" row "\nc:c" row "d" row "\nd:b" row "c" row "d" row "\n"
+#define WIDE_SET EIGHT("1") EIGHT("2") EIGHT("3") EIGHT("4") "e: a1 b1\nf: a1 c1\nmobility"
 
 static ff_board some_board(uint64_t seed) {
     return random_board(seed, (int)(seed % FF_PLIES));
 }
 
 static int64_t clamped(int64_t value, int64_t low, int64_t high) {
-    return value < low ? low : value > high ? high : value;
+    if (value < low) return low;
+    return value > high ? high : value;
 }
 
-/* The formulas of eval/weights.h, from the stored parameters and nothing derived. */
-static int64_t plain_patterns(const ff_weights *weights, const uint32_t *rows, int count, int ply) {
+static int64_t at(const ff_weights *weights, const char *tensor, int64_t index) {
+    return ff_tensor_at(ff_tensors_find(&weights->tensors, tensor), (size_t)index);
+}
+
+/* The formulas of eval/weights.h and eval/network.h, from the tensors and nothing derived. */
+static int64_t plain_linear(const ff_weights *weights, const uint32_t *rows, int ply) {
     int16_t basis[FF_PLIES][FF_BASIS];
     ff_basis(basis);
     int64_t score = 0;
-    for (int i = 0; i < count; i++) {
-        double weight = 0;
+    for (int i = 0; i < weights->set->lookups; i++) {
+        int64_t weight = 0;
         for (int k = 0; k < FF_BASIS; k++)
-            weight += weights->coefficients[rows[i] * FF_BASIS + k] * basis[ply][k];
-        score += (int64_t)floor(weight / FF_BASIS_ONE + 0.5);
+            weight += at(weights, "coefficients", rows[i] * FF_BASIS + k) * basis[ply][k];
+        score += (int64_t)floor((double)weight / FF_BASIS_ONE + 0.5);
     }
     return score;
 }
 
-static int64_t plain_network(const ff_network *net, const uint32_t *rows, int count, int ply) {
-    const int head = ff_head(ply);
-    int64_t sums[FF_MAX_WIDTH], score = net->out_bias[ply];
-    for (int c = 0; c < net->width; c++) {
-        sums[c] = net->bias[ply][c];
-        for (int i = 0; i < count; i++) sums[c] += net->vectors[rows[i] * net->width + c];
-        score += sums[c] * net->direct[ply][c];
+static void add_matrix(const ff_weights *weights, const char *name, int head, const int64_t *inputs,
+                       int64_t *totals) {
+    const ff_tensor *matrix = ff_tensors_find(&weights->tensors, name);
+    for (size_t i = 0; i < matrix->shape[1]; i++)
+        for (size_t j = 0; j < matrix->shape[2]; j++)
+            totals[j] += inputs[i] *
+                         ff_tensor_at(matrix, (head * matrix->shape[1] + i) * matrix->shape[2] + j);
+}
+
+static int64_t plain_network(const ff_weights *weights, const uint32_t *rows, int ply) {
+    const ff_layers *layers = &weights->model.layers;
+    const int width = layers->width;
+    const int head = (ply < 59 ? ply : 59) / layers->head_plies;
+    int64_t values[FF_MAX_WIDTH] = {0};
+    int64_t products[FF_MAX_WIDTH / 2] = {0};
+    int64_t score = at(weights, "out_bias", ply);
+    for (int c = 0; c < width; c++) {
+        int64_t sum = at(weights, "bias", ply * width + c);
+        for (int i = 0; i < weights->set->lookups; i++)
+            sum += ff_tensor_at(&weights->tensors.items[0], rows[i] * width + c);
+        score += sum * at(weights, "direct", ply * width + c);
+        values[c] = clamped(sum, 0, FF_MAX_ACTIVE);
+        const int64_t factor = clamped(sum, -FF_MAX_ACTIVE, FF_MAX_ACTIVE);
+        products[c / 2] = c % 2 ? products[c / 2] * factor >> 8 : factor;
     }
-    for (int j = 0; j < FF_HIDDEN; j++) {
-        int64_t unit = net->hidden_bias[head][j];
-        for (int c = 0; c < net->width; c++)
-            unit += clamped(sums[c], 0, FF_MAX_ACTIVE) * net->hidden[head][c][j];
-        score += clamped(unit >> FF_HIDDEN_SHIFT, 0, FF_MAX_ACTIVE) * net->out[head][j];
+    int units = 0;
+    for (int layer = 0; layer < layers->dense_count; layer++) {
+        units = layers->units[layer];
+        int64_t totals[FF_MAX_UNITS] = {0};
+        add_matrix(weights, ff_dense_name(layer), head, values, totals);
+        if (!layer && layers->products) add_matrix(weights, "products", head, products, totals);
+        for (int j = 0; j < units; j++) {
+            totals[j] += at(weights, ff_dense_bias_name(layer), head * units + j);
+            values[j] = clamped(totals[j] >> FF_DENSE_SHIFT, 0, FF_MAX_ACTIVE);
+        }
     }
+    for (int j = 0; j < units; j++) score += values[j] * at(weights, "out", head * units + j);
     return score >> FF_OUTPUT_SHIFT;
 }
 
+static uint32_t plain_index(const ff_feature *pattern, int placement, ff_board board) {
+    uint32_t index = 0;
+    for (int i = 0; i < pattern->length; i++) {
+        const int square = ff_transform_square(pattern->squares[i], pattern->symmetries[placement]);
+        index = 3 * index + (board.mover >> square & 1 ? 0 : 2 - (board.opponent >> square & 1));
+    }
+    return index;
+}
+
 static int plain_score(const ff_weights *weights, ff_board board) {
-    uint32_t rows[FF_MAX_LOOKUPS];
-    const int count = ff_pattern_set_lookups(weights->set, board, rows), ply = ff_ply(board);
-    for (int i = 0; i < count; i++) rows[i] = weights->set->row_of[rows[i]];
-    return (int)clamped(weights->network ? plain_network(weights->network, rows, count, ply)
-                                         : plain_patterns(weights, rows, count, ply),
-                        -FF_MAX_SCORE, FF_MAX_SCORE);
+    const ff_feature_set *set = weights->set;
+    uint32_t rows[FF_ENTRIES_ROOM];
+    ff_feature_set_look_up(set, board, rows);
+    for (const ff_feature *f = set->features.items; f < set->features.items + set->features.count;
+         f++)
+        for (int p = 0; p < f->placements && f->kind == FF_KIND_pattern; p++)
+            assert_int_equal(rows[f->first_lookup + p], f->offset + plain_index(f, p, board));
+    for (int i = 0; i < set->lookups; i++) rows[i] = set->row_of[rows[i]];
+    const int64_t score = weights->network ? plain_network(weights, rows, ff_ply(board))
+                                           : plain_linear(weights, rows, ff_ply(board));
+    return (int)clamped(score, -FF_MAX_SCORE, FF_MAX_SCORE);
 }
 
 /* Returns how many passes the game had. */
-static int follow_game(const ff_pattern_set *set, uint64_t seed) {
+static int follow_game(const ff_weights *weights, uint64_t seed) {
+    const ff_feature_set *set = weights->set;
     ff_random random = ff_random_stream(seed, 0);
-    ff_features features, fresh;
-    ff_features_init(&features, set, FF_START);
+    ff_indices indices;
+    ff_indices_init(&indices, set, FF_START);
     int passes = 0;
     for (ff_board board = FF_START; !ff_board_is_over(board);) {
         const uint64_t moves = ff_board_moves(board);
         const int move = moves ? ff_random_bit(&random, moves) : FF_PASS;
         if (moves)
-            ff_features_play(&features, &features, set, move, ff_board_flips(board, move));
+            ff_indices_play(&indices, &indices, set, move, ff_board_flips(board, move));
         else
-            ff_features_pass(&features, &features);
+            ff_indices_pass(&indices, &indices, set);
         passes += !moves;
         board = ff_board_play(board, move);
-        ff_features_init(&fresh, set, board);
-        assert_memory_equal(&features, &fresh, sizeof fresh);
-        uint32_t fast[FF_MAX_LOOKUPS], plain[FF_MAX_LOOKUPS];
-        const int count = ff_pattern_set_lookups(set, board, plain);
-        assert_int_equal(ff_features_entries(&features, set, board, fast), count);
-        assert_memory_equal(fast, plain, count * sizeof *plain);
+        ff_indices fresh;
+        ff_indices_init(&fresh, set, board);
+        assert_memory_equal(&indices, &fresh, set->group_count * sizeof *fresh.groups);
+        assert_int_equal(ff_indices_score(&indices, weights, board), ff_evaluate(weights, board));
     }
     return passes;
 }
 
 static void incremental_indices_equal_recomputed_ones(void **state) {
     (void)state;
-    for (size_t i = 0; i < FF_COUNT(built_in); i++) {
-        ff_pattern_set *set = opened(built_in[i]);
+    const char *const sets[] = {RICH_SET, WIDE_SET};
+    for (size_t i = 0; i < FF_COUNT(sets); i++) {
+        ff_weights *weights = random_weights(sets[i], 16, 1);
         int passes = 0;
-        for (uint64_t seed = 0; seed < 60; seed++) passes += follow_game(set, seed);
+        for (uint64_t seed = 0; seed < 60; seed++) passes += follow_game(weights, seed);
         assert_true(passes > 5);
-        ff_pattern_set_free(set);
+        ff_weights_free(weights);
     }
 }
 
-static void assert_symmetric(const char *set_text, int width) {
-    ff_weights *weights = random_weights(set_text, width, 1);
+static void assert_symmetric(const char *features, int width) {
+    ff_weights *weights = random_weights(features, width, 1);
     for (uint64_t seed = 0; seed < 300; seed++) {
         const ff_board board = some_board(seed);
         for (int symmetry = 1; symmetry < FF_SYMMETRIES; symmetry++)
             if (ff_evaluate(weights, ff_board_transform(board, symmetry)) !=
                 ff_evaluate(weights, board))
                 fail_msg("width %d, seed %d, symmetry %d:\n%s", width, (int)seed, symmetry,
-                         set_text);
+                         features);
     }
     ff_weights_free(weights);
 }
 
 static void scores_are_equal_under_the_eight_symmetries(void **state) {
     (void)state;
-    for (size_t w = 0; w < FF_COUNT(widths); w++)
-        assert_symmetric(SMALL_SET "corners: a1 h1 a8 h8\nwheel: b1 h2 g8 a7\n", widths[w]);
+    assert_symmetric(RICH_SET "corners: a1 h1 a8 h8\nwheel: b1 h2 g8 a7\n", 0);
+    assert_symmetric(RICH_SET "wheel: moves b1 h2 g8 a7\n", 32);
+    const char *const built_in[] = {"network", "edax", "zebra", "egaroucid"};
     for (size_t i = 0; i < FF_COUNT(built_in); i++) {
-        ff_pattern_set *set = opened(built_in[i]);
-        assert_symmetric(set->text, i % 2 ? 0 : 32);
-        ff_pattern_set_free(set);
+        ff_model model;
+        assert_ok(ff_model_open(built_in[i], &model));
+        assert_symmetric(model.features, i % 2 ? 0 : 16);
     }
 }
 
-static void assert_plain(const char *set_text, int width) {
-    enum { BOARDS = 400 };
-    ff_weights *weights = random_weights(set_text, width, 2);
-    int unclamped = 0;
-    for (uint64_t seed = 0; seed < BOARDS; seed++) {
-        const int score = ff_evaluate(weights, some_board(seed));
-        if (score != plain_score(weights, some_board(seed)))
-            fail_msg("%s, width %d, seed %d", ff_isa_name(ff_isa_current()), width, (int)seed);
-        unclamped += score && abs(score) < FF_MAX_SCORE;
+static void assert_plain(const char *features, const char *layers) {
+    enum { BOARDS = 2 * FF_PLIES };
+    ff_weights *weights = random_model_weights(features, layers, 2);
+    for (ff_isa isa = 0; isa < FF_ISA_COUNT; isa++) {
+        if (!ff_isa_supported(isa)) continue;
+        ff_isa_select(isa);
+        int unclamped = 0;
+        for (uint64_t seed = 0; seed < BOARDS; seed++) {
+            const int score = ff_evaluate(weights, some_board(seed));
+            if (score != plain_score(weights, some_board(seed)))
+                fail_msg("%s, seed %d, with\n%s", ff_isa_name(isa), (int)seed, layers);
+            unclamped += score && abs(score) < FF_MAX_SCORE;
+        }
+        assert_true(unclamped > BOARDS / 2);
     }
-    assert_true(unclamped > BOARDS / 2);
     ff_weights_free(weights);
 }
 
 static void every_instruction_set_scores_as_the_plain_formula(void **state) {
     (void)state;
-    for (ff_isa isa = 0; isa < FF_ISA_COUNT; isa++) {
-        if (!ff_isa_supported(isa)) continue;
-        ff_isa_select(isa);
-        for (size_t w = 0; w < FF_COUNT(widths); w++) {
-            assert_plain(SMALL_SET, widths[w]);
-            assert_plain("a:a1b1\nb:b1c1\nc:c1d1\nd:b2c2\ne:c2d2\nf:c3d3\ng:a1c2\nh:b1d4\n"
-                         "discs\nmobility", /* the most lookups there can be */
-                         widths[w]);
-        }
+    for (size_t i = 0; i < FF_COUNT(all_layers); i++) {
+        assert_plain(i < 3 ? RICH_SET : SMALL_SET, all_layers[i]);
+        assert_plain(WIDE_SET, all_layers[i]);
     }
 }
 
-static void the_hash_follows_the_parameters_and_not_the_calibration(void **state) {
+static void the_hash_follows_every_tensor_and_not_the_calibration(void **state) {
     (void)state;
-    for (size_t w = 0; w < FF_COUNT(widths); w++) {
-        ff_weights *a = random_weights(SMALL_SET, widths[w], 3);
-        ff_weights *b = random_weights(SMALL_SET, widths[w], 3);
-        b->calibration[b->calibration_count++] = 1;
-        assert_int_equal(ff_weights_hash(a), ff_weights_hash(b));
-        if (b->network)
-            b->network->out_bias[FF_PLIES - 1]++;
-        else
-            b->coefficients[b->set->rows * FF_BASIS - 1]++;
-        assert_int_not_equal(ff_weights_hash(a), ff_weights_hash(b));
-        ff_weights_free(a);
-        ff_weights_free(b);
+    for (size_t i = 0; i < FF_COUNT(all_layers); i++) {
+        ff_weights *weights = random_model_weights(SMALL_SET, all_layers[i], 3);
+        uint64_t hash = ff_weights_hash(weights);
+        weights->calibration[weights->calibration_count++] = 1;
+        assert_int_equal(ff_weights_hash(weights), hash);
+        for (int t = 0; t < weights->tensors.count; t++) {
+            const ff_tensor *tensor = &weights->tensors.items[t];
+            const size_t last = ff_tensor_count(tensor) - 1;
+            ff_tensor_set(tensor, last, ff_tensor_at(tensor, last) ^ 1);
+            assert_int_not_equal(ff_weights_hash(weights), hash);
+            hash = ff_weights_hash(weights);
+        }
+        assert_ok(ff_weights_save(weights, scratch_file("weights.h5")));
+        ff_weights_free(weights);
+        assert_ok(ff_weights_open(scratch_file("weights.h5"), &weights));
+        assert_int_equal(ff_weights_hash(weights), hash);
+        ff_weights_free(weights);
     }
+}
+
+static void a_model_beyond_the_memory_is_refused_with_its_size(void **state) {
+    (void)state;
+    ff_model model;
+    assert_ok(ff_model_parse("a: a1\nsum 256", &model));
+    model.rows = model.entries = UINT32_MAX; /* more than any text gives, for any machine */
+    ff_weights *weights = NULL;
+    assert_fails(ff_weights_new(&model, &weights), "this model needs 2113537M of memory");
 }
 
 int main(void) {
@@ -170,6 +236,7 @@ int main(void) {
         cmocka_unit_test(incremental_indices_equal_recomputed_ones),
         cmocka_unit_test(scores_are_equal_under_the_eight_symmetries),
         cmocka_unit_test(every_instruction_set_scores_as_the_plain_formula),
-        cmocka_unit_test(the_hash_follows_the_parameters_and_not_the_calibration)};
+        cmocka_unit_test(the_hash_follows_every_tensor_and_not_the_calibration),
+        cmocka_unit_test(a_model_beyond_the_memory_is_refused_with_its_size)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

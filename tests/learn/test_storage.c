@@ -1,4 +1,3 @@
-#include "learn/checkpoint.h"
 #include "learn/folder.h"
 #include "learn/journal.h"
 #include "learn/window.h"
@@ -67,26 +66,6 @@ static void a_journal_cut_anywhere_keeps_its_whole_lines(void **state) {
     ff_journal_close(&journal);
 }
 
-static void a_checkpoint_with_any_byte_changed_is_refused(void **state) {
-    (void)state;
-    const char *path = scratch_file("state.bin");
-    const float written[3] = {1, 2, 3};
-    float read[3];
-    assert_ok(ff_checkpoint_write(path, 7, written, 3));
-    assert_ok(ff_checkpoint_read(path, 7, read, 3));
-    assert_memory_equal(read, written, sizeof read);
-    char *bytes = NULL;
-    size_t size = 0;
-    assert_ok(ff_file_read(path, 1000, &bytes, &size));
-    for (size_t i = 0; i < size; i++) {
-        bytes[i] ^= 4;
-        assert_ok(ff_file_write(path, bytes, size));
-        assert_fails(ff_checkpoint_read(path, 7, read, 3), "state.bin");
-        bytes[i] ^= 4;
-    }
-    free(bytes);
-}
-
 static void pruning_takes_the_oldest_and_spares_what_is_needed(void **state) {
     (void)state;
     ff_folder folder;
@@ -118,7 +97,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_draw_is_even_and_the_same_on_any_threads),
         cmocka_unit_test(a_journal_cut_anywhere_keeps_its_whole_lines),
-        cmocka_unit_test(a_checkpoint_with_any_byte_changed_is_refused),
         cmocka_unit_test(pruning_takes_the_oldest_and_spares_what_is_needed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

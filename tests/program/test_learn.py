@@ -88,7 +88,7 @@ class Settings(LearnTest):
     def test_bad_settings_are_named_and_make_no_folder(self):
         for cause, *flags in [("--minutes", "--minutes", "-1"), ("--rounds", "--rounds", 0),
                               ("not both", "--rounds", 1, "--minutes", 1),
-                              ("32 or 64", "--width", 48), ("reversi", "--start", "x"),
+                              ("of 16", "--width", 40), ("reversi", "--start", "x"),
                               ("network", "--model", "patterns", "--width", 32),
                               ("--memory", "--memory", "lots")]:
             self.refused(cause, "learn", "run", *flags, status=2)

@@ -32,7 +32,7 @@ class TrainTest(ProgramTest):
             self.assertEqual(sum(phase["positions"] for phase in held["phases"]), held["positions"])
         self.assertNotEqual(self.train("w.h5", "--seed", 5)["hash"], one["hash"])
 
-    def test_a_warm_start_records_its_parent_and_keeps_its_shape(self):
+    def test_a_warm_start_records_its_parent_and_says_what_it_keeps(self):
         parent = self.train("parent.h5", "--model", "patterns", "--epochs", 1)
         child = self.json("train", "data", "--out", "child.h5", "--init", "parent.h5")
         self.assertEqual(child["model"], "patterns")
@@ -40,9 +40,11 @@ class TrainTest(ProgramTest):
         with h5py.File(self.dir / "child.h5") as weights:
             lineage = json.loads(weights.attrs["lineage"])
         self.assertEqual((lineage["parent"], lineage["data"]["paths"]), (parent["hash"], ["data"]))
-        for flag, value in [("--model", "network"), ("--patterns", "edax")]:
-            self.refused(f"{flag} differs", "train", "data", "--out", "x.h5", "--init", "parent.h5",
-                         flag, value, status=2)
+        warm = ("train", "data", "--out", "x.h5", "--init", "parent.h5", "--epochs", 1)
+        self.refused("--model differs", *warm, "--model", "network", status=2)
+        notes = self.run_program(*warm, "--patterns", "edax").stderr
+        self.assertIn("kept the tables of corner 3x3\n", notes)
+        self.assertIn("dropped the tables of edge; mobility\n", notes)
 
     def test_an_interrupt_saves_the_best_weights_so_far(self):
         command = [PROGRAM, "train", "data", "--out", "w.h5", "--patterns", "set.txt",
@@ -67,7 +69,7 @@ class TrainTest(ProgramTest):
         self.refused("cut.h5", *usual, "cut.h5")
         self.refused("absent", *usual, "absent")
         self.refused("memory budget of at least", *usual, "--memory", "8M", status=2)
-        self.refused("--width", *usual, "--width", 48, status=2)
+        self.refused("--width", *usual, "--width", 40, status=2)
         self.refused("--out", "train", "data", status=2)
         after = {path: path.read_bytes() for path in self.dir.rglob("*") if path.is_file()}
         self.assertEqual(after, before)

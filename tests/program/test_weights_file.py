@@ -43,7 +43,7 @@ class WeightsFile(ProgramTest):
         self.assertEqual(self.hash_of("w.h5"), self.hash)
 
     def test_wrong_content_is_named(self):
-        attributes = [("newer than", "version", 2), ("not a flipforge-weights", "format", "other"),
+        attributes = [("newer than", "version", 3), ("not a flipforge-weights", "format", "other"),
                       ("unknown model", "model", "forest"), ("unknown scoring", "scoring", "x"),
                       ("scoring is plain", "scoring", "edax"), ("line 1", "patterns", "a: z9"),
                       ("lineage", "lineage", "[]"), ("checksum", "checksum", 1)]

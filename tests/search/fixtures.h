@@ -8,14 +8,14 @@
 /* Values mobility and corners, plus seeded noise of up to `noise` score units in each lookup. */
 static inline ff_weights *make_weights(int noise) {
     ff_weights *weights = NULL;
-    assert_ok(ff_weights_new("corner: a1 b1 a2 b2\nmiddle: c3 d3 d4 c4 d2\nmobility\n",
-                             FF_ZERO_TABLES, 0, &weights));
-    const ff_pattern_set *set = weights->set;
+    assert_ok(ff_weights_from_text("corner: a1 b1 a2 b2\nmiddle: c3 d3 d4 c4 d2\nmobility\ntables",
+                                   &weights));
+    const ff_feature_set *set = weights->set;
     ff_random random = ff_random_stream(7, 0);
     for (uint32_t entry = 0; entry < set->entries; entry++) {
         int value = (int)ff_random_below(&random, 2 * (uint64_t)noise + 1) - noise;
         if (entry < 54) value += entry < 27 ? 4 * FF_DISC : -4 * FF_DISC;
-        const int counts = (int)entry - (int)set->mobility_offset;
+        const int counts = (int)entry - (int)ff_feature_set_find(set, FF_KIND_mobility)->offset;
         if (counts >= 0) value += FF_DISC * (counts / 32 - counts % 32);
         for (size_t ply = 0; ply < FF_PLIES; ply++)
             weights->tables[ply * set->entries + entry] = (int16_t)value;

@@ -4,6 +4,8 @@
 #include "base/random.h"
 #include "eval/weights.h"
 #include "support/support.h"
+#include <stdio.h>
+#include <string.h>
 
 /* Quick to build, with symmetric and asymmetric patterns and every scalar feature. */
 #define SMALL_SET                                                                                  \
@@ -14,37 +16,46 @@ static inline int random_within(ff_random *random, int limit) {
     return (int)ff_random_below(random, 2 * (uint64_t)limit + 1) - limit;
 }
 
+/* Every other kind of feature, a long pattern, and placements from one to eight. */
+#define RICH_SET                                                                                   \
+    SMALL_SET                                                                                      \
+    "long: a1 b1 c1 d1 e1 f1 a2 b2 c2 d2 e2\nrim: moves rows=512 a1 b1 c1 d1 e1 f1 g1 h1\n"        \
+    "x: moves b2 g2 b7 g7\nline: moves a1 b2 g7 h8\nhook: moves rows=64 b1 c1 c2 c3\n"             \
+    "frontier\npotential mobility\n"
+
 /* The sizes keep most units between their clamps, and most scores within range. */
-static inline void randomise_network(ff_network *net, size_t rows, ff_random *random) {
-    for (size_t i = 0; i < rows * (size_t)net->width; i++)
-        net->vectors[i] = (int8_t)random_within(random, 127);
-    for (int ply = 0; ply < FF_PLIES; ply++) {
-        net->out_bias[ply] = random_within(random, 30000);
-        for (int c = 0; c < net->width; c++) {
-            net->bias[ply][c] = (int16_t)random_within(random, 1800);
-            net->direct[ply][c] = (int16_t)random_within(random, 16);
-        }
-    }
-    for (int head = 0; head < FF_HEADS; head++)
-        for (int j = 0; j < FF_HIDDEN; j++) {
-            net->hidden_bias[head][j] = random_within(random, 300000);
-            net->out[head][j] = (int16_t)random_within(random, 60);
-            for (int c = 0; c < net->width; c++)
-                net->hidden[head][c][j] = (int16_t)random_within(random, 500);
-        }
+static inline int random_limit(const char *tensor) {
+    static const struct {
+        const char *name;
+        int limit;
+    } limits[] = {{"vectors", 127},    {"bias", 1800},   {"direct", 12},           {"out", 40},
+                  {"out_bias", 30000}, {"products", 30}, {"coefficients", FF_DISC}};
+    for (size_t i = 0; i < FF_COUNT(limits); i++)
+        if (strcmp(tensor, limits[i].name) == 0) return limits[i].limit;
+    return strstr(tensor, "_bias") ? 300000 : 400;
 }
 
-/* Prepared weights, for ff_weights_free: a network of this width, or patterns if it is 0. */
-static inline ff_weights *random_weights(const char *set_text, int width, uint64_t seed) {
+/* Prepared weights of a model, for ff_weights_free. */
+static inline ff_weights *random_model_weights(const char *features, const char *layers,
+                                               uint64_t seed) {
+    char text[FF_MODEL_TEXT];
+    snprintf(text, sizeof text, "%s\n%s", features, layers);
     ff_weights *weights = NULL;
-    assert_ok(ff_weights_new(set_text, width ? FF_ZERO_NETWORK : FF_ZERO_COEFFICIENTS,
-                             width ? width : 32, &weights));
+    assert_ok(ff_weights_from_text(text, &weights));
     ff_random random = ff_random_stream(seed, 0);
-    if (width)
-        randomise_network(weights->network, weights->set->rows, &random);
-    else
-        for (size_t i = 0; i < (size_t)weights->set->rows * FF_BASIS; i++)
-            weights->coefficients[i] = (int16_t)random_within(&random, FF_DISC);
+    for (int t = 0; t < weights->tensors.count; t++) {
+        const ff_tensor *tensor = &weights->tensors.items[t];
+        const int limit = random_limit(tensor->name);
+        const size_t count = ff_tensor_count(tensor);
+        for (size_t i = 0; i < count; i++) ff_tensor_set(tensor, i, random_within(&random, limit));
+    }
     ff_weights_prepare(weights);
     return weights;
+}
+
+/* A plain network of this width, or a linear model if it is 0. */
+static inline ff_weights *random_weights(const char *features, int width, uint64_t seed) {
+    char layers[FF_LAYERS_TEXT] = "linear";
+    if (width) snprintf(layers, sizeof layers, "sum %d", width);
+    return random_model_weights(features, layers, seed);
 }

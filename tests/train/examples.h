@@ -27,11 +27,18 @@ static inline ff_position *examples(uint64_t seed, size_t count) {
     return rows;
 }
 
-/* A network of this width, or patterns if it is 0. */
-static inline ff_trainer *new_trainer(int width) {
+static inline ff_trainer *trainer_of(const char *features, const char *layers) {
+    char text[FF_MODEL_TEXT];
+    snprintf(text, sizeof text, "%s\n%s", features, layers);
+    ff_model model;
+    assert_ok(ff_model_parse(text, &model));
     ff_trainer *trainer = NULL;
-    const ff_trainer_shape shape = {width ? FF_MODEL_NETWORK : FF_MODEL_PATTERNS, SMALL_SET, width,
-                                    1};
-    assert_ok(ff_trainer_new(&shape, &trainer));
+    assert_ok(ff_trainer_new(&model, 1, &trainer));
     return trainer;
+}
+
+static inline ff_weights *rounded(const ff_trainer *trainer, int threads) {
+    ff_weights *weights = NULL;
+    assert_ok(ff_trainer_weights(trainer, threads, &weights));
+    return weights;
 }

@@ -49,7 +49,7 @@ static void whole_games_are_held_out_and_the_rest_given_once_an_epoch(void **sta
 }
 
 static ff_fit_result fitted(const char *path, ff_fit_settings settings) {
-    ff_trainer *trainer = new_trainer(0);
+    ff_trainer *trainer = trainer_of(SMALL_SET, "linear");
     ff_fit_result result;
     assert_ok(ff_fit(trainer, &path, 1, &settings, &result));
     ff_trainer_free(trainer);

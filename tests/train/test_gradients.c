@@ -3,35 +3,52 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "support/support.h"
-#include "train/trainer_model.h"
+#include "train/pass.h"
 #include <math.h>
 #include <string.h>
 
 enum { POSITIONS = 12 };
 
 typedef struct {
-    ff_model model;
-    int width;
-    ff_head_values head;
+    ff_head_layout layout;
+    float *head;
     float sums[POSITIONS * FF_MAX_WIDTH];
     ff_head_batch *batch;
 } problem;
 
+static double within(double value, double low, double high) {
+    return fmax(low, fmin(value, high));
+}
+
 static double score(const problem *p, int i) {
-    const ff_head_values *head = &p->head;
+    const ff_head_layout *at = &p->layout;
+    const int width = at->layers.width;
     const int ply = p->batch->plies[i];
-    const bool network = p->model == FF_MODEL_NETWORK;
-    double sums[FF_MAX_WIDTH], total = network ? head->out_bias[ply] : 0;
-    for (int c = 0; c < p->width; c++) {
-        sums[c] = (double)p->sums[i * p->width + c] + (network ? head->bias[ply][c] : 0);
-        total += sums[c] * head->direct[ply][c];
+    const bool network = at->layers.kind == FF_NETWORK;
+    const double top = 2047.0 / 256;
+    double values[FF_MAX_WIDTH * 3 / 2] = {0};
+    double total = 0;
+    for (int c = 0; c < width; c++) {
+        const double sum =
+            (double)p->sums[i * width + c] + (network ? p->head[at->bias + ply * width + c] : 0);
+        total += sum * p->head[at->direct + ply * width + c];
+        values[c] = within(sum, 0, top);
+        values[width + c / 2] = within(sum, -top, top) * (c % 2 ? values[width + c / 2] : 1);
     }
-    for (int j = 0; network && j < FF_HIDDEN; j++) {
-        double unit = head->hidden_bias[j];
-        for (int c = 0; c < p->width; c++) unit += fmax(0, sums[c]) * head->hidden[c][j];
-        total += fmax(0, unit) * head->out[j];
+    if (!network) return total;
+    int units = 0;
+    for (int layer = 0; layer < at->layers.dense_count; layer++) {
+        units = at->layers.units[layer];
+        double next[FF_MAX_UNITS] = {0};
+        for (int j = 0; j < units; j++) {
+            next[j] = p->head[at->dense_bias[layer] + j];
+            for (int k = 0; k < ff_layer_inputs(&at->layers, layer); k++)
+                next[j] += values[k] * p->head[at->dense[layer] + k * units + j];
+        }
+        for (int j = 0; j < units; j++) values[j] = within(next[j], 0, 2 * top);
     }
-    return total;
+    for (int j = 0; j < units; j++) total += values[j] * p->head[at->out + j];
+    return total + p->head[at->out_bias + ply];
 }
 
 static double loss(const problem *p) {
@@ -46,15 +63,17 @@ static double loss(const problem *p) {
 
 static void assert_slopes(problem *p, float *values, const float *slopes, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        const float kept = values[i], above = kept + 1e-6f, below = kept - 1e-6f;
+        const float kept = values[i];
+        const float above = kept + 1e-6f;
+        const float below = kept - 1e-6f;
         values[i] = above;
         const double high = loss(p);
         values[i] = below;
         const double measured = (high - loss(p)) / ((double)above - below);
         values[i] = kept;
         if (fabs(measured - slopes[i]) > 1e-4 * (1 + fabs(measured)))
-            fail_msg("width %d, value %zu: %g by differences, not %g", p->width, i, measured,
-                     slopes[i]);
+            fail_msg("width %d, value %zu: %g by differences, not %g", p->layout.layers.width, i,
+                     measured, slopes[i]);
     }
 }
 
@@ -64,51 +83,63 @@ static void fill(ff_random *random, float *values, size_t count, double limit) {
 }
 
 static void pose(problem *p) {
-    ff_random random = ff_random_stream(1, (uint64_t)p->width);
-    fill(&random, (float *)&p->head, sizeof p->head / sizeof(float), 0.4);
+    const ff_head_layout *at = &p->layout;
+    const int width = at->layers.width;
+    ff_random random = ff_random_stream(1, (uint64_t)width);
+    fill(&random, p->head, at->size, 0.15);
     fill(&random, p->sums, FF_COUNT(p->sums), 1);
-    for (int ply = 0; p->model == FF_MODEL_PATTERNS && ply < FF_HEAD_PLIES; ply++)
-        for (int c = FF_BASIS; c < p->width; c++) p->head.direct[ply][c] = 0;
+    for (int ply = 0; at->layers.kind == FF_LINEAR && ply < at->plies; ply++)
+        for (int c = FF_BASIS; c < width; c++) p->head[ply * width + c] = 0;
+    if (at->layers.kind == FF_NETWORK) { /* a channel and a unit beyond their clips */
+        p->sums[2] = 9;
+        p->head[at->dense_bias[0] + 1] = 20;
+        p->head[at->out + 1] = 0.01f;
+    }
     p->batch->count = POSITIONS;
     for (int i = 0; i < POSITIONS; i++) { /* errors on both sides of both limits */
-        p->batch->plies[i] = (uint8_t)(i % FF_HEAD_PLIES);
+        p->batch->plies[i] = (uint8_t)(i % at->plies);
         p->batch->targets[i] = (float)(score(p, i) + FF_ERROR_LIMIT * (i - 5.5) / 3);
     }
 }
 
-static void check(ff_model model, int width) {
-    problem p = {.model = model, .width = width, .batch = ff_table_alloc(sizeof *p.batch)};
+static void check(const char *text) {
+    ff_model model;
+    assert_ok(ff_model_parse(text, &model));
+    problem p = {.layout = ff_head_layout_of(&model)};
+    p.head = ff_table_alloc(p.layout.size * sizeof(float));
+    p.batch = ff_head_batch_new(&p.layout);
     pose(&p);
+    const size_t sums = (size_t)POSITIONS * p.layout.layers.width;
     for (ff_isa isa = 0; isa < FF_ISA_COUNT; isa++) {
         if (!ff_isa_supported(isa)) continue;
         ff_isa_select(isa);
-        memcpy(p.batch->sums, p.sums, sizeof p.sums);
-        FF_KERNEL_PICK(ff_trainer_kernel)->gradient(&p.head, model, width, p.batch);
+        memcpy(p.batch->sums, p.sums, sums * sizeof(float));
+        FF_KERNEL_PICK(ff_trainer_kernel)->gradient(&p.layout, p.head, p.batch);
         for (int i = 0; i < POSITIONS; i++)
             assert_float_equal(p.batch->errors[i], score(&p, i) - p.batch->targets[i], 1e-4);
-        assert_slopes(&p, p.sums, p.batch->sums_gradient, (size_t)POSITIONS * width);
-        if (model == FF_MODEL_NETWORK)
-            assert_slopes(&p, (float *)&p.head, (const float *)&p.batch->gradient,
-                          offsetof(ff_head_values, hidden) / sizeof(float) +
-                              (size_t)width * FF_HIDDEN);
+        assert_slopes(&p, p.sums, p.batch->sums_gradient, sums);
+        if (model.layers.kind == FF_NETWORK)
+            assert_slopes(&p, p.head, p.batch->gradient, p.layout.size);
     }
+    ff_table_free(p.head);
     ff_table_free(p.batch);
 }
 
-static void pattern_gradients_equal_finite_differences(void **state) {
+static void linear_gradients_equal_finite_differences(void **state) {
     (void)state;
-    check(FF_MODEL_PATTERNS, 32);
+    check("a: a1\nlinear");
 }
 
 static void network_gradients_equal_finite_differences(void **state) {
     (void)state;
-    check(FF_MODEL_NETWORK, 32);
-    check(FF_MODEL_NETWORK, 64);
+    check("a: a1\nsum 32");
+    check("a: a1\nsum 64");
+    check("a: a1\nsum 16\nproducts\ndense 32\ndense 16\ndense 16\nheads 7");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(pattern_gradients_equal_finite_differences),
+        cmocka_unit_test(linear_gradients_equal_finite_differences),
         cmocka_unit_test(network_gradients_equal_finite_differences)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,11 +2,13 @@
 #include "examples.h"
 #include "exchange/weights_file.h"
 #include "train/assess.h"
+#include "train/checkpoint.h"
 #include <math.h>
 #include <string.h>
 
 enum { ROWS = 12000, UNSEEN = 2000 }; /* the last UNSEEN rows are never trained on */
-static const int widths[] = {0, 32, 64};
+static const char *const shapes[] = {"linear", "sum 32", "sum 64",
+                                     "sum 144\nproducts\ndense 48\ndense 16\nheads 9"};
 
 static int set_up(void **state) {
     *state = examples(1, ROWS + UNSEEN);
@@ -20,14 +22,11 @@ static int tear_down(void **state) {
 
 static double pass(ff_trainer *trainer, const ff_position *rows, double rate, int threads) {
     double rmse = 0;
-    assert_ok(ff_trainer_pass(trainer, rows, ROWS, &(ff_pass){rate, rate / 4, 7, threads}, &rmse));
+    assert_ok(ff_trainer_pass(
+        trainer, rows, ROWS,
+        &(ff_pass){.rate_begin = rate, .rate_end = rate / 4, .seed = 7, .threads = threads},
+        &rmse));
     return rmse;
-}
-
-static ff_weights *rounded(const ff_trainer *trainer, int threads) {
-    ff_weights *weights = NULL;
-    assert_ok(ff_trainer_weights(trainer, threads, &weights));
-    return weights;
 }
 
 static uint64_t hash_of(const ff_trainer *trainer, int threads) {
@@ -48,8 +47,8 @@ static double played_rmse(const ff_trainer *trainer, const ff_position *rows, si
 
 static void learning_lowers_the_error_on_unseen_games_and_survives_rounding(void **state) {
     const ff_position *rows = *state;
-    for (size_t w = 0; w < FF_COUNT(widths); w++) {
-        ff_trainer *trainer = new_trainer(widths[w]);
+    for (size_t w = 0; w < FF_COUNT(shapes); w++) {
+        ff_trainer *trainer = trainer_of(SMALL_SET, shapes[w]);
         const double before = played_rmse(trainer, rows + ROWS, UNSEEN);
         for (int epoch = 0; epoch < 4; epoch++) pass(trainer, rows, 1, 1);
         assert_true(played_rmse(trainer, rows + ROWS, UNSEEN) < 0.4 * before);
@@ -60,12 +59,12 @@ static void learning_lowers_the_error_on_unseen_games_and_survives_rounding(void
 
 static void weights_depend_on_neither_threads_nor_instruction_set(void **state) {
     static const int threads[] = {1, 2, 3, 5};
-    for (size_t w = 0; w < FF_COUNT(widths); w++) {
+    for (size_t w = 0; w < FF_COUNT(shapes); w++) {
         uint64_t hashes[FF_COUNT(threads)];
         double errors[FF_COUNT(threads)];
         for (size_t t = 0; t < FF_COUNT(threads); t++) {
             if (ff_isa_supported(t % FF_ISA_COUNT)) ff_isa_select(t % FF_ISA_COUNT);
-            ff_trainer *trainer = new_trainer(widths[w]);
+            ff_trainer *trainer = trainer_of(SMALL_SET, shapes[w]);
             errors[t] = pass(trainer, *state, 1, threads[t]);
             hashes[t] = hash_of(trainer, threads[t]);
             ff_trainer_free(trainer);
@@ -76,12 +75,13 @@ static void weights_depend_on_neither_threads_nor_instruction_set(void **state) 
 }
 
 static void a_restored_state_goes_on_as_the_original(void **state) {
-    for (size_t w = 0; w < FF_COUNT(widths); w++) {
-        ff_trainer *original = new_trainer(widths[w]), *copy = new_trainer(widths[w]);
+    for (size_t w = 0; w < FF_COUNT(shapes); w++) {
+        ff_trainer *original = trainer_of(SMALL_SET, shapes[w]),
+                   *copy = trainer_of(SMALL_SET, shapes[w]);
         pass(original, *state, 1, 1);
-        size_t count = 0;
-        const float *saved = ff_trainer_state(original, &count);
-        memcpy(ff_trainer_state(copy, &(size_t){0}), saved, count * sizeof *saved);
+        assert_ok(ff_checkpoint_write(scratch_file("state"), 3, original));
+        assert_fails(ff_checkpoint_read(scratch_file("state"), 4, copy), "another round");
+        assert_ok(ff_checkpoint_read(scratch_file("state"), 3, copy));
         assert_true(pass(original, *state, 1, 1) == pass(copy, *state, 1, 1));
         assert_int_equal(hash_of(original, 1), hash_of(copy, 1));
         ff_trainer_free(original);
@@ -89,31 +89,31 @@ static void a_restored_state_goes_on_as_the_original(void **state) {
     }
 }
 
-static void a_warm_start_scores_as_its_weights(void **state) {
-    const ff_position *rows = *state;
-    for (int trial = 0; trial < 4; trial++) {
-        ff_weights *parent = random_weights(SMALL_SET, widths[trial % 3], 2);
-        const bool imported = trial == 3; /* only tables, which are projected onto the basis */
-        if (imported) {
-            ff_table_free(parent->coefficients);
-            parent->coefficients = NULL;
-        }
-        ff_trainer *trainer = NULL;
-        assert_ok(ff_trainer_from(parent, &trainer));
-        ff_weights *child = rounded(trainer, 1);
-        for (int i = 0; i < 500; i++)
-            assert_true(abs(ff_evaluate(child, rows[i].board) -
-                            ff_evaluate(parent, rows[i].board)) <= (imported ? FF_DISC / 8 : 0));
-        ff_weights_free(child);
-        ff_weights_free(parent);
-        ff_trainer_free(trainer);
+static void a_damaged_checkpoint_is_refused(void **state) {
+    (void)state;
+    enum { HEADER = 48 };
+    const char *path = scratch_file("state.bin");
+    ff_trainer *trainer = trainer_of("corner: a1", "linear");
+    assert_ok(ff_checkpoint_write(path, 7, trainer));
+    char *bytes = NULL;
+    size_t size = 0;
+    assert_ok(ff_file_read(path, 1 << 20, &bytes, &size));
+    for (size_t i = 0; i < size; i += i < HEADER ? 1 : 997) {
+        bytes[i] ^= 4;
+        assert_ok(ff_file_write(path, bytes, size));
+        assert_fails(ff_checkpoint_read(path, 7, trainer), "state.bin");
+        bytes[i] ^= 4;
     }
+    assert_ok(ff_file_write(path, bytes, size - 1));
+    assert_fails(ff_checkpoint_read(path, 7, trainer), "cut short");
+    free(bytes);
+    ff_trainer_free(trainer);
 }
 
 static void assessment_sums_by_phase_and_plays_passes_first(void **state) {
     (void)state;
     ff_weights *weights = NULL;
-    assert_ok(ff_weights_new("corner: a1", FF_ZERO_TABLES, 0, &weights));
+    assert_ok(ff_weights_from_text("corner: a1\ntables", &weights));
     for (size_t ply = 0; ply < FF_PLIES; ply++) /* two discs for whoever moves */
         weights->tables[ply * weights->set->entries + weights->set->bias_offset] = 2 * FF_DISC;
     const ff_position rows[] = {{.board = FF_START, .label = 5},
@@ -122,11 +122,11 @@ static void assessment_sums_by_phase_and_plays_passes_first(void **state) {
     ff_assessment total = {0};
     assert_ok(ff_assess(weights, rows, FF_COUNT(rows), 2, &total));
     assert_int_equal(total.all.positions, 3);
-    assert_float_equal(ff_misfit_mae(&total.phases[0]), 3.5, 1e-6);
-    assert_float_equal(ff_misfit_rmse(&total.phases[0]), sqrt(12.5), 1e-6);
-    assert_float_equal(ff_misfit_bias(&total.phases[0]), 0.5, 1e-6);
+    assert_float_equal(ff_score_error_mae(&total.phases[0]), 3.5, 1e-6);
+    assert_float_equal(ff_score_error_rmse(&total.phases[0]), sqrt(12.5), 1e-6);
+    assert_float_equal(ff_score_error_bias(&total.phases[0]), 0.5, 1e-6);
     assert_int_equal(total.phases[FF_PHASES - 1].positions, 1);
-    assert_float_equal(ff_misfit_mae(&total.all), 7.0 / 3, 1e-6);
+    assert_float_equal(ff_score_error_mae(&total.all), 7.0 / 3, 1e-6);
     ff_weights_free(weights);
 }
 
@@ -135,7 +135,7 @@ int main(void) {
         cmocka_unit_test(learning_lowers_the_error_on_unseen_games_and_survives_rounding),
         cmocka_unit_test(weights_depend_on_neither_threads_nor_instruction_set),
         cmocka_unit_test(a_restored_state_goes_on_as_the_original),
-        cmocka_unit_test(a_warm_start_scores_as_its_weights),
+        cmocka_unit_test(a_damaged_checkpoint_is_refused),
         cmocka_unit_test(assessment_sums_by_phase_and_plays_passes_first)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

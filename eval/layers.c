@@ -1,0 +1,104 @@
+#include "eval/layers.h"
+#include "base/memory.h"
+#include "base/number.h"
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { PLAIN_UNITS = 32, PLAIN_HEAD_PLIES = 4 };
+enum { LINEAR, TABLES, SUM, PRODUCTS, DENSE, HEADS, WORDS };
+
+static const char *const words[WORDS] = {
+    [LINEAR] = "linear",     [TABLES] = "tables", [SUM] = "sum",
+    [PRODUCTS] = "products", [DENSE] = "dense",   [HEADS] = "heads"};
+
+ff_layers ff_plain_network(int width) {
+    ff_layers layers = {.kind = FF_NETWORK, .width = width};
+    ff_layers_finish(&layers);
+    return layers;
+}
+
+void ff_layers_finish(ff_layers *layers) {
+    if (layers->kind != FF_NETWORK) return;
+    if (!layers->dense_count) layers->units[layers->dense_count++] = PLAIN_UNITS;
+    if (!layers->head_plies) layers->head_plies = PLAIN_HEAD_PLIES;
+}
+
+bool ff_layers_equal(const ff_layers *a, const ff_layers *b) {
+    return a->kind == b->kind && a->width == b->width && a->products == b->products &&
+           a->head_plies == b->head_plies && memcmp(a->units, b->units, sizeof a->units) == 0;
+}
+
+const char *ff_layers_family(const ff_layers *layers) {
+    return layers->kind == FF_NETWORK ? "network" : "patterns";
+}
+
+static ff_error *parse_size(const char *label, const char *text, int most, int *size) {
+    ff_error *error = ff_parse_int(label, text, FF_SIZE_STEP, most, size);
+    const bool valid = !error && *size % FF_SIZE_STEP == 0;
+    ff_error_free(error);
+    if (valid) return NULL;
+    return FF_USAGE("%s must be a multiple of %d from %d to %d, not '%.40s'", label, FF_SIZE_STEP,
+                    FF_SIZE_STEP, most, text);
+}
+
+ff_error *ff_width_parse(const char *label, const char *text, int *width) {
+    return parse_size(label, text, FF_MAX_WIDTH, width);
+}
+
+static int find_word(const char *word) {
+    int found = 0;
+    while (found < WORDS && strcasecmp(word, words[found]) != 0) found++;
+    return found;
+}
+
+bool ff_is_layer_word(const char *word) {
+    return find_word(word) < WORDS;
+}
+
+/* `sum`, `linear` or `tables`: the line that says what kind of model it is. */
+static ff_error *add_first(ff_layers *layers, int word, const char *argument) {
+    if (layers->kind != FF_NO_LAYERS)
+        return FF_FAIL("a model has one line of 'sum' or 'linear'; drop this one");
+    if (word != SUM) {
+        layers->kind = word == LINEAR ? FF_LINEAR : FF_TABLES;
+        return NULL;
+    }
+    layers->kind = FF_NETWORK;
+    return ff_width_parse("the width after 'sum'", argument, &layers->width);
+}
+
+ff_error *ff_layers_add(ff_layers *layers, const char *word, const char *argument) {
+    const int found = find_word(word);
+    if (*argument && (found == LINEAR || found == TABLES || found == PRODUCTS))
+        return FF_FAIL("'%s' stands alone; drop '%.40s'", words[found], argument);
+    if (found <= SUM) return add_first(layers, found, argument);
+    if (layers->kind != FF_NETWORK)
+        return FF_FAIL("'%s' belongs to a network; put a line such as 'sum 64' before it", word);
+    if (found == HEADS) {
+        if (layers->head_plies) return FF_FAIL("'heads' is given twice; drop one");
+        return ff_parse_int("the plies after 'heads'", argument, 1, FF_PLIES, &layers->head_plies);
+    }
+    if (found == PRODUCTS) {
+        if (layers->dense_count) return FF_FAIL("'products' are of the sum; put it before 'dense'");
+        layers->products = true;
+        return NULL;
+    }
+    if (layers->dense_count == FF_MAX_DENSE)
+        return FF_FAIL("a network has at most %d dense layers; drop one", FF_MAX_DENSE);
+    return parse_size("the units after 'dense'", argument, FF_MAX_UNITS,
+                      &layers->units[layers->dense_count++]);
+}
+
+char *ff_layers_text(const ff_layers *layers, char text[FF_LAYERS_TEXT]) {
+    *text = '\0';
+    if (layers->kind == FF_LINEAR) snprintf(text, FF_LAYERS_TEXT, "%s\n", words[LINEAR]);
+    if (layers->kind == FF_TABLES) snprintf(text, FF_LAYERS_TEXT, "%s\n", words[TABLES]);
+    if (layers->kind != FF_NETWORK) return text;
+    int used = snprintf(text, FF_LAYERS_TEXT, "sum %d\n%s", layers->width,
+                        layers->products ? "products\n" : "");
+    for (int layer = 0; layer < layers->dense_count; layer++)
+        used += snprintf(text + used, FF_LAYERS_TEXT - used, "dense %d\n", layers->units[layer]);
+    snprintf(text + used, FF_LAYERS_TEXT - used, "heads %d\n", layers->head_plies);
+    return text;
+}

@@ -1,0 +1,122 @@
+#include "eval/network.h"
+#include "base/memory.h"
+#include <string.h>
+
+enum {
+    BYTE_BIAS = 128
+}; /* makes a signed byte unsigned, so that it carries nothing into its word */
+
+static ff_network_kernel choose_kernel(const ff_layers *layers) {
+    if (layers->products || layers->dense_count != 1 || layers->units[0] != 32) return FF_ANY_SHAPE;
+    switch (ff_stride_of(layers->width)) {
+    case 32:
+        return FF_PLAIN_32;
+    case 64:
+        return FF_PLAIN_64;
+    case 128:
+        return FF_PLAIN_128;
+    default:
+        return FF_ANY_SHAPE;
+    }
+}
+
+static int16_t *new_words(size_t count, bool *failed) {
+    int16_t *words = ff_table_alloc(count * sizeof *words);
+    *failed |= !words;
+    return words;
+}
+
+ff_network *ff_network_new(const ff_model *model) {
+    const ff_layers *layers = &model->layers;
+    ff_network *network = calloc(1, sizeof *network);
+    if (!network) return NULL;
+    ff_network_shape *shape = &network->shape;
+    *shape = (ff_network_shape){.stride = ff_stride_of(layers->width),
+                                .products = layers->products,
+                                .dense_count = layers->dense_count};
+    memcpy(shape->units, layers->units, sizeof shape->units);
+    network->kernel = choose_kernel(layers);
+    for (int ply = 0; ply < FF_PLIES; ply++)
+        network->head_of[ply] = (uint8_t)ff_head_of(layers->head_plies, ply);
+
+    const size_t heads = (size_t)ff_head_count(layers->head_plies);
+    network->entry_vectors = ff_table_alloc((size_t)model->entries * shape->stride);
+    bool failed = !network->entry_vectors;
+    network->bias = new_words((size_t)FF_PLIES * shape->stride, &failed);
+    network->direct = new_words((size_t)FF_PLIES * shape->stride, &failed);
+    for (int layer = 0; layer < shape->dense_count; layer++)
+        network->dense[layer] =
+            new_words(heads * ff_dense_inputs(*shape, layer) * shape->units[layer], &failed);
+    network->out = new_words(heads * shape->units[shape->dense_count - 1] * 2, &failed);
+    if (!failed) return network;
+    ff_network_free(network);
+    return NULL;
+}
+
+void ff_network_free(ff_network *network) {
+    if (!network) return;
+    ff_table_free(network->entry_vectors);
+    ff_table_free(network->bias);
+    ff_table_free(network->direct);
+    for (int layer = 0; layer < FF_MAX_DENSE; layer++) ff_table_free(network->dense[layer]);
+    ff_table_free(network->out);
+    free(network);
+}
+
+/* Each entry gets a copy of its row, which spares play a lookup that would miss the caches. */
+static void fill_vectors(ff_network *network, const ff_tensor *vectors, const ff_feature_set *set) {
+    typedef uint8_t bytes __attribute__((vector_size(FF_SIZE_STEP), may_alias));
+    const size_t width = vectors->shape[1] / sizeof(bytes);
+    const size_t stride = (size_t)network->shape.stride / sizeof(bytes);
+    for (size_t entry = 0; entry < set->entries; entry++) {
+        const bytes *row = (const bytes *)vectors->data + set->row_of[entry] * width;
+        bytes *copy = (bytes *)network->entry_vectors + entry * stride;
+        for (size_t v = 0; v < width; v++) copy[v] = row[v] + BYTE_BIAS;
+    }
+}
+
+static size_t place_of_channel(const ff_network *network, size_t channel) {
+    return channel / 2 + channel % 2 * (size_t)network->shape.stride / 2;
+}
+
+static void fill_by_ply(const ff_network *network, int16_t *out, const ff_tensor *tensor, int add) {
+    const size_t width = tensor->shape[1];
+    const int16_t *values = tensor->data;
+    for (size_t ply = 0; ply < FF_PLIES; ply++)
+        for (size_t c = 0; c < width; c++)
+            out[ply * network->shape.stride + place_of_channel(network, c)] =
+                (int16_t)(values[ply * width + c] + add);
+}
+
+typedef enum { FROM_CHANNELS, FROM_PRODUCTS, FROM_UNITS } input_kind;
+
+static void fill_dense(ff_network *network, int layer, const ff_tensor *tensor, input_kind from) {
+    const size_t inputs = (size_t)ff_dense_inputs(network->shape, layer);
+    const size_t units = tensor->shape[2];
+    const int16_t *values = tensor->data;
+    for (size_t head = 0; head < tensor->shape[0]; head++)
+        for (size_t i = 0; i < tensor->shape[1]; i++) {
+            size_t place = from == FROM_CHANNELS ? place_of_channel(network, i) : i;
+            if (from == FROM_PRODUCTS) place += (size_t)network->shape.stride;
+            int16_t *pairs = network->dense[layer] + (head * inputs + place / 2 * 2) * units;
+            for (size_t j = 0; j < units; j++) pairs[2 * j + place % 2] = *values++;
+        }
+}
+
+void ff_network_fill(ff_network *network, const ff_tensors *tensors, const ff_feature_set *set) {
+    fill_vectors(network, ff_tensors_find(tensors, "vectors"), set);
+    fill_by_ply(network, network->bias, ff_tensors_find(tensors, "bias"),
+                -BYTE_BIAS * set->lookups);
+    fill_by_ply(network, network->direct, ff_tensors_find(tensors, "direct"), 0);
+    for (int layer = 0; layer < network->shape.dense_count; layer++) {
+        fill_dense(network, layer, ff_tensors_find(tensors, ff_dense_name(layer)),
+                   layer ? FROM_UNITS : FROM_CHANNELS);
+        network->dense_bias[layer] = ff_tensors_find(tensors, ff_dense_bias_name(layer))->data;
+    }
+    if (network->shape.products)
+        fill_dense(network, 0, ff_tensors_find(tensors, "products"), FROM_PRODUCTS);
+    const ff_tensor *out = ff_tensors_find(tensors, "out");
+    for (size_t i = 0; i < ff_tensor_count(out); i++)
+        network->out[2 * i] = ((const int16_t *)out->data)[i];
+    network->out_bias = ff_tensors_find(tensors, "out_bias")->data;
+}

@@ -1,0 +1,56 @@
+/* A network's tensors, rearranged for vector instructions. For ply p and its head h, with >>
+ * rounding down and clip(x) = x held within 0 .. FF_MAX_ACTIVE:
+ *
+ *     sum[c]     = bias[p][c] + the sum of vectors[row][c] over all lookups
+ *     product[k] = held(sum[2k]) * held(sum[2k + 1]) >> 8, each held within +-FF_MAX_ACTIVE
+ *     unit[j]    = clip((hidden_bias[h][j] + sum_c clip(sum[c]) * hidden[h][c][j]
+ *                                          + sum_k product[k] * products[h][k][j]) >> 10)
+ *     unit[j]    = clip((hidden2_bias[h][j] + sum_i unit[i] * hidden2[h][i][j]) >> 10), and so on
+ *     score      = (out_bias[p] + sum_c sum[c] * direct[p][c] + sum_j unit[j] * out[h][j]) >> 7
+ *
+ * Sums wrap at 16 bits in `sum` and at 32 bits elsewhere. */
+#pragma once
+#include "eval/feature_set.h"
+#include "eval/tensors.h"
+
+/* The sizes that a kernel is written for. */
+typedef struct {
+    int stride; /* the width, rounded up to a multiple of FF_STRIDE_STEP */
+    bool products;
+    int dense_count, units[FF_MAX_DENSE];
+} ff_network_shape;
+
+enum { FF_STRIDE_STEP = 32 };
+
+/* Shapes with a kernel of their own, whose loops are unrolled: one dense layer of 32 units. */
+typedef enum { FF_ANY_SHAPE, FF_PLAIN_32, FF_PLAIN_64, FF_PLAIN_128 } ff_network_kernel;
+
+/* Summing pairs of bytes as words leaves the even channels apart from the odd ones. So whatever
+ * meets the sum has its `stride` channels in that order: the even ones, then the odd ones. */
+typedef struct {
+    ff_network_shape shape;
+    ff_network_kernel kernel;
+    uint8_t head_of[FF_PLIES];
+    uint8_t *entry_vectors; /* [entries][stride], each value plus 128 */
+    int16_t *bias, *direct; /* [ply][stride]; the bias takes those 128s back */
+    /* [head][inputs / 2][units][2]: two inputs' weights side by side, for multiply-add. */
+    int16_t *dense[FF_MAX_DENSE];
+    int16_t *out; /* [head][units][2]; the second of each pair is 0 */
+    /* The tensors themselves. */
+    const int32_t *dense_bias[FF_MAX_DENSE], *out_bias;
+} ff_network;
+
+static inline int ff_stride_of(int width) {
+    return (width + FF_STRIDE_STEP - 1) / FF_STRIDE_STEP * FF_STRIDE_STEP;
+}
+
+static inline int ff_dense_inputs(ff_network_shape shape, int layer) {
+    if (layer) return shape.units[layer - 1];
+    return shape.products ? shape.stride + shape.stride / 2 : shape.stride;
+}
+
+/* NULL without memory. It scores nothing until it is filled. */
+ff_network *ff_network_new(const ff_model *model);
+void ff_network_free(ff_network *network);
+/* `tensors` must outlive the network. */
+void ff_network_fill(ff_network *network, const ff_tensors *tensors, const ff_feature_set *set);

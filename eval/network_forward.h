@@ -1,0 +1,148 @@
+/* The forward pass of eval/network.h, written once. A caller that passes a constant shape gets its
+ * loops unrolled and its sums in registers; any other shape runs the same code with counters. */
+#pragma once
+#include "base/simd.h"
+#include "eval/network.h"
+
+enum {
+    FF_WORD_LANES = FF_LANES / 2, /* 32-bit lanes in a vector */
+    FF_SUM_VECTORS = 4,           /* of a row, summed at once: each takes two registers */
+    FF_UNIT_BLOCK = 32            /* units that are summed at once */
+};
+
+/* Sums `vectors` vectors of each entry's bytes, from `rows` on, without widening them: whole words
+ * and their upper bytes are summed apart, and the difference is the sum of the lower bytes. */
+FF_INLINE void ff_sum_block(const uint8_t *rows, const uint32_t *entries, int count, int stride,
+                            const int vectors, int16_t *even, int16_t *odd) {
+    ff_v16 words[FF_SUM_VECTORS] = {0};
+    ff_v16 upper[FF_SUM_VECTORS] = {0};
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++) {
+        const ff_v16 *row = (const ff_v16 *)(rows + (size_t)entries[i] * stride);
+#pragma GCC unroll 4
+        for (int v = 0; v < vectors; v++) {
+            words[v] += row[v];
+            upper[v] += row[v] >> 8;
+        }
+    }
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; v++) {
+        ((ff_v16 *)even)[v] = words[v] - (upper[v] << 8);
+        ((ff_v16 *)odd)[v] = upper[v];
+    }
+}
+
+/* The same for the last FF_STRIDE_STEP bytes of a row, where a vector is longer than that. */
+FF_INLINE void ff_sum_tail(const uint8_t *rows, const uint32_t *entries, int count, int stride,
+                           int16_t *even, int16_t *odd) {
+    typedef uint16_t tail __attribute__((vector_size(FF_STRIDE_STEP), aligned(2), may_alias));
+    tail words = {0};
+    tail upper = {0};
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++) {
+        const tail row = *(const tail *)(rows + (size_t)entries[i] * stride);
+        words += row;
+        upper += row >> 8;
+    }
+    *(tail *)even = words - (upper << 8);
+    *(tail *)odd = upper;
+}
+
+FF_INLINE void ff_sum_rows(const uint8_t *rows, const uint32_t *entries, int count, int stride,
+                           int16_t *sum) {
+    int done = 0; /* bytes of each row */
+#define SUM_BLOCK(vectors)                                                                         \
+    ff_sum_block(rows + done, entries, count, stride, (vectors), sum + done / 2,                   \
+                 sum + (stride + done) / 2)
+    for (; done + 4 * FF_VECTOR_BYTES <= stride; done += 4 * FF_VECTOR_BYTES) SUM_BLOCK(4);
+    const int left = (stride - done) / FF_VECTOR_BYTES;
+    if (left == 3) SUM_BLOCK(3);
+    if (left == 2) SUM_BLOCK(2);
+    if (left == 1) SUM_BLOCK(1);
+#undef SUM_BLOCK
+    done += left * FF_VECTOR_BYTES;
+    if (FF_VECTOR_BYTES > FF_STRIDE_STEP && done < stride)
+        ff_sum_tail(rows + done, entries, count, stride, sum + done / 2, sum + (stride + done) / 2);
+}
+
+/* Scaled by 16 each, so that the upper half of their product has the scale of the sum. */
+FF_INLINE int16_t ff_factor(int16_t sum) {
+    const int16_t below = sum < FF_MAX_ACTIVE ? sum : FF_MAX_ACTIVE;
+    return (int16_t)((below > -FF_MAX_ACTIVE ? below : -FF_MAX_ACTIVE) * 16);
+}
+
+FF_INLINE void ff_multiply_pairs(const int16_t *restrict even, const int16_t *restrict odd,
+                                 int pairs, int16_t *restrict products) {
+    for (int first = 0; first < pairs; first += FF_STRIDE_STEP / 2)
+        for (int k = first; k < first + FF_STRIDE_STEP / 2; k++)
+            products[k] = (int16_t)(ff_factor(even[k]) * ff_factor(odd[k]) >> 16);
+}
+
+/* `block` units of a dense layer that has `units` in all, after their clipped ReLU. */
+FF_INLINE void ff_dense_block(const int16_t *inputs, int input_count, const int16_t *weights,
+                              const int32_t *bias, int units, const int block, int32_t *out) {
+    typedef uint32_t pair __attribute__((may_alias));
+    ff_v32 sums[FF_UNIT_BLOCK / FF_WORD_LANES];
+#pragma GCC unroll 8
+    for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] = ((const ff_v32 *)bias)[v];
+#pragma GCC unroll 4
+    for (int i = 0; i < input_count / 2; i++) {
+        const ff_v16 both = (ff_v16)((ff_v32){0} + ((const pair *)inputs)[i]);
+        const ff_v16 *line = (const ff_v16 *)(weights + 2 * i * units);
+#pragma GCC unroll 8
+        for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] += ff_multiply_add(both, line[v]);
+    }
+#pragma GCC unroll 8
+    for (int v = 0; v < block / FF_WORD_LANES; v++)
+        ((ff_v32 *)out)[v] = ff_clamp32((ff_s32)sums[v] >> FF_DENSE_SHIFT, FF_MAX_ACTIVE);
+}
+
+FF_INLINE void ff_dense_layer(const ff_network *network, ff_network_shape shape, int layer,
+                              int head, const int16_t *inputs, int32_t *out) {
+    const int count = ff_dense_inputs(shape, layer);
+    const int units = shape.units[layer];
+    const int16_t *weights = network->dense[layer] + (size_t)head * count * units;
+    const int32_t *bias = network->dense_bias[layer] + head * units;
+    int j = 0;
+    for (; j + FF_UNIT_BLOCK <= units; j += FF_UNIT_BLOCK)
+        ff_dense_block(inputs, count, weights + 2 * j, bias + j, units, FF_UNIT_BLOCK, out + j);
+    if (j < units)
+        ff_dense_block(inputs, count, weights + 2 * j, bias + j, units, FF_SIZE_STEP, out + j);
+}
+
+/* The score, not yet clamped. */
+FF_INLINE int ff_network_forward(const ff_network *network, const ff_network_shape shape,
+                                 const uint32_t *entries, int count, int ply) {
+    const int stride = shape.stride;
+    _Alignas(64) int16_t sum[FF_MAX_WIDTH];
+    _Alignas(64) int16_t inputs[FF_MAX_WIDTH + FF_MAX_WIDTH / 2];
+    ff_sum_rows(network->entry_vectors, entries, count, stride, sum);
+
+    ff_v32 total = {0};
+    const ff_v16 *bias = (const ff_v16 *)(network->bias + ply * stride);
+    const ff_v16 *direct = (const ff_v16 *)(network->direct + ply * stride);
+#pragma GCC unroll 8
+    for (int v = 0; v < stride / FF_LANES; v++) {
+        const ff_v16 channels = ((ff_v16 *)sum)[v] + bias[v];
+        total += ff_multiply_add(channels, direct[v]);
+        ((ff_v16 *)inputs)[v] = ff_clamp16(channels, FF_MAX_ACTIVE);
+        if (shape.products) ((ff_v16 *)sum)[v] = channels;
+    }
+    if (shape.products) ff_multiply_pairs(sum, sum + stride / 2, stride / 2, inputs + stride);
+    __asm__("" : "+m"(inputs)); /* broadcasts from memory cost less than shuffles */
+
+    const int head = network->head_of[ply];
+    _Alignas(64) int32_t units[FF_MAX_UNITS];
+    ff_dense_layer(network, shape, 0, head, inputs, units);
+    for (int layer = 1; layer < shape.dense_count; layer++) {
+        for (int first = 0; first < shape.units[layer - 1]; first += FF_SIZE_STEP)
+            for (int j = first; j < first + FF_SIZE_STEP; j++) inputs[j] = (int16_t)units[j];
+        ff_dense_layer(network, shape, layer, head, inputs, units);
+    }
+    const int last = shape.units[shape.dense_count - 1];
+    const ff_v16 *out = (const ff_v16 *)(network->out + 2 * head * last);
+#pragma GCC unroll 8
+    for (int v = 0; v < last / FF_WORD_LANES; v++)
+        total += ff_multiply_add(((const ff_v16 *)units)[v], out[v]);
+    return (int32_t)(ff_total(total) + (uint32_t)network->out_bias[ply]) >> FF_OUTPUT_SHIFT;
+}

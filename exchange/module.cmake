@@ -1,0 +1,13 @@
+# Embeds the built-in models: each file becomes {"NAME", "TEXT"}.
+file(GLOB models CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/*.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${models})
+set(rows "")
+foreach(path ${models})
+  get_filename_component(model ${path} NAME_WE)
+  file(READ ${path} text)
+  string(REGEX REPLACE "#[^\n]*" "" text "${text}")
+  string(REPLACE "\n" "\\n\"\n\"" text "${text}")
+  string(APPEND rows "{\"${model}\",\n\"${text}\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/exchange/models.inc CONTENT "@rows@" @ONLY)
+target_include_directories(ff_exchange PRIVATE ${PROJECT_BINARY_DIR}/generated/exchange)

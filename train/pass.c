@@ -1,0 +1,82 @@
+/* Setting up a pass. Its work is in trainer.kernel.c. */
+#include "train/pass.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include <cblas.h>
+#include <math.h>
+
+/* Gives each thread about as many lookups, and never part of a feature. */
+static void share_features(const ff_feature_set *set, int threads, int first_lookup[]) {
+    const ff_feature *feature = set->features.items;
+    const ff_feature *last = feature + set->features.count - 1;
+    for (int thread = 1; thread < threads; thread++) {
+        const int ideal = set->lookups * thread / threads;
+        while (feature < last && feature[1].first_lookup <= ideal + 1) feature++;
+        first_lookup[thread] = feature->first_lookup;
+    }
+    first_lookup[0] = 0;
+    first_lookup[threads] = set->lookups;
+}
+
+static void shuffle(uint32_t *order, size_t count, uint64_t seed) {
+    ff_random random = ff_random_stream(seed, 0);
+    for (size_t i = 0; i < count; i++) {
+        const size_t other = ff_random_below(&random, i + 1);
+        order[i] = order[other];
+        order[other] = (uint32_t)i;
+    }
+}
+
+static bool allocate(ff_pass_job *job) {
+    const size_t values = (size_t)FF_MAX_BATCH * job->trainer->stride;
+    const size_t lookups = (size_t)FF_MAX_BATCH * job->trainer->set->lookups;
+    job->order = ff_table_alloc(job->count * sizeof *job->order);
+    job->descents = ff_table_alloc(values * sizeof *job->descents);
+    bool complete = job->order && job->descents;
+    for (int side = 0; side < 2; side++) {
+        job->inputs[side].rows = ff_table_alloc(lookups * sizeof(uint32_t));
+        complete &= job->inputs[side].rows != NULL;
+    }
+    for (int thread = 0; thread < job->pass.threads; thread++) {
+        ff_pass_thread *own = &job->threads[thread];
+        own->sums = ff_table_alloc(values * sizeof *own->sums);
+        own->head = ff_head_batch_new(&job->trainer->heads);
+        complete &= own->sums && own->head;
+    }
+    return complete;
+}
+
+static void release(ff_pass_job *job) {
+    ff_table_free(job->order);
+    ff_table_free(job->descents);
+    for (int side = 0; side < 2; side++) ff_table_free(job->inputs[side].rows);
+    for (int thread = 0; thread < job->pass.threads; thread++) {
+        ff_table_free(job->threads[thread].sums);
+        ff_table_free(job->threads[thread].head);
+    }
+}
+
+static ff_error *run(ff_pass_job *job, double *rmse) {
+    shuffle(job->order, job->count, job->pass.seed);
+    job->barrier = FF_BARRIER(job->pass.threads);
+    share_features(job->trainer->set, job->pass.threads, job->first_lookup);
+    FF_TRY(ff_parallel(job->pass.threads, FF_KERNEL_PICK(ff_trainer_kernel)->work, job));
+    double squared = 0;
+    for (int head = 0; head < job->trainer->heads.count; head++)
+        squared += job->squared_error[head];
+    if (rmse) *rmse = job->count ? FF_SCORE_DISCS * sqrt(squared / (double)job->count) : 0;
+    job->trainer->counts->seen += job->count;
+    return NULL;
+}
+
+ff_error *ff_trainer_pass(ff_trainer *trainer, const ff_position *rows, size_t count,
+                          const ff_pass *pass, double *rmse) {
+    if (count > UINT32_MAX) return FF_FAIL("a pass takes at most %u positions", UINT32_MAX);
+    ff_pass_job job = {.trainer = trainer, .positions = rows, .count = count, .pass = *pass};
+    if (job.pass.threads > FF_MAX_TRAINERS) job.pass.threads = FF_MAX_TRAINERS;
+    /* Other builds of OpenBLAS cannot be shared among threads. */
+    if (openblas_get_parallel() != OPENBLAS_THREAD) job.pass.threads = 1;
+    ff_error *error = allocate(&job) ? run(&job, rmse) : FF_NO_MEMORY();
+    release(&job);
+    return error;
+}
