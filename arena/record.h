@@ -1,28 +1,13 @@
 /* One game of a match, while it is played and afterwards. */
 #pragma once
+#include "arena/fault.h"
 #include "arena/player.h"
-#include "core/game.h"
-
-/* Why a player forfeited. */
-typedef enum {
-    FF_NO_FAULT,
-    FF_FAULT_MISSING,
-    FF_FAULT_CRASH,
-    FF_FAULT_HANG,
-    FF_FAULT_FLOOD,
-    FF_FAULT_ILLEGAL,
-    FF_FAULT_PROTOCOL,
-    FF_FAULT_TIME,
-    FF_FAULT_RESIGN,
-    FF_FAULTS
-} ff_fault;
-
-enum { FF_DETAIL_SIZE = 256, FF_GGF_SIZE = 8192 };
+#include "datasets/records/ggf.h"
 
 /* What a player spent on the moves it chose. */
 typedef struct {
     int64_t moves, nodes;
-    double seconds;
+    double seconds, longest_seconds; /* of all the moves, and of one */
 } ff_effort;
 
 /* All that the standings need of a game. */
@@ -35,6 +20,11 @@ typedef struct {
     double adjudication_seconds;
 } ff_game_result;
 
+/* The first player has Black in the first game and White in the second. */
+typedef struct {
+    ff_game_result games[2];
+} ff_pair_result;
+
 typedef struct {
     const ff_player *players[2]; /* by colour */
     ff_game game;
@@ -43,10 +33,13 @@ typedef struct {
     ff_game_result result;
 } ff_played_game;
 
-const char *ff_fault_name(ff_fault fault);
-/* The game as one line of GGF. For a file, `clock` is NULL. For an engine it is that
- * engine's limits, and the names, scores and result are left out. */
-char *ff_record_ggf(const ff_played_game *record, const ff_limits *clock, char text[FF_GGF_SIZE]);
-/* A ply as GGF and NBoard write it: "F5", "PA" or "F5/1.25/0.030". */
-enum { FF_PLY_TEXT = 48 };
-char *ff_ply_text(int move, float score, float seconds, char text[FF_PLY_TEXT]);
+void ff_effort_add(ff_effort *total, const ff_effort *more);
+/* The first player's margin in game 0 or 1 of a pair. */
+static inline int ff_pair_margin(const ff_pair_result *pair, int game) {
+    return game == 0 ? pair->games[0].margin : -pair->games[1].margin;
+}
+
+ff_played_game ff_record_begin(const ff_player *black, const ff_player *white,
+                               const ff_game *opening);
+/* The game as one line of GGF, with its players, scores and result. */
+char *ff_record_ggf(const ff_played_game *record, char text[FF_GGF_TEXT]);

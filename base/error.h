@@ -5,6 +5,7 @@
 typedef enum {
     FF_FAILED = 1,       /* the values are the program's exit statuses */
     FF_BAD_USAGE = 2,    /* a flag or argument makes no sense */
+    FF_NOT_MET = 3,      /* all went well, but the result is not the one required */
     FF_INTERRUPTED = 130 /* stopped on request, after saving */
 } ff_error_kind;
 

@@ -7,7 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LIVE_PLAYERS = 16 };
+enum {
+    LIVE_PLAYERS = 16,
+    PAIRING_LINES = 8,
+    TELLING_TIES = 5 /* so many pairs tied to the disc are no accident */
+};
+#define SECONDS_BETWEEN_DRAWINGS 0.25
+#define TOLERATED_OVERRUN 1.5 /* of a movetime, on average */
 
 typedef struct {
     char text[96];
@@ -33,13 +39,13 @@ static figure estimate(const char *format, ff_estimate range, double scale) {
 static int print_pairing(FILE *stream, const ff_match *match, const ff_pairing *pairing) {
     const ff_tally *tally = &pairing->tally;
     const ff_tally_figures summary = ff_tally_figures_of(tally);
-    const int64_t *n = tally->pentanomial, forfeited = ff_tally_pairs(tally) - tally->margin_pairs;
+    const int64_t forfeited = ff_tally_pairs(tally) - tally->margin_pairs;
     fprintf(stream, "%s against %s\n", match->players[pairing->first].name,
             match->players[pairing->second].name);
     fprintf(stream, "  Games  %" PRId64 ": %" PRId64 " won, %" PRId64 " drawn, %" PRId64 " lost\n",
             2 * ff_tally_pairs(tally), tally->wins, tally->draws, tally->losses);
-    fprintf(stream, "  Pairs  %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64, n[0], n[1],
-            n[2], n[3], n[4]);
+    fputs("  Pairs ", stream);
+    for (int i = 0; i < FF_PAIR_RESULTS; i++) fprintf(stream, " %" PRId64, tally->pentanomial[i]);
     fprintf(stream, " (with 0, 0.5, 1, 1.5, 2 points)\n  Score  %s\n",
             estimate("%.1f%%", summary.score, 100).text);
     fprintf(stream, "  Elo    %s%s\n", estimate("%+.1f", summary.elo, 1).text,
@@ -48,7 +54,7 @@ static int print_pairing(FILE *stream, const ff_match *match, const ff_pairing *
     fprintf(stream, "  Discs  %s", estimate("%+.2f", summary.discs, 1).text);
     if (forfeited) fprintf(stream, ", without %" PRId64 " pairs that had a forfeit", forfeited);
     fprintf(stream, "\n  LOS    %s\n", number("%.1f%%", 100 * summary.los).text);
-    return 8;
+    return PAIRING_LINES;
 }
 
 static int print_sprt(FILE *stream, const ff_sprt *sprt, const ff_sprt_state *state) {
@@ -92,7 +98,8 @@ static int print_table(FILE *stream, const ff_match *match, const ff_standings *
     const int count = match->player_count;
     const int shown = live && count > LIVE_PLAYERS ? LIVE_PLAYERS : count;
     const bool rated = !live && count > 2;
-    int order[FF_MAX_PLAYERS] = {0}, width = 6;
+    int order[FF_MAX_PLAYERS] = {0};
+    int width = (int)strlen("Player");
     for (int i = 0; i < count; i++) {
         int place = i;
         for (; place && rank_key(&all[order[place - 1]]) < rank_key(&all[i]); place--)
@@ -107,6 +114,21 @@ static int print_table(FILE *stream, const ff_match *match, const ff_standings *
     return shown + 1;
 }
 
+/* What a player with a time limit really took, beside that limit. */
+static void print_time_use(const ff_player *player, const ff_standing *standing) {
+    const ff_budget *budget = &player->budget;
+    const ff_effort *effort = &standing->effort;
+    if (!ff_budget_is_timed(budget) || !effort->moves) return;
+    const double games = 2 * (double)ff_tally_pairs(&standing->tally);
+    if (budget->clock > 0)
+        printf("%s had a clock of %g+%g s, and took %.3f s a game", player->name, budget->clock,
+               budget->increment, effort->seconds / games);
+    else
+        printf("%s had %g ms a move, and took %.1f ms", player->name, 1000 * budget->movetime,
+               1000 * effort->seconds / (double)effort->moves);
+    printf("; its longest move took %.1f ms.\n", 1000 * effort->longest_seconds);
+}
+
 void ff_match_print(const ff_match *match, const ff_standings *standings) {
     for (int i = 0; i < standings->pairing_count; i++) {
         print_pairing(stdout, match, &standings->pairings[i]);
@@ -114,6 +136,8 @@ void ff_match_print(const ff_match *match, const ff_standings *standings) {
         putchar('\n');
     }
     print_table(stdout, match, standings, false);
+    for (int i = 0; i < match->player_count; i++)
+        print_time_use(&match->players[i], &standings->standings[i]);
     if (standings->virtual_draws)
         puts("To keep the ratings finite, one virtual draw was added to each pairing.");
     printf("\nRanges are 95%% intervals%s. %zu of %" PRId64 " games are distinct.\n",
@@ -124,20 +148,30 @@ void ff_match_print(const ff_match *match, const ff_standings *standings) {
            standings->adjudication_seconds);
 }
 
+static bool are_meant_to_differ(const ff_player *a, const ff_player *b) {
+    if (strcmp(a->source, b->source) != 0 || a->option_count != b->option_count) return true;
+    for (int i = 0; i < a->option_count; i++)
+        if (strcmp(a->options[i].name, b->options[i].name) != 0 ||
+            strcmp(a->options[i].value, b->options[i].value) != 0)
+            return true;
+    return false;
+}
+
 void ff_match_print_warnings(const ff_match *match, const ff_standings *standings) {
     for (int i = 0; i < standings->pairing_count; i++) {
         const ff_pairing *pairing = &standings->pairings[i];
-        const ff_player *a = &match->players[pairing->first], *b = &match->players[pairing->second];
-        if (pairing->tally.margin_pairs >= 5 && !pairing->tally.margin_squares &&
-            strcmp(a->source, b->source) != 0)
+        const ff_player *a = &match->players[pairing->first];
+        const ff_player *b = &match->players[pairing->second];
+        if (pairing->tally.margin_pairs >= TELLING_TIES && !pairing->tally.margin_squares &&
+            are_meant_to_differ(a, b))
             fprintf(stderr,
                     "warning: %s and %s tied every pair to the disc; check that they differ\n",
                     a->name, b->name);
     }
     for (int i = 0; i < match->player_count; i++) {
         const ff_effort *effort = &standings->standings[i].effort;
-        const double movetime = match->players[i].limits.movetime;
-        if (movetime > 0 && effort->seconds > 1.5 * movetime * (double)effort->moves)
+        const double movetime = match->players[i].budget.movetime;
+        if (movetime > 0 && effort->seconds > TOLERATED_OVERRUN * movetime * (double)effort->moves)
             fprintf(stderr, "warning: %s took far longer than its movetime\n",
                     match->players[i].name);
     }
@@ -158,7 +192,7 @@ static void note(void *context, const char *line) {
 static void update(void *context, const ff_standings *standings) {
     ff_match_display *display = context;
     const ff_match *match = display->match;
-    if (display->live && ff_now() > display->drawn + 0.25) {
+    if (display->live && ff_now() > display->drawn + SECONDS_BETWEEN_DRAWINGS) {
         display->drawn = ff_now();
         ff_match_display_clear(display);
         fputs("\033[?7l", stderr); /* a line that wrapped would spoil the count */
@@ -180,6 +214,6 @@ void ff_match_display_start(ff_match_display *display, const ff_match *match) {
         .terminal = terminal,
         .live = isatty(STDERR_FILENO),
         .progress = {.note = note, .context = display, .stop = terminal->stop},
-        .watcher = {update, display},
+        .watcher = {.update = update, .context = display},
     };
 }

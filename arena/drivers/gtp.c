@@ -5,21 +5,22 @@
 #include "core/notation.h"
 #include <math.h>
 #include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
-static const char *const colours[] = {"black", "white"};
+enum { REPLY_SIZE = 128, COMMAND_SIZE = 96 };
+
+static const char *const colours[] = {[FF_BLACK] = "black", [FF_WHITE] = "white"};
 
 typedef struct {
     bool success;
-    char text[128]; /* the start of its first line */
+    char text[REPLY_SIZE]; /* the start of its first line */
 } reply;
 
-/* The only reply with many lines is the list of commands. */
-static void note_command(ff_seat *seat, const char *name) {
-    seat->has_set_game |= strcmp(name, "set_game") == 0;
-    seat->has_time_settings |= strcmp(name, "time_settings") == 0;
-    seat->has_time_left |= strcmp(name, "time_left") == 0;
+static void note_command(ff_gtp_state *engine, const char *name) {
+    engine->has_name |= strcmp(name, "name") == 0;
+    engine->has_set_game |= strcmp(name, "set_game") == 0;
+    engine->has_time_settings |= strcmp(name, "time_settings") == 0;
+    engine->has_time_left |= strcmp(name, "time_left") == 0;
 }
 
 static ff_fault ask(ff_seat *seat, const char *command, reply *out) {
@@ -29,70 +30,115 @@ static ff_fault ask(ff_seat *seat, const char *command, reply *out) {
     out->success = *line == '=';
     line += 1 + strspn(line + 1, " \t");
     snprintf(out->text, sizeof out->text, "%s", line);
+    const bool lists_commands = strcmp(command, "list_commands") == 0;
     do {
-        note_command(seat, line);
+        if (lists_commands) note_command(&seat->gtp, line);
         FF_TRY_ENGINE(ff_process_read(seat->process, &line));
     } while (*line);
     return FF_NO_FAULT;
 }
 
 /* Sends a command that has to succeed. */
-__attribute__((format(printf, 3, 4))) static ff_fault demand(ff_seat *seat, reply *out,
-                                                             const char *format, ...) {
-    char command[96];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(command, sizeof command, format, arguments);
-    va_end(arguments);
+static ff_fault demand(ff_seat *seat, const char *command, reply *out) {
     FF_TRY_ENGINE(ask(seat, command, out));
     if (out->success) return FF_NO_FAULT;
-    return ff_process_fail(seat->process, FF_FAULT_PROTOCOL, "refused '%s': %s", command,
+    return ff_process_fail(seat->process, FF_FAULT_PROTOCOL, "refused '%.100s': %s", command,
                            out->text);
 }
 
-static ff_fault greet(ff_seat *seat) {
-    return ask(seat, "list_commands", &(reply){0});
+static ff_fault command(ff_seat *seat, const char *line) {
+    return demand(seat, line, &(reply){0});
 }
 
-/* GTP counts whole seconds. */
+__attribute__((format(printf, 2, 3))) static ff_fault commandf(ff_seat *seat, const char *format,
+                                                               ...) {
+    char line[COMMAND_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    return command(seat, line);
+}
+
+static void warn_of_limits(const ff_seat *seat) {
+    const ff_budget *budget = &seat->player->budget;
+    if (!ff_budget_is_timed(budget)) return;
+    if (!seat->gtp.has_time_settings && (budget->movetime > 0 || !seat->gtp.has_time_left))
+        ff_seat_warn(seat, "has no clock commands: it plays at the level in its command, and "
+                           "loses on time if that is too slow");
+    else if (budget->movetime != ceil(budget->movetime))
+        ff_seat_warn(seat, "is told its movetime rounded up, since GTP counts whole seconds");
+    else if (budget->clock > 0 && budget->clock < 1)
+        ff_seat_warn(seat, "cannot be told a clock below a second, and may lose on time");
+    else if (budget->increment > 0 && !seat->gtp.has_time_left)
+        ff_seat_warn(seat, "cannot be told the increment, and will not use it");
+}
+
+static ff_fault greet(ff_seat *seat) {
+    ff_gtp_state *engine = &seat->gtp;
+    reply answer = {0};
+    FF_TRY_ENGINE(ask(seat, "list_commands", &answer));
+    if (engine->has_name) FF_TRY_ENGINE(ask(seat, "name", &answer));
+    engine->is_edax = engine->has_name && strncmp(answer.text, "Edax", strlen("Edax")) == 0;
+    /* On time_left, Edax would drop its level for 60. Without it, it keeps its own clock. */
+    if (engine->is_edax) engine->has_time_left = false;
+    warn_of_limits(seat);
+    return FF_NO_FAULT;
+}
+
+/* GTP counts whole seconds, and has a movetime only as overtime of one move a period. */
 static ff_fault set_time(ff_seat *seat) {
-    const ff_limits *limits = &seat->player->limits;
-    if (!seat->has_time_settings || !ff_limits_timed(limits)) return FF_NO_FAULT;
-    return demand(seat, &(reply){0}, "time_settings %.0f %.0f %d", ceil(limits->clock),
-                  ceil(limits->movetime), limits->movetime > 0);
+    const ff_budget *budget = &seat->player->budget;
+    if (!seat->gtp.has_time_settings || !ff_budget_is_timed(budget)) return FF_NO_FAULT;
+    if (budget->clock > 0) {
+        /* Only an engine that is corrected before each move may be promised too much. */
+        const double seconds =
+            seat->gtp.has_time_left ? ceil(budget->clock) : fmax(floor(budget->clock), 1);
+        return commandf(seat, "time_settings %.0f 0 0", seconds);
+    }
+    const double period = ceil(budget->movetime);
+    const double main_time = seat->gtp.is_edax ? period : 0; /* where Edax looks for the period */
+    return commandf(seat, "time_settings %.0f %.0f 1", main_time, period);
 }
 
 static ff_fault send_moves(ff_seat *seat, const ff_game *game) {
     for (; seat->told < game->count; seat->told++)
         if (game->moves[seat->told] != FF_PASS)
-            FF_TRY_ENGINE(demand(seat, &(reply){0}, "play %s %s", colours[seat->told % 2],
-                                 ff_move_name(game->moves[seat->told])));
+            FF_TRY_ENGINE(commandf(seat, "play %s %s", colours[seat->told % 2],
+                                   ff_move_name(game->moves[seat->told])));
     return FF_NO_FAULT;
 }
 
 static ff_fault begin(ff_seat *seat, const ff_played_game *record) {
-    reply answer = {0};
-    if (seat->has_set_game) FF_TRY_ENGINE(demand(seat, &answer, "set_game Othello"));
-    FF_TRY_ENGINE(demand(seat, &answer, "boardsize 8"));
-    FF_TRY_ENGINE(demand(seat, &answer, "clear_board"));
-    FF_TRY_ENGINE(set_time(seat));
+    if (seat->gtp.has_set_game) FF_TRY_ENGINE(command(seat, "set_game Othello"));
+    FF_TRY_ENGINE(command(seat, "boardsize 8"));
+    /* Edax winds its clock when the board is cleared, and others when they are told the time. */
+    if (seat->gtp.is_edax) FF_TRY_ENGINE(set_time(seat));
+    FF_TRY_ENGINE(command(seat, "clear_board"));
+    if (!seat->gtp.is_edax) FF_TRY_ENGINE(set_time(seat));
     seat->told = 0;
     return send_moves(seat, &record->game);
 }
 
 static ff_fault choose(ff_seat *seat, const ff_played_game *record, ff_turn *turn) {
     const char *colour = colours[record->game.colour];
-    reply answer = {0};
     ff_process_allow(seat->process, seat->timeout);
     FF_TRY_ENGINE(send_moves(seat, &record->game));
-    if (seat->has_time_left && seat->player->limits.clock > 0)
-        FF_TRY_ENGINE(demand(seat, &answer, "time_left %s %.0f 0", colour, floor(turn->left)));
+    if (seat->gtp.has_time_left && seat->player->budget.clock > 0)
+        FF_TRY_ENGINE(commandf(seat, "time_left %s %.0f 0", colour, floor(turn->left)));
+    char genmove[COMMAND_SIZE];
+    snprintf(genmove, sizeof genmove, "genmove %s", colour);
     ff_process_allow(seat->process, turn->allowed);
     const double began = ff_now();
-    FF_TRY_ENGINE(demand(seat, &answer, "genmove %s", colour));
+    reply answer = {0};
+    FF_TRY_ENGINE(demand(seat, genmove, &answer));
     turn->seconds = ff_now() - began;
     seat->told++; /* genmove plays the move too */
     return ff_seat_read_move(seat, answer.text, turn);
 }
 
-const ff_driver ff_gtp_driver = {.greet = greet, .begin = begin, .choose = choose};
+const ff_driver ff_gtp_driver = {.greet = greet,
+                                 .command = command,
+                                 .set_option = "set_option",
+                                 .begin = begin,
+                                 .choose = choose};

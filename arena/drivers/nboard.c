@@ -6,81 +6,132 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNLIMITED_DEPTH = 60 };
+enum { UNLIMITED_DEPTH = 60, EMPTIES_AFTER_PLACING = 60, PONG_SIZE = 32 };
+/* Beyond these, what an engine reports is nonsense. */
+#define MAX_SCORE 1000
+#define MAX_NODES 1e13
 
-/* Waits until the engine has dealt with all that it was sent. */
-static ff_fault synchronise(ff_seat *seat) {
-    char pong[32];
-    snprintf(pong, sizeof pong, "pong %u", ++seat->pings);
-    FF_TRY_ENGINE(ff_process_send(seat->process, "ping %u", seat->pings));
-    for (const char *line = ""; strcmp(line, pong) != 0;)
+/* The rest of `line` if it begins with `prefix`, or else NULL. */
+static const char *after(const char *line, const char *prefix) {
+    return strncmp(line, prefix, strlen(prefix)) == 0 ? line + strlen(prefix) : NULL;
+}
+
+static void note_name(ff_nboard_state *engine, const char *line) {
+    const bool is_ntest = after(line, "set myname Ntest");
+    engine->blank_score_is_zero |= is_ntest;
+    engine->ignores_clock |= is_ntest || after(line, "set myname Edax");
+}
+
+/* Waits until the engine has dealt with all that it was sent. The protocol has no error reply, but
+ * "status ignored ..." is how our own engine refuses a command: `refusal`, if not NULL, gets it. */
+static ff_fault await_pong(ff_seat *seat, char refusal[FF_DETAIL_SIZE]) {
+    char pong[PONG_SIZE];
+    snprintf(pong, sizeof pong, "pong %u", ++seat->nboard.pings);
+    FF_TRY_ENGINE(ff_process_send(seat->process, "ping %u", seat->nboard.pings));
+    for (const char *line = ""; strcmp(line, pong) != 0;) {
         FF_TRY_ENGINE(ff_process_read(seat->process, &line));
+        note_name(&seat->nboard, line);
+        if (refusal && after(line, "status ignored"))
+            snprintf(refusal, FF_DETAIL_SIZE, "%s", after(line, "status "));
+    }
     return FF_NO_FAULT;
 }
 
+static ff_fault synchronise(ff_seat *seat) {
+    return await_pong(seat, NULL);
+}
+
 static ff_fault greet(ff_seat *seat) {
-    const int depth = seat->player->limits.depth;
+    const ff_budget *budget = &seat->player->budget;
+    const bool limited = budget->depth && budget->depth < UNLIMITED_DEPTH;
     FF_TRY_ENGINE(ff_process_send(seat->process, "nboard 2"));
-    return ff_process_send(seat->process, "set depth %d",
-                           depth && depth < UNLIMITED_DEPTH ? depth : UNLIMITED_DEPTH);
+    FF_TRY_ENGINE(
+        ff_process_send(seat->process, "set depth %d", limited ? budget->depth : UNLIMITED_DEPTH));
+    FF_TRY_ENGINE(synchronise(seat));
+    if (seat->nboard.ignores_clock && ff_budget_is_timed(budget))
+        ff_seat_warn(seat, "ignores time limits over NBoard, and searches to its depth; give it "
+                           "a depth=, or drive Edax over GTP");
+    return FF_NO_FAULT;
+}
+
+static ff_fault command(ff_seat *seat, const char *line) {
+    char complaint[FF_LAST_ERROR_SIZE], refusal[FF_DETAIL_SIZE] = "";
+    ff_process_take_complaint(seat->process, complaint); /* which is about earlier commands */
+    FF_TRY_ENGINE(ff_process_send(seat->process, "%s", line));
+    FF_TRY_ENGINE(await_pong(seat, refusal));
+    if (*refusal)
+        return ff_process_fail(seat->process, FF_FAULT_PROTOCOL, "refused '%.100s': %s", line,
+                               refusal);
+    ff_process_take_complaint(seat->process, complaint);
+    if (*complaint)
+        ff_progress_notef(seat->warnings, "warning: %s may not know '%s', since it said: %s",
+                          seat->player->name, line, complaint);
+    return FF_NO_FAULT;
 }
 
 /* The protocol has no clock command: an engine works its clock out from the game's, which is in
  * whole seconds, and from the moves' times. So the time left is rounded up and the surplus charged
  * to the moves, while the increment, which an engine spends in advance, is rounded down and the
  * rest taken off the moves. A movetime is a clock that every move leaves as it found it. */
-static double stated_increment(const ff_limits *limits) {
-    return floor(limits->increment) + ceil(limits->movetime);
+static double stated_increment(const ff_budget *budget) {
+    return floor(budget->increment) + ceil(budget->movetime);
 }
 
 /* Few engines know the Reversi start, so an opening's placing moves are sent as a board. */
 static int hidden_plies(const ff_played_game *record) {
     if (!ff_board_is_placing(record->game.start)) return 0;
-    const int placing = ff_board_empties(record->game.start) - 60;
+    const int placing = ff_board_empties(record->game.start) - EMPTIES_AFTER_PLACING;
     return placing < record->opening_count ? placing : record->opening_count;
 }
 
 /* The time to give for the next ply told, which took `cost` off its player's real clock. */
 static float charge(ff_seat *seat, const ff_game *game, double cost) {
-    const ff_limits *limits = &seat->player->limits;
-    if (!ff_limits_timed(limits)) return NAN;
-    double *surplus = &seat->clock_surplus[(game->start_colour + seat->told) % 2];
-    *surplus += stated_increment(limits) + cost;
+    const ff_budget *budget = &seat->player->budget;
+    if (!ff_budget_is_timed(budget)) return NAN;
+    double *surplus = &seat->nboard.clock_surplus[(game->start_colour + seat->told) % 2];
+    *surplus += stated_increment(budget) + cost;
     const double seconds = fmax(*surplus, 0);
     *surplus -= seconds;
     return (float)seconds;
 }
 
 static ff_fault set_game(ff_seat *seat, const ff_played_game *record, double left) {
-    const ff_limits clock = {.clock = ceil(left),
-                             .increment = stated_increment(&seat->player->limits)};
-    seat->clock_surplus[FF_BLACK] = seat->clock_surplus[FF_WHITE] = clock.clock - left;
+    const ff_ggf_clock clock = {.seconds = ceil(left),
+                                .increment = stated_increment(&seat->player->budget)};
+    seat->nboard.clock_surplus[FF_BLACK] = clock.seconds - left;
+    seat->nboard.clock_surplus[FF_WHITE] = clock.seconds - left;
     const ff_game start = ff_game_prefix(&record->game, hidden_plies(record));
-    ff_played_game view = {.game = ff_game_from(start.board, start.colour)};
+    ff_game shown = ff_game_from(start.board, start.colour);
+    float seconds[FF_MAX_PLIES];
     for (seat->told = start.count; seat->told < record->game.count; seat->told++) {
-        view.seconds[view.game.count] = charge(seat, &record->game, 0);
-        ff_error_free(ff_game_play(&view.game, record->game.moves[seat->told]));
+        seconds[shown.count] = charge(seat, &record->game, 0);
+        ff_error_free(ff_game_play(&shown, record->game.moves[seat->told]));
     }
-    char ggf[FF_GGF_SIZE];
-    return ff_process_send(seat->process, "set game %s", ff_record_ggf(&view, &clock, ggf));
+    const ff_ggf_details details = {
+        .place = "flipforge", .shared_clock = clock, .seconds = seconds};
+    char ggf[FF_GGF_TEXT];
+    return ff_process_send(seat->process, "set game %s", ff_ggf_format(&shown, &details, ggf));
 }
 
 static ff_fault begin(ff_seat *seat, const ff_played_game *record) {
-    const ff_limits *limits = &seat->player->limits;
-    FF_TRY_ENGINE(set_game(seat, record, limits->clock + limits->movetime));
+    const ff_budget *budget = &seat->player->budget;
+    FF_TRY_ENGINE(set_game(seat, record, budget->clock + budget->movetime));
     return synchronise(seat);
 }
 
 /* A move's time cannot be negative, so an engine that has saved up a second is set up anew. */
 static ff_fault catch_up(ff_seat *seat, const ff_played_game *record, double left) {
-    const ff_limits *limits = &seat->player->limits;
-    for (char ply[FF_PLY_TEXT]; seat->told < record->game.count; seat->told++) {
+    const ff_budget *budget = &seat->player->budget;
+    for (; seat->told < record->game.count; seat->told++) {
         const float seconds = record->seconds[seat->told];
-        const double cost = limits->clock > 0 && !isnan(seconds) ? seconds - limits->increment : 0;
-        ff_ply_text(record->game.moves[seat->told], NAN, charge(seat, &record->game, cost), ply);
+        const double cost = budget->clock > 0 && !isnan(seconds) ? seconds - budget->increment : 0;
+        char ply[FF_GGF_MOVE_TEXT];
+        ff_ggf_format_move(record->game.moves[seat->told], NAN, charge(seat, &record->game, cost),
+                           ply);
         FF_TRY_ENGINE(ff_process_send(seat->process, "move %s", ply));
     }
-    if (seat->clock_surplus[record->game.colour] <= -1) FF_TRY_ENGINE(set_game(seat, record, left));
+    if (seat->nboard.clock_surplus[record->game.colour] <= -1)
+        FF_TRY_ENGINE(set_game(seat, record, left));
     return synchronise(seat);
 }
 
@@ -88,11 +139,12 @@ static ff_fault catch_up(ff_seat *seat, const ff_played_game *record, double lef
 static ff_fault read_answer(ff_seat *seat, const char *answer, ff_turn *turn) {
     answer += strspn(answer, " \t");
     FF_TRY_ENGINE(ff_seat_read_move(seat, answer, turn));
+    if (seat->nboard.blank_score_is_zero) turn->score = 0;
     const char *field = answer + strcspn(answer, "/ ");
     if (!*field) return FF_NO_FAULT;
     char *end = NULL;
     const double score = strtod(field + 1, &end);
-    if (end > field + 1 && fabs(score) < 1000) turn->score = (float)score;
+    if (end > field + 1 && fabs(score) < MAX_SCORE) turn->score = (float)score;
     return FF_NO_FAULT;
 }
 
@@ -103,13 +155,15 @@ static ff_fault choose(ff_seat *seat, const ff_played_game *record, ff_turn *tur
     const double began = ff_now();
     FF_TRY_ENGINE(ff_process_send(seat->process, "go"));
     const char *line = "";
-    while (strncmp(line, "===", 3) != 0) {
+    while (!after(line, "===")) {
         FF_TRY_ENGINE(ff_process_read(seat->process, &line));
-        const double nodes = strncmp(line, "nodestats ", 10) == 0 ? strtod(line + 10, NULL) : 0;
-        if (nodes > 0 && nodes < 1e13) turn->nodes = (int64_t)nodes;
+        const char *statistics = after(line, "nodestats ");
+        const double nodes = statistics ? strtod(statistics, NULL) : 0;
+        if (nodes > 0 && nodes < MAX_NODES) turn->nodes = (int64_t)nodes;
     }
     turn->seconds = ff_now() - began;
-    return read_answer(seat, line + 3, turn);
+    return read_answer(seat, after(line, "==="), turn);
 }
 
-const ff_driver ff_nboard_driver = {.greet = greet, .begin = begin, .choose = choose};
+const ff_driver ff_nboard_driver = {
+    .greet = greet, .command = command, .set_option = "set", .begin = begin, .choose = choose};

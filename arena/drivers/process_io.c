@@ -2,7 +2,7 @@
 #include "arena/drivers/process.h"
 #include "arena/words.h"
 #include "base/clock.h"
-#include <ctype.h>
+#include "base/text/text.h"
 #include <errno.h>
 #include <poll.h>
 #include <stdarg.h>
@@ -10,7 +10,24 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { TICK_MS = 20 }; /* how often a wait looks at its deadline and at `stop` */
+enum {
+    TICK_MS = 20,           /* how often a wait looks at its deadline and at `stop` */
+    MAX_SENT_LINE = 1 << 14 /* bytes; a whole game in GGF fits */
+};
+#define SECONDS_TO_EXIT 0.5 /* for a program that has closed its pipes */
+
+void ff_process_log(const ff_process *process, char mark, const char *line) {
+    if (!process->log) return;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    struct tm day;
+    localtime_r(&now.tv_sec, &day);
+    char clean[MAX_SENT_LINE];
+    ff_copy_printable(clean, sizeof clean, line);
+    fprintf(process->log, "%02d:%02d:%09.6f %s[%d] %c %s\n", day.tm_hour, day.tm_min,
+            day.tm_sec + (double)(now.tv_nsec / 1000) / 1e6, process->name, process->pid, mark,
+            clean);
+}
 
 ff_fault ff_process_fail(ff_process *process, ff_fault fault, const char *format, ...) {
     char text[FF_DETAIL_SIZE];
@@ -19,6 +36,7 @@ ff_fault ff_process_fail(ff_process *process, ff_fault fault, const char *format
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     ff_copy_printable(process->detail, sizeof process->detail, text);
+    ff_process_log(process, FF_LOG_EVENT, process->detail);
     return fault;
 }
 
@@ -28,16 +46,11 @@ void ff_process_allow(ff_process *process, double seconds) {
     process->received = 0;
 }
 
-static char *trim(char *text) {
-    for (size_t n = strlen(text); n && isspace((unsigned char)text[n - 1]); n--) text[n - 1] = '\0';
-    while (isspace((unsigned char)*text)) text++;
-    return text;
-}
-
 /* Reads what is waiting on stderr, and keeps the end of it. */
 static void drain_errors(ff_process *process) {
     char text[FF_MAX_ENGINE_LINE];
-    const size_t kept = strlen(process->last_error), room = sizeof process->last_error - 1;
+    const size_t kept = strlen(process->last_error);
+    const size_t room = sizeof process->last_error - 1;
     memcpy(text, process->last_error, kept);
     const ssize_t count = read(process->errors, text + kept, sizeof text - kept - 1);
     if (count <= 0) {
@@ -46,23 +59,37 @@ static void drain_errors(ff_process *process) {
         return;
     }
     process->received += (size_t)count;
-    const size_t length = kept + (size_t)count, skipped = length > room ? length - room : 0;
+    const size_t length = kept + (size_t)count;
+    const size_t skipped = length > room ? length - room : 0;
     text[length] = '\0';
     memcpy(process->last_error, text + skipped, length - skipped + 1);
+    for (char *rest = text + kept; process->log && rest;) {
+        const char *line = strsep(&rest, "\n");
+        if (*line) ff_process_log(process, FF_LOG_STDERR, line);
+    }
+}
+
+void ff_process_take_complaint(ff_process *process, char text[FF_LAST_ERROR_SIZE]) {
+    struct pollfd errors = {.fd = process->errors, .events = POLLIN};
+    if (poll(&errors, 1, 0) > 0) drain_errors(process);
+    const char *said = ff_text_trim(process->last_error);
+    const char *newline = strrchr(said, '\n');
+    ff_copy_printable(text, FF_LAST_ERROR_SIZE, newline ? newline + 1 : said);
+    process->last_error[0] = '\0';
 }
 
 static ff_fault crashed(ff_process *process) {
     siginfo_t how = {0};
-    const bool ended = ff_process_wait_for_exit(process, 0.5, &how);
-    if (poll(&(struct pollfd){process->errors, POLLIN, 0}, 1, 0) > 0) drain_errors(process);
-    const char *said = trim(process->last_error), *newline = strrchr(said, '\n');
+    const bool ended = ff_process_wait_for_exit(process, SECONDS_TO_EXIT, &how);
+    char said[FF_LAST_ERROR_SIZE];
+    ff_process_take_complaint(process, said);
     char ending[48] = "closed its input or output";
     if (ended)
         snprintf(ending, sizeof ending,
                  how.si_code == CLD_EXITED ? "exited with status %d" : "was killed by signal %d",
                  how.si_status);
     return ff_process_fail(process, FF_FAULT_CRASH, "%s%s%s", ending, *said ? ", saying: " : "",
-                           newline ? newline + 1 : said);
+                           said);
 }
 
 /* Waits until `end` is ready for `events`. */
@@ -74,7 +101,8 @@ static ff_fault await(ff_process *process, int end, short events) {
         if (ff_now() > process->deadline || (process->stop && atomic_load(process->stop)))
             return ff_process_fail(process, FF_FAULT_HANG, "gave no answer within %.3g seconds",
                                    process->allowed);
-        struct pollfd ends[2] = {{end, events, 0}, {process->errors, POLLIN, 0}};
+        struct pollfd ends[2] = {{.fd = end, .events = events},
+                                 {.fd = process->errors, .events = POLLIN}};
         const int ready = poll(ends, 2, TICK_MS);
         if (ends[1].revents) drain_errors(process);
         if (ends[0].revents) return FF_NO_FAULT;
@@ -100,11 +128,12 @@ static ssize_t write_quietly(int end, const char *data, size_t size) {
 }
 
 ff_fault ff_process_send(ff_process *process, const char *format, ...) {
-    char line[FF_GGF_SIZE + 64];
+    char line[MAX_SENT_LINE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    ff_process_log(process, FF_LOG_SENT, line);
     size_t length = strlen(line);
     line[length++] = '\n';
     for (size_t sent = 0; sent < length;) {
@@ -127,7 +156,8 @@ ff_fault ff_process_read(ff_process *process, const char **line) {
         if (newline) {
             *newline = '\0';
             process->start += (size_t)(newline - unread) + 1;
-            *line = trim(unread);
+            *line = ff_text_trim(unread);
+            if (**line) ff_process_log(process, FF_LOG_RECEIVED, *line);
             return FF_NO_FAULT;
         }
         if (length == FF_MAX_ENGINE_LINE)

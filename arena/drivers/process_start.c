@@ -1,5 +1,6 @@
 /* Starting and ending outside programs. */
 #include "arena/drivers/process.h"
+#include "arena/drivers/program.h"
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/memory.h"
@@ -14,6 +15,7 @@
 
 enum { INPUT, OUTPUT, ERRORS, LIFELINE, PIPES };
 enum { READ_END, WRITE_END };
+enum { EXIT_POLL_MS = 2 };
 
 /* The keeper leads the program's process group, and kills that group once the lifeline closes.
  * The system closes it for us even after SIGKILL. */
@@ -47,16 +49,6 @@ static char **engine_environment(void) {
     return entries;
 }
 
-static const char *find_program(const char *name, const char *folder, char path[FF_PATH_MAX]) {
-    if (!folder || name[0] == '/') return name;
-    snprintf(path, FF_PATH_MAX, "%s/%s", folder, name);
-    if (access(path, X_OK) == 0 && !ff_path_is_folder(path)) {
-        snprintf(path, FF_PATH_MAX, "./%s", name);
-        return path;
-    }
-    return strchr(name, '/') && realpath(name, path) ? path : name;
-}
-
 /* Returns 0 or an errno value. */
 static int spawn(ff_process *process, char *const *words, const char *folder, int pipes[PIPES][2]) {
     FF_SCOPED char **environment = FF_OWN(engine_environment());
@@ -73,9 +65,9 @@ static int spawn(ff_process *process, char *const *words, const char *folder, in
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     posix_spawnattr_setpgroup(&attributes, process->keeper);
     char path[FF_PATH_MAX];
+    ff_program_locate(words[0], folder, path);
     pid_t pid = 0;
-    const int failure = posix_spawnp(&pid, find_program(words[0], folder, path), &actions,
-                                     &attributes, words, environment);
+    const int failure = posix_spawnp(&pid, path, &actions, &attributes, words, environment);
     if (!failure) process->pid = pid;
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
@@ -104,11 +96,13 @@ static void release(ff_process *process) {
 }
 
 ff_fault ff_process_start(ff_process *process, char *const *words, const char *folder) {
-    int pipes[PIPES][2] = {{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}}, failure = 0;
+    int pipes[PIPES][2] = {{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}};
+    int failure = 0;
+    process->keeper = 0;
     for (int i = 0; i < PIPES && !failure; i++)
         if (pipe2(pipes[i], O_CLOEXEC) != 0) failure = errno;
-    if (!failure && (process->keeper = start_keeper(pipes[LIFELINE][READ_END])) < 0)
-        failure = errno;
+    if (!failure) process->keeper = start_keeper(pipes[LIFELINE][READ_END]);
+    if (process->keeper < 0) failure = errno;
     if (!failure) failure = spawn(process, words, folder, pipes);
     close_end(pipes[INPUT][READ_END]);
     close_end(pipes[OUTPUT][WRITE_END]);
@@ -122,6 +116,7 @@ ff_fault ff_process_start(ff_process *process, char *const *words, const char *f
     process->last_error[0] = '\0';
     if (!failure) {
         fcntl(process->input, F_SETFL, O_NONBLOCK);
+        ff_process_log(process, FF_LOG_EVENT, "started");
         return FF_NO_FAULT;
     }
     release(process);
@@ -139,10 +134,12 @@ void ff_process_close(ff_process *process, double grace) {
 }
 
 bool ff_process_wait_for_exit(const ff_process *process, double seconds, siginfo_t *how) {
-    for (const double deadline = ff_now() + seconds;; poll(NULL, 0, 2)) {
+    const double deadline = ff_now() + seconds;
+    for (;;) {
         how->si_pid = 0;
         if (waitid(P_PID, (id_t)process->pid, how, WEXITED | WNOHANG | WNOWAIT) != 0) return true;
         if (how->si_pid) return true;
         if (ff_now() >= deadline) return false;
+        poll(NULL, 0, EXIT_POLL_MS);
     }
 }

@@ -1,11 +1,15 @@
 #include "arena/saved/result.h"
-#include "arena/standings.h"
 #include "arena/words.h"
 #include "base/file.h"
+#include "base/json/changes.h"
 #include "base/json/json.h"
 #include "exchange/weights_file.h"
-#include <inttypes.h>
-#include <math.h>
+
+enum { KEY_SIZE = 128 };
+
+static void set(json_t *object, const char *key, json_t *value) {
+    json_object_set_new(object, key, value);
+}
 
 static json_t *real(double value) {
     return isfinite(value) ? json_real(value) : json_null();
@@ -19,137 +23,197 @@ static json_t *count_unless_zero(int64_t count) {
     return count ? json_integer(count) : json_null();
 }
 
-static json_t *printable(const char *text) {
+json_t *ff_json_printable(const char *text) {
+    if (!text) return json_null();
     char clean[FF_PATH_MAX];
-    if (text) ff_copy_printable(clean, sizeof clean, text);
-    return text ? json_string(clean) : json_null();
+    ff_copy_printable(clean, sizeof clean, text);
+    return json_string(clean);
 }
 
-static void set_estimate(json_t *object, const char *key, ff_estimate estimate) {
-    char name[48];
-    json_object_set_new(object, key, real(estimate.value));
+void ff_json_set_estimate(json_t *object, const char *key, ff_estimate estimate) {
+    char name[KEY_SIZE];
+    set(object, key, real(estimate.value));
     snprintf(name, sizeof name, "%s_low", key);
-    json_object_set_new(object, name, real(estimate.low));
+    set(object, name, real(estimate.low));
     snprintf(name, sizeof name, "%s_high", key);
-    json_object_set_new(object, name, real(estimate.high));
+    set(object, name, real(estimate.high));
 }
 
-static json_t *with_tally(json_t *object, const ff_tally *tally) {
-    const ff_tally_figures summary = ff_tally_figures_of(tally);
-    const int64_t *n = tally->pentanomial, pairs = ff_tally_pairs(tally);
-    json_object_update_new(object,
-                           json_pack("{sIsIsIsIsIs[IIIII]}", "games", 2 * pairs, "pairs", pairs,
-                                     "wins", tally->wins, "draws", tally->draws, "losses",
-                                     tally->losses, "pentanomial", n[0], n[1], n[2], n[3], n[4]));
-    set_estimate(object, "score", summary.score);
-    set_estimate(object, "elo", summary.elo);
-    set_estimate(object, "nelo", summary.normalized_elo);
-    set_estimate(object, "discs", summary.discs);
-    json_object_update_new(object, json_pack("{sosbsI}", "los", real(summary.los), "elo_clamped",
-                                             summary.clamped, "pairs_without_discs",
-                                             pairs - tally->margin_pairs));
-    return object;
+static void set_tally(json_t *object, const ff_tally *tally) {
+    const ff_tally_figures figures = ff_tally_figures_of(tally);
+    const int64_t pairs = ff_tally_pairs(tally);
+    json_t *pentanomial = json_array();
+    for (int i = 0; i < FF_PAIR_RESULTS; i++)
+        json_array_append_new(pentanomial, json_integer(tally->pentanomial[i]));
+    set(object, "games", json_integer(2 * pairs));
+    set(object, "pairs", json_integer(pairs));
+    set(object, "wins", json_integer(tally->wins));
+    set(object, "draws", json_integer(tally->draws));
+    set(object, "losses", json_integer(tally->losses));
+    set(object, "pentanomial", pentanomial);
+    ff_json_set_estimate(object, "score", figures.score);
+    ff_json_set_estimate(object, "elo", figures.elo);
+    ff_json_set_estimate(object, "nelo", figures.normalized_elo);
+    ff_json_set_estimate(object, "discs", figures.discs);
+    set(object, "los", real(figures.los));
+    set(object, "elo_clamped", json_boolean(figures.clamped));
+    set(object, "pairs_without_discs", json_integer(pairs - tally->margin_pairs));
+}
+
+static json_t *options_json(const ff_player *player) {
+    json_t *options = player->option_count ? json_object() : json_null();
+    for (int i = 0; i < player->option_count; i++)
+        set(options, player->options[i].name, ff_json_printable(player->options[i].value));
+    return options;
+}
+
+static json_t *init_json(const ff_program *program) {
+    json_t *commands = program->init_count ? json_array() : json_null();
+    for (int i = 0; i < program->init_count; i++)
+        json_array_append_new(commands, ff_json_printable(program->init[i]));
+    return commands;
 }
 
 static json_t *player_settings(const ff_player *player) {
-    const ff_limits *limits = &player->limits;
-    const bool own = player->weights;
-    return json_pack("{ss ss so so so so so so so so so so}", "name", player->name, "kind",
-                     ff_player_kind_name(player->kind), "source", printable(player->source), "dir",
-                     printable(player->folder), "hash",
-                     own ? ff_hash_to_json(ff_weights_hash(player->weights)) : json_null(), "depth",
-                     count_unless_zero(limits->depth), "nodes",
-                     count_unless_zero((int64_t)limits->nodes), "movetime",
-                     unless_zero(1000 * limits->movetime), "clock", unless_zero(limits->clock),
-                     "increment", unless_zero(limits->increment), "exact",
-                     own ? json_integer(player->exact) : json_null(), "probcut",
-                     own ? json_boolean(player->probcut) : json_null());
+    const ff_budget *budget = &player->budget;
+    const ff_weights *weights = player->weights;
+    json_t *object = json_object();
+    set(object, "name", json_string(player->name));
+    set(object, "kind", json_string(ff_player_kind_name(player->kind)));
+    set(object, "source", ff_json_printable(player->source));
+    set(object, "dir", ff_json_printable(player->folder));
+    set(object, "hash", weights ? ff_hash_to_json(ff_weights_hash(weights)) : json_null());
+    set(object, "depth", count_unless_zero(budget->depth));
+    set(object, "nodes", count_unless_zero((int64_t)budget->nodes));
+    set(object, "movetime", unless_zero(1000 * budget->movetime));
+    set(object, "clock", unless_zero(budget->clock));
+    set(object, "increment", unless_zero(budget->increment));
+    set(object, "exact", weights ? json_integer(player->exact) : json_null());
+    set(object, "probcut", weights ? json_boolean(player->probcut) : json_null());
+    set(object, "options", options_json(player));
+    set(object, "init", init_json(&player->program));
+    return object;
+}
+
+static json_t *forfeit_counts(const ff_standing *standing) {
+    json_t *counts = json_object();
+    for (ff_fault fault = FF_NO_FAULT + 1; fault < FF_FAULTS; fault++)
+        if (standing->forfeits[fault])
+            set(counts, ff_fault_name(fault), json_integer(standing->forfeits[fault]));
+    return counts;
 }
 
 static json_t *player_json(const ff_player *player, const ff_standing *standing) {
-    json_t *object = player_settings(player), *forfeits = json_object();
-    for (ff_fault fault = FF_NO_FAULT + 1; fault < FF_FAULTS; fault++)
-        if (standing->forfeits[fault])
-            json_object_set_new(forfeits, ff_fault_name(fault),
-                                json_integer(standing->forfeits[fault]));
     const ff_effort *effort = &standing->effort;
     const double moves = effort->moves ? (double)effort->moves : NAN;
-    json_object_update_new(
-        object,
-        json_pack("{sIsosIsososo}", "games", 2 * ff_tally_pairs(&standing->tally), "score",
-                  real(ff_tally_figures_of(&standing->tally).score.value), "moves", effort->moves,
-                  "seconds_per_move", real(effort->seconds / moves), "nodes_per_move",
-                  unless_zero((double)effort->nodes / moves), "forfeits", forfeits));
-    set_estimate(object, "rating", standing->rating);
+    const int64_t games = 2 * ff_tally_pairs(&standing->tally);
+    json_t *object = player_settings(player);
+    set(object, "program_hash",
+        player->weights ? json_null() : ff_hash_to_json(player->program.hash));
+    set(object, "games", json_integer(games));
+    set(object, "score", real(ff_tally_figures_of(&standing->tally).score.value));
+    set(object, "moves", json_integer(effort->moves));
+    set(object, "seconds_per_move", real(effort->seconds / moves));
+    set(object, "longest_move_seconds", unless_zero(effort->longest_seconds));
+    set(object, "seconds_per_game", real(effort->seconds / (double)games));
+    set(object, "nodes_per_move", unless_zero((double)effort->nodes / moves));
+    set(object, "forfeits", forfeit_counts(standing));
+    ff_json_set_estimate(object, "rating", standing->rating);
     return object;
 }
 
 static json_t *sprt_settings(const ff_sprt *sprt) {
     if (!sprt) return json_null();
-    return json_pack("{sfsfsfsfss}", "elo0", sprt->elo0, "elo1", sprt->elo1, "alpha", sprt->alpha,
-                     "beta", sprt->beta, "model", sprt->normalized ? "normalized" : "logistic");
+    return json_pack("{sf sf sf sf ss}", "elo0", sprt->elo0, "elo1", sprt->elo1, "alpha",
+                     sprt->alpha, "beta", sprt->beta, "model",
+                     sprt->normalized ? "normalized" : "logistic");
 }
 
 static json_t *sprt_json(const ff_sprt *sprt, const ff_sprt_state *state) {
     json_t *object = sprt_settings(sprt);
-    if (sprt)
-        json_object_update_new(object, json_pack("{sfsfsfss}", "llr", state->llr, "lower",
-                                                 state->lower, "upper", state->upper, "verdict",
-                                                 ff_verdict_name(state->verdict)));
+    if (!sprt) return object;
+    set(object, "llr", real(state->llr));
+    set(object, "lower", real(state->lower));
+    set(object, "upper", real(state->upper));
+    set(object, "verdict", json_string(ff_verdict_name(state->verdict)));
     return object;
 }
 
-static json_t *lists_json(const ff_match *match, const ff_standings *standings) {
-    json_t *players = json_array(), *pairings = json_array(), *forfeits = json_array();
+static json_t *players_json(const ff_match *match, const ff_standings *standings) {
+    json_t *players = json_array();
     for (int i = 0; i < match->player_count; i++)
         json_array_append_new(players, player_json(&match->players[i], &standings->standings[i]));
+    return players;
+}
+
+static json_t *pairings_json(const ff_match *match, const ff_standings *standings) {
+    json_t *pairings = json_array();
     for (int i = 0; i < standings->pairing_count; i++) {
         const ff_pairing *pairing = &standings->pairings[i];
-        json_t *names = json_pack("{ssss}", "first", match->players[pairing->first].name, "second",
-                                  match->players[pairing->second].name);
-        json_array_append_new(pairings, with_tally(names, &pairing->tally));
+        json_t *object = json_pack("{ss ss}", "first", match->players[pairing->first].name,
+                                   "second", match->players[pairing->second].name);
+        set_tally(object, &pairing->tally);
+        json_array_append_new(pairings, object);
     }
+    return pairings;
+}
+
+static json_t *forfeits_json(const ff_match *match, const ff_standings *standings) {
+    json_t *forfeits = json_array();
     for (int i = 0; i < standings->forfeit_count && i < FF_FORFEITS_KEPT; i++) {
         const ff_forfeit *forfeit = &standings->forfeits[i];
-        json_array_append_new(forfeits,
-                              json_pack("{sIssssss}", "game", forfeit->game, "player",
-                                        match->players[forfeit->player].name, "cause",
-                                        ff_fault_name(forfeit->fault), "detail", forfeit->detail));
+        json_t *object = json_object();
+        set(object, "game", json_integer(forfeit->game));
+        set(object, "player", json_string(match->players[forfeit->player].name));
+        set(object, "cause", json_string(ff_fault_name(forfeit->fault)));
+        set(object, "detail", json_string(forfeit->detail));
+        json_array_append_new(forfeits, object);
     }
-    return json_pack("{sososo}", "players", players, "pairings", pairings, "forfeits", forfeits);
+    return forfeits;
 }
 
 json_t *ff_match_result_json(const ff_match *match, const ff_standings *standings) {
-    json_t *object = json_pack("{sssi}", "format", FF_RESULT_FORMAT, "version", FF_RESULT_VERSION);
-    with_tally(object, &standings->standings[0].tally);
-    json_object_update_new(
-        object,
-        json_pack("{sI sI sI sb so si si sf sf sf sb}", "games", 2 * standings->pairs, "pairs",
-                  standings->pairs, "distinct_games", (int64_t)standings->games.count, "finished",
-                  ff_standings_finished(standings), "sprt",
-                  sprt_json(match->sprt, &standings->sprt), "adjudicate", match->adjudicate,
-                  "threads", match->threads, "search_seconds",
-                  ff_standings_search_seconds(standings), "adjudication_seconds",
-                  standings->adjudication_seconds, "wall_seconds", standings->wall_seconds,
-                  "virtual_draws", standings->virtual_draws));
-    json_object_update_new(object, lists_json(match, standings));
+    json_t *object = json_pack("{ss si}", "format", FF_RESULT_FORMAT, "version", FF_RESULT_VERSION);
+    set_tally(object, &standings->standings[0].tally);
+    set(object, "games", json_integer(2 * standings->pairs));
+    set(object, "pairs", json_integer(standings->pairs));
+    set(object, "distinct_games", json_integer((json_int_t)standings->games.count));
+    set(object, "finished", json_boolean(ff_standings_finished(standings)));
+    set(object, "too_many_faults", json_boolean(standings->has_faulty_player));
+    set(object, "sprt", sprt_json(match->sprt, &standings->sprt));
+    set(object, "adjudicate", json_integer(match->adjudicate));
+    set(object, "threads", json_integer(match->threads));
+    set(object, "search_seconds", real(ff_standings_search_seconds(standings)));
+    set(object, "adjudication_seconds", real(standings->adjudication_seconds));
+    set(object, "wall_seconds", real(standings->wall_seconds));
+    set(object, "virtual_draws", json_boolean(standings->virtual_draws));
+    set(object, "players", players_json(match, standings));
+    set(object, "pairings", pairings_json(match, standings));
+    set(object, "forfeits", forfeits_json(match, standings));
     return object;
 }
 
-json_t *ff_match_settings_json(const ff_match *match) {
-    json_t *object =
-        json_pack("{sisbsosiso}", "players", match->player_count, "gauntlet", match->gauntlet,
-                  "openings", ff_hash_to_json(ff_openings_hash(match->openings)), "adjudicate",
-                  match->adjudicate, "sprt", sprt_settings(match->sprt));
-    for (int i = 0; i < match->player_count; i++) {
-        json_t *player = player_settings(&match->players[i]), *value = NULL;
-        const char *key = NULL;
-        json_object_foreach(player, key, value) {
-            char name[48];
-            snprintf(name, sizeof name, "player %d %s", i + 1, key);
-            json_object_set(object, name, value);
-        }
-        json_decref(player);
+static void add_player_settings(json_t *object, int number, const ff_player *player) {
+    json_auto_t *settings = player_settings(player);
+    if (!player->weights)
+        set(settings, "program", ff_file_setting(player->source, player->program.hash));
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(settings, key, value) {
+        char name[KEY_SIZE];
+        snprintf(name, sizeof name, "player %d %s", number, key);
+        json_object_set(object, name, value);
     }
+}
+
+json_t *ff_match_settings_json(const ff_match *match) {
+    json_t *object = json_object();
+    set(object, "players", json_integer(match->player_count));
+    set(object, "gauntlet", json_boolean(match->gauntlet));
+    set(object, "openings", ff_hash_to_json(ff_openings_hash(match->openings)));
+    set(object, "adjudicate", json_integer(match->adjudicate));
+    set(object, "sprt", sprt_settings(match->sprt));
+    for (int i = 0; i < match->player_count; i++)
+        add_player_settings(object, i + 1, &match->players[i]);
     return object;
 }

@@ -1,118 +1,190 @@
 #include "arena/saved/state.h"
-#include "arena/words.h"
+#include "base/clock.h"
+#include "base/json/changes.h"
 #include "base/memory.h"
 #include <inttypes.h>
 #include <string.h>
 #include <xxhash.h>
 
-#define FORMAT "flipforge-match-state"
-enum { VERSION = 1, CHECKSUM_WIDTH = 17, MAX_HEADER = 1 << 21, MAX_PAIR = 1 << 16 };
-#define MAX_COUNT ((json_int_t)1 << 50) /* keeps the sums of a whole match in range */
+enum {
+    CHECKSUM_WIDTH = 17, /* sixteen hexadecimal digits and a space */
+    SECONDS_BETWEEN_FLUSHES = 5,
+    RESULT_DIGITS = 10,
+    NAME_SIZE = 64
+};
 
-/* Releases `object`. */
-static ff_error *write_line(FILE *stream, json_t *object) {
-    FF_SCOPED char *text = FF_OWN(object ? json_dumps(object, JSON_COMPACT) : NULL);
-    json_decref(object);
-    if (!text) return FF_NO_MEMORY();
-    fprintf(stream, "%016" PRIx64 " %s\n", (uint64_t)XXH3_64bits(text, strlen(text)), text);
-    return NULL;
+typedef struct {
+    char file[NAME_SIZE], format[NAME_SIZE];
+} names;
+
+static names names_of(const ff_state_format *format) {
+    names out;
+    snprintf(out.file, sizeof out.file, "%s.state", format->job);
+    snprintf(out.format, sizeof out.format, "flipforge-%s-state", format->job);
+    return out;
 }
 
-static json_t *read_line(FILE *stream, int limit) {
-    FF_SCOPED char *line = FF_OWN(malloc((size_t)limit));
-    if (!line || !fgets(line, limit, stream)) return NULL;
-    const size_t length = strlen(line);
-    if (length <= CHECKSUM_WIDTH || line[length - 1] != '\n') return NULL;
+/* Releases `object`. */
+static ff_error *add_line(ff_journal_file *journal, json_t *object) {
+    FF_SCOPED char *text = FF_OWN(object ? json_dumps(object, JSON_COMPACT) : NULL);
+    json_decref(object);
+    char *line = NULL;
+    if (!text || asprintf(&line, "%016" PRIx64 " %s", XXH3_64bits(text, strlen(text)), text) < 0)
+        return FF_NO_MEMORY();
+    ff_error *error = ff_journal_add(journal, line);
+    free(line);
+    return error;
+}
+
+/* NULL if the line is damaged. */
+static json_t *parse_line(const char *line) {
+    if (strlen(line) < CHECKSUM_WIDTH) return NULL;
     const char *text = line + CHECKSUM_WIDTH;
-    if (strtoull(line, NULL, 16) != XXH3_64bits(text, length - CHECKSUM_WIDTH - 1)) return NULL;
+    if (strtoull(line, NULL, 16) != XXH3_64bits(text, strlen(text))) return NULL;
     return json_loads(text, 0, NULL);
 }
 
-ff_error *ff_journal_write_header(FILE *stream, json_t *settings) {
-    return write_line(
-        stream, json_pack("{sssisO}", "format", FORMAT, "version", VERSION, "settings", settings));
+typedef struct {
+    const ff_state_format *format;
+    const ff_state_reader *reader;
+    const ff_progress *progress;
+    const json_t *wanted; /* the settings to resume with, or NULL */
+    bool has_header;
+    bool refused; /* the reading ended for a reason other than damage */
+} reading;
+
+static ff_error *not_ours(const ff_state_format *format) {
+    return FF_FAIL("it is damaged, or not a saved %s; use another folder", format->job);
 }
 
-static const char *value_text(const json_t *value, char *text, size_t size) {
-    FF_SCOPED char *dumped = FF_OWN(json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(10)));
-    ff_copy_printable(text, size, dumped && !json_is_null(value) ? dumped : "not set");
-    return text;
+/* Version 0.1.0 kept no hash of an engine's program, so there is none to compare with. */
+static ff_error *compare_settings(const reading *self, const json_t *saved) {
+    json_auto_t *comparable = json_object();
+    if (!comparable) return FF_NO_MEMORY();
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach((json_t *)self->wanted, key, value) {
+        if (json_object_get(value, "contents") && !json_object_get(saved, key))
+            ff_progress_notef(self->progress,
+                              "warning: the contents of %s were not recorded, so a change to them "
+                              "would go unnoticed",
+                              key);
+        else
+            json_object_set(comparable, key, value);
+    }
+    return ff_refuse_changed_settings(saved, comparable,
+                                      "repeat the first command, or use another folder");
 }
 
-static ff_error *check_header(json_t *header, json_t *settings) {
-    const char *format = "", *key = NULL;
+static ff_error *take_header(const reading *self, json_t *header) {
+    const char *format = "";
     json_int_t version = 0;
-    if (json_unpack(header, "{sssI}", "format", &format, "version", &version) != 0 ||
-        strcmp(format, FORMAT) != 0)
-        return FF_FAIL("it is damaged, or not a saved match; use another --out");
-    if (version > VERSION)
+    json_t *settings = NULL;
+    if (json_unpack(header, "{ss sI so}", "format", &format, "version", &version, "settings",
+                    &settings) != 0 ||
+        strcmp(format, names_of(self->format).format) != 0)
+        return not_ours(self->format);
+    if (version > self->format->version)
         return FF_FAIL("it has version %lld, newer than this program's %d; upgrade flipforge",
-                       version, VERSION);
-    json_t *saved = json_object_get(header, "settings"), *now = NULL;
-    json_object_foreach(settings, key, now) {
-        const json_t *before = json_object_get(saved, key);
-        if (json_equal(before, now)) continue;
-        char old_text[256], new_text[256];
-        return FF_USAGE("the setting '%s' was %s and is now %s; repeat the first command, or use "
-                        "another --out",
-                        key, value_text(before, old_text, sizeof old_text),
-                        value_text(now, new_text, sizeof new_text));
+                       version, self->format->version);
+    if (self->wanted) FF_TRY(compare_settings(self, settings));
+    const ff_state_reader *reader = self->reader;
+    return reader->take_settings ? reader->take_settings(reader->context, settings) : NULL;
+}
+
+static ff_error *take_line(void *context, const char *line) {
+    reading *self = context;
+    json_auto_t *object = parse_line(line);
+    bool damaged = !object;
+    ff_error *error = NULL;
+    if (!self->has_header)
+        error = take_header(self, object);
+    else if (object && self->reader->take_record)
+        error = self->reader->take_record(self->reader->context, object, &damaged);
+    self->has_header = true;
+    self->refused = error != NULL;
+    return error || !damaged ? error : FF_FAIL("the line is damaged");
+}
+
+static ff_error *read_lines(reading *self, const char *folder, ff_journal_file *journal) {
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_path_join(path, folder, names_of(self->format).file));
+    ff_error *error = ff_journal_read(journal, path, take_line, self);
+    if (journal->damaged && !self->refused) {
+        ff_error_free(error);
+        error = NULL;
+    }
+    if (!error && journal->has_tail && !journal->lines) error = not_ours(self->format);
+    if (!error) return NULL;
+    return FF_WRAP(error, "cannot %s '%s'", self->wanted ? "resume from" : "read", path);
+}
+
+ff_error *ff_state_file_read(const char *folder, const ff_state_format *format,
+                             const ff_state_reader *reader) {
+    reading self = {.format = format, .reader = reader};
+    ff_journal_file journal;
+    FF_TRY(read_lines(&self, folder, &journal));
+    if (self.has_header) return NULL;
+    return FF_FAIL("'%s' holds no saved %s; name a folder of %s --out", folder, format->job,
+                   format->job);
+}
+
+/* Without the state file, a file that the job would write is somebody else's. */
+static ff_error *refuse_foreign_files(const char *folder, const ff_state_format *format) {
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_path_join(path, folder, names_of(format).file));
+    if (ff_path_exists(path)) return NULL;
+    const char *const outputs[] = {format->output, FF_RESULT_FILE};
+    for (size_t i = 0; i < FF_COUNT(outputs); i++) {
+        if (!outputs[i]) continue;
+        FF_TRY(ff_path_join(path, folder, outputs[i]));
+        if (ff_path_exists(path))
+            return FF_FAIL("'%s' exists and belongs to no saved %s; use another folder", path,
+                           format->job);
     }
     return NULL;
 }
 
-ff_error *ff_journal_check_header(FILE *stream, json_t *settings) {
-    json_t *header = read_line(stream, MAX_HEADER);
-    ff_error *error = check_header(header, settings);
-    json_decref(header);
-    return error;
+ff_error *ff_state_file_open(ff_state_file *state, const char *folder,
+                             const ff_state_format *format, const json_t *settings,
+                             const ff_state_reader *reader, const ff_progress *progress) {
+    if (!settings) return FF_NO_MEMORY();
+    const names own = names_of(format);
+    FF_TRY(refuse_foreign_files(folder, format));
+    FF_TRY(ff_make_folders(folder));
+    FF_TRY(ff_lock_take(&state->lock, folder, own.file, format->job, progress));
+    reading self = {.format = format, .reader = reader, .progress = progress, .wanted = settings};
+    FF_TRY(read_lines(&self, folder, &state->journal));
+    state->was_damaged = state->journal.has_tail;
+    state->flushed = ff_now();
+    ff_error *error = NULL;
+    if (!self.has_header)
+        error = add_line(&state->journal, json_pack("{ss si sO}", "format", own.format, "version",
+                                                    format->version, "settings", settings));
+    /* Even after a failure, since half a header would bar the folder for good. */
+    ff_error *flushing = ff_journal_flush(&state->journal);
+    if (error) ff_error_free(flushing);
+    return error ? error : flushing;
 }
 
-#define GAME_SHAPE "{si ss ss sI s[IIF] s[IIF] sF ss}"
-#define GAME_SHAPE_OUT "{si ss ss sI s[IIf] s[IIf] sf ss}"
-
-static json_t *game_json(const ff_game_result *game, const char *ggf) {
-    const ff_effort *black = &game->effort[FF_BLACK], *white = &game->effort[FF_WHITE];
-    return json_pack(GAME_SHAPE_OUT, "margin", game->margin, "fault", ff_fault_name(game->fault),
-                     "detail", game->detail, "hash", (json_int_t)game->hash, "black", black->moves,
-                     black->nodes, black->seconds, "white", white->moves, white->nodes,
-                     white->seconds, "adjudication", game->adjudication_seconds, "ggf", ggf);
+ff_error *ff_state_file_add(ff_state_file *state, json_t *record) {
+    FF_TRY(add_line(&state->journal, record));
+    if (ff_now() < state->flushed + SECONDS_BETWEEN_FLUSHES) return NULL;
+    state->flushed = ff_now();
+    return ff_journal_flush(&state->journal);
 }
 
-ff_error *ff_journal_write_pair(FILE *stream, const ff_saved_pair *pair) {
-    return write_line(stream,
-                      json_pack("{sIsfs[oo]}", "pair", pair->number, "wall", pair->wall_seconds,
-                                "games", game_json(&pair->result.games[0], pair->ggf[0]),
-                                game_json(&pair->result.games[1], pair->ggf[1])));
+void ff_state_file_close(ff_state_file *state) {
+    ff_lock_release(&state->lock);
 }
 
-static bool is_sane(const ff_effort *effort) {
-    return effort->moves >= 0 && effort->moves <= 64 && effort->nodes >= 0 &&
-           effort->nodes < MAX_COUNT && effort->seconds >= 0 && effort->seconds < 1e12;
-}
-
-static bool read_game(json_t *object, ff_game_result *game, char ggf[FF_GGF_SIZE]) {
-    ff_effort *black = &game->effort[FF_BLACK], *white = &game->effort[FF_WHITE];
-    const char *fault = "", *detail = "", *text = "";
-    if (json_unpack(object, GAME_SHAPE, "margin", &game->margin, "fault", &fault, "detail", &detail,
-                    "hash", &game->hash, "black", &black->moves, &black->nodes, &black->seconds,
-                    "white", &white->moves, &white->nodes, &white->seconds, "adjudication",
-                    &game->adjudication_seconds, "ggf", &text) != 0)
-        return false;
-    ff_copy_printable(game->detail, sizeof game->detail, detail);
-    snprintf(ggf, FF_GGF_SIZE, "%s", text);
-    game->fault = FF_NO_FAULT;
-    while (game->fault < FF_FAULTS && strcmp(fault, ff_fault_name(game->fault)) != 0) game->fault++;
-    return game->fault < FF_FAULTS && game->margin >= -64 && game->margin <= 64 && is_sane(black) &&
-           is_sane(white);
-}
-
-bool ff_journal_read_pair(FILE *stream, ff_saved_pair *pair) {
-    json_t *line = read_line(stream, MAX_PAIR), *games[2] = {NULL, NULL};
-    const bool whole = json_unpack(line, "{sIsFs[oo]}", "pair", &pair->number, "wall",
-                                   &pair->wall_seconds, "games", &games[0], &games[1]) == 0 &&
-                       read_game(games[0], &pair->result.games[0], pair->ggf[0]) &&
-                       read_game(games[1], &pair->result.games[1], pair->ggf[1]);
-    json_decref(line);
-    return whole;
+ff_error *ff_save_json(const char *folder, const char *name, const json_t *value) {
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_path_join(path, folder, name));
+    const size_t layout = JSON_INDENT(2) | JSON_REAL_PRECISION(RESULT_DIGITS);
+    FF_SCOPED char *text = FF_OWN(json_dumps(value, layout));
+    if (!text) return FF_NO_MEMORY();
+    const size_t length = strlen(text);
+    text[length] = '\n';
+    return ff_file_write(path, text, length + 1);
 }

@@ -1,8 +1,10 @@
 #include "arena/stats/tally.h"
-#include <math.h>
 
-#define Z_975 1.959963985
+#define CONFIDENCE 0.95
+#define Z_975 1.959963985 /* the normal distribution's quantile for that */
 #define LEAST_SCORE 0.001
+
+enum { MOST_EXACT_DEGREES = 200, BISECTIONS = 50 };
 
 static int half_points(ff_outcome game) {
     return (game.margin > 0) + (game.margin >= 0);
@@ -21,7 +23,7 @@ void ff_tally_add_pair(ff_tally *tally, ff_outcome first, ff_outcome second) {
 }
 
 void ff_tally_merge(ff_tally *tally, const ff_tally *other) {
-    for (int i = 0; i < 5; i++) tally->pentanomial[i] += other->pentanomial[i];
+    for (int i = 0; i < FF_PAIR_RESULTS; i++) tally->pentanomial[i] += other->pentanomial[i];
     tally->wins += other->wins;
     tally->draws += other->draws;
     tally->losses += other->losses;
@@ -32,20 +34,21 @@ void ff_tally_merge(ff_tally *tally, const ff_tally *other) {
 
 int64_t ff_tally_pairs(const ff_tally *tally) {
     int64_t pairs = 0;
-    for (int i = 0; i < 5; i++) pairs += tally->pentanomial[i];
+    for (int i = 0; i < FF_PAIR_RESULTS; i++) pairs += tally->pentanomial[i];
     return pairs;
 }
 
 double ff_elo(double score) {
     if (isnan(score)) return NAN;
     score = fmin(fmax(score, LEAST_SCORE), 1 - LEAST_SCORE);
-    return 400 * log10(score / (1 - score));
+    return FF_ELO_PER_DECADE * log10(score / (1 - score));
 }
 
 /* P(|T| < sqrt(degrees) tan(angle)), by the finite series that whole degrees of freedom allow. */
 static double student_mass(double angle, int degrees) {
     const bool odd = degrees % 2;
-    double term = odd ? cos(angle) : 1, sum = 0;
+    double term = odd ? cos(angle) : 1;
+    double sum = 0;
     for (int power = odd; power <= degrees - 2; power += 2) {
         sum += term;
         term *= cos(angle) * cos(angle) * (power + 1) / (power + 2);
@@ -54,50 +57,65 @@ static double student_mass(double angle, int degrees) {
 }
 
 double ff_student_975(int64_t degrees) {
-    if (degrees > 200) { /* the Cornish-Fisher expansion is good to 1e-8 from here on */
+    if (degrees >
+        MOST_EXACT_DEGREES) { /* the Cornish-Fisher expansion is good to 1e-8 from here on */
         const double z2 = Z_975 * Z_975, n = (double)degrees;
         return Z_975 * (1 + (z2 + 1) / (4 * n) + ((5 * z2 + 16) * z2 + 3) / (96 * n * n) +
                         (((3 * z2 + 19) * z2 + 17) * z2 - 15) / (384 * n * n * n));
     }
     double low = 0, high = M_PI_2;
-    for (int i = 0; i < 50; i++) {
+    for (int i = 0; i < BISECTIONS; i++) {
         const double middle = (low + high) / 2;
-        *(student_mass(middle, (int)degrees) < 0.95 ? &low : &high) = middle;
+        if (student_mass(middle, (int)degrees) < CONFIDENCE)
+            low = middle;
+        else
+            high = middle;
     }
     return sqrt((double)degrees) * tan(low);
 }
 
 static ff_estimate around(double value, double radius) {
-    return (ff_estimate){value, value - radius, value + radius};
+    return (ff_estimate){.value = value, .low = value - radius, .high = value + radius};
 }
 
+ff_estimate ff_mean_estimate(int64_t count, double sum, double squares) {
+    if (count < 1) return FF_NO_ESTIMATE;
+    const double n = (double)count;
+    const double mean = sum / n;
+    const double spread = squares - sum * mean;
+    if (count < 2 || spread <= 0) return around(mean, NAN);
+    return around(mean, ff_student_975(count - 1) * sqrt(spread / (n - 1) / n));
+}
+
+/* A pair's sample is the mean of its two margins. */
 static ff_estimate mean_discs(const ff_tally *tally) {
-    const double n = (double)tally->margin_pairs, sum = (double)tally->margin_sum;
-    if (n < 1) return around(NAN, NAN);
-    const double spread = (double)tally->margin_squares - sum * (sum / n);
-    if (n < 2 || spread <= 0) return around(sum / n / 2, NAN);
-    return around(sum / n / 2,
-                  ff_student_975(tally->margin_pairs - 1) * sqrt(spread / (n - 1) / n) / 2);
+    return ff_mean_estimate(tally->margin_pairs, (double)tally->margin_sum / 2,
+                            (double)tally->margin_squares / 4);
 }
 
 ff_tally_figures ff_tally_figures_of(const ff_tally *tally) {
-    const double n = (double)ff_tally_pairs(tally), scale = 800 / M_LN10;
-    double points = 0, squares = 0;
-    for (int i = 0; i < 5; i++) points += (double)tally->pentanomial[i] * i / 4;
-    const double mean = n > 0 ? points / n : NAN;
-    for (int i = 0; i < 5; i++) squares += (double)tally->pentanomial[i] * pow(i / 4.0 - mean, 2);
-    const double variance = squares > 0 ? squares / n : NAN, error = sqrt(variance / n);
+    const double n = (double)ff_tally_pairs(tally);
+    double sum = 0;
+    for (int i = 0; i < FF_PAIR_RESULTS; i++)
+        sum += (double)tally->pentanomial[i] * ff_pair_score(i);
+    const double mean = n > 0 ? sum / n : NAN;
+    double squares = 0;
+    for (int i = 0; i < FF_PAIR_RESULTS; i++)
+        squares += (double)tally->pentanomial[i] * pow(ff_pair_score(i) - mean, 2);
+    const double variance = squares > 0 ? squares / n : NAN;
+    const double error = sqrt(variance / n);
 
     ff_estimate score = around(mean, Z_975 * error);
     const bool clamped =
         fmin(mean, score.low) < LEAST_SCORE || fmax(mean, score.high) > 1 - LEAST_SCORE;
     if (score.low < 0) score.low = 0;
     if (score.high > 1) score.high = 1;
+    const double deviations = (mean - 0.5) / sqrt(2 * variance); /* the lead, in those of a game */
     return (ff_tally_figures){
         .score = score,
-        .elo = {ff_elo(mean), ff_elo(score.low), ff_elo(score.high)},
-        .normalized_elo =
-            around(scale * (mean - 0.5) / sqrt(2 * variance), Z_975 * scale / sqrt(2 * n)),
+        .elo = {.value = ff_elo(mean), .low = ff_elo(score.low), .high = ff_elo(score.high)},
+        .normalized_elo = around(FF_NORMALIZED_ELO_PER_DEVIATION * deviations,
+                                 FF_NORMALIZED_ELO_PER_DEVIATION * Z_975 / sqrt(2 * n)),
         .discs = mean_discs(tally),
         .los = erfc((0.5 - mean) / error / M_SQRT2) / 2,
         .clamped = clamped,

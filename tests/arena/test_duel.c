@@ -46,7 +46,7 @@ static void ranges_add_up_on_any_threads(void **state) {
 static ff_tally match_tally(ff_weights **weights, int adjudicate, int exact) {
     ff_player players[2];
     for (int i = 0; i < 2; i++)
-        players[i] = (ff_player){.limits.depth = 2, .exact = exact, .weights = weights[i]};
+        players[i] = (ff_player){.budget.depth = 2, .exact = exact, .weights = weights[i]};
     ff_openings openings = {0};
     assert_ok(ff_openings_add_builtin(&openings, false));
     const ff_match match = {.players = players,

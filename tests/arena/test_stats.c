@@ -1,4 +1,5 @@
 #include "arena/stats/ratings.h"
+#include "arena/stats/sprt.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "support/support.h"
@@ -95,7 +96,7 @@ static void student_quantiles_match_the_tables(void **state) {
 
 static void ratings_follow_bradley_terry(void **state) {
     (void)state;
-    double ratings[FF_MAX_PLAYERS];
+    double ratings[FF_MAX_RATED];
     assert_false(
         ff_ratings_fit(&(ff_cross_table){3, {{0, 60, 70}, {40, 0, 55}, {30, 45}}}, ratings));
     assert_near(ratings[0], 132.034, 1e-3);

@@ -32,7 +32,7 @@ static bool read_player(const char *text) {
     const bool sound = succeeds(ff_player_parse(text, &player)) &&
                        succeeds(ff_player_settle(&player, &FF_UNSET_PLAYER));
     const bool program = sound && player.kind != FF_PLAYER_WEIGHTS;
-    if (program) REQUIRE(player.words[0] && player.name[0]);
+    if (program) REQUIRE(player.program.words[0] && player.name[0]);
     ff_player_free(&player);
     return program;
 }

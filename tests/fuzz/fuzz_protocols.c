@@ -30,7 +30,7 @@ static bool answer_arena(const ff_driver *driver, const char *data, size_t size)
     process = (ff_process){.input = fileno(nowhere()), .output = -1, .errors = -1, .stop = &stop};
     process.end = size < FF_MAX_ENGINE_LINE ? size : FF_MAX_ENGINE_LINE;
     memcpy(process.buffer, data, process.end);
-    const ff_player player = {.name = "program", .limits = {.clock = 60, .increment = 1}};
+    const ff_player player = {.name = "program", .budget = {.clock = 60, .increment = 1}};
     ff_seat seat = {.player = &player, .process = &process};
     ff_played_game record = {.players = {&player, &player},
                              .game = ff_game_from(FF_START, FF_BLACK)};
@@ -46,8 +46,8 @@ static bool answer_arena(const ff_driver *driver, const char *data, size_t size)
         if (!succeeds(ff_game_play(&record.game, turn.move))) break;
     }
     if (fault) REQUIRE(process.detail[0] && !strpbrk(process.detail, "\n\r\x1b"));
-    char ggf[FF_GGF_SIZE];
-    REQUIRE(strstr(ff_record_ggf(&record, NULL, ggf), ";)"));
+    char ggf[FF_GGF_TEXT];
+    REQUIRE(strstr(ff_record_ggf(&record, ggf), ";)"));
     return record.game.count > 0;
 }
 

@@ -1,16 +1,14 @@
 /* Settings files, and what runs and matches store: run.json, metrics.jsonl, match.state and
  * result.json. What is accepted is then resumed from or drawn. */
+#include "arena/saved/pair.h"
 #include "arena/saved/result.h"
-#include "arena/saved/state.h"
 #include "fuzz.h"
 #include "learn/config.h"
 #include "learn/manifest.h"
 #include "report/match.h"
 #include "report/runs.h"
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xxhash.h>
 
 /* What is read can be written, and read again. */
 static bool read_config(const char *data, size_t size) {
@@ -53,50 +51,29 @@ static bool draw_result(json_t *result) {
     return sound;
 }
 
-/* No fuzzer would guess the checksum that begins each line of match.state. */
-static FILE *with_checksums(const char *text, char **buffer) {
-    size_t size = 0;
-    FILE *stream = open_memstream(buffer, &size);
-    REQUIRE(stream);
-    do {
-        const size_t length = strcspn(text, "\n");
-        fprintf(stream, "%016" PRIx64 " %.*s\n", XXH3_64bits(text, length), (int)length, text);
-        text += length;
-    } while (*text++);
-    fclose(stream);
-    return fmemopen(*buffer, size, "r");
-}
-
-static bool count_pairs(FILE *state) {
+/* The lines of match.state come without their checksums, which no fuzzer would guess. */
+static bool read_match_state(const char *text) {
     static char source[] = "program";
-    const ff_player players[] = {{.kind = FF_PLAYER_GTP, .name = "a", .source = source},
-                                 {.kind = FF_PLAYER_GTP, .name = "b", .source = source}};
+    static const ff_player players[] = {{.kind = FF_PLAYER_GTP, .name = "a", .source = source},
+                                        {.kind = FF_PLAYER_GTP, .name = "b", .source = source}};
     const ff_openings openings = {.games = (ff_game[]){ff_game_from(FF_START, FF_BLACK)},
                                   .count = 1};
     const ff_match match = {
         .players = players, .player_count = 2, .openings = &openings, .pairs = 50, .threads = 1};
     ff_standings *standings = NULL;
     REQUIRE(succeeds(ff_standings_new(&match, &standings)));
-    ff_saved_pair pair = {0};
-    while (!ff_standings_finished(standings) && ff_journal_read_pair(state, &pair)) {
-        REQUIRE(succeeds(ff_standings_add(standings, &match, &pair.result)));
-        standings->wall_seconds = pair.wall_seconds;
-    }
+    do {
+        const size_t length = strcspn(text, "\n");
+        json_auto_t *record = json_loadb(text, length, 0, NULL);
+        ff_saved_pair pair;
+        if (ff_saved_pair_from_json(record, &pair, &standings->wall_seconds))
+            REQUIRE(succeeds(ff_standings_add(standings, &match, &pair.result)));
+        text += length;
+    } while (*text++ && !ff_standings_played_out(standings));
     const bool any = standings->pairs > 0;
     if (any) REQUIRE(draw_result(ff_match_result_json(&match, standings)));
     ff_standings_free(standings);
     return any;
-}
-
-static bool read_match_state(const char *text) {
-    char *buffer = NULL;
-    FILE *state = with_checksums(text, &buffer);
-    json_t *settings = json_pack("{si}", "adjudicate", 12);
-    const bool sound = succeeds(ff_journal_check_header(state, settings)) && count_pairs(state);
-    json_decref(settings);
-    fclose(state);
-    free(buffer);
-    return sound;
 }
 
 bool fuzz_input(const char *data, size_t size) {

@@ -1,8 +1,11 @@
 """An engine that plays the first legal move, and can misbehave on request.
 
-Usage: fake_engine.py nboard|gtp [FAULT]. The fault strikes once in each working folder, or always
-if it ends in '!'. Process ids go to pids.txt, and the commands received to commands.txt.
+Usage: fake_engine.py nboard|gtp [FAULT] [name=NAME] [clock=no] [delay=SECONDS] [ARGUMENT=...].
+The fault strikes once in each working folder, or always if it ends in '!', but never while a file
+called mended is there. It spares a process's first move, which is all that a trial asks for, unless
+it ends in '!!'. Process ids go to pids.txt, and the arguments and commands to commands.txt.
 """
+import itertools
 import os
 import re
 import subprocess
@@ -13,6 +16,8 @@ STEPS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 START = "-" * 27 + "O*------*O" + "-" * 27
 CENTRE = (27, 28, 35, 36)
 OTHER = {"*": "O", "O": "*"}
+TRAITS = {"name": "fake", "clock": "yes", "delay": "0"}
+MOVES_ASKED = itertools.count()
 
 
 class Board:
@@ -68,7 +73,10 @@ def log(name, line):
 
 
 def answer_for(board, fault):
-    if not fault or (os.path.exists("struck") and not fault.endswith("!")):
+    time.sleep(float(TRAITS["delay"]))
+    spared = next(MOVES_ASKED) == 0 and not fault.endswith("!!")
+    spent = os.path.exists("struck") and not fault.endswith("!")
+    if not fault or spared or spent or os.path.exists("mended"):
         return board.first_move()
     log("struck", fault)
     fault = fault.rstrip("!")
@@ -92,6 +100,10 @@ def nboard(commands, fault):
         word, _, rest = command.partition(" ")
         if command.startswith("set game"):
             board = read_ggf(rest)
+        elif command.startswith("set depth"):
+            yield f"set myname {TRAITS['name']}"
+        elif command.startswith("set unknown"):
+            print("what is that?", file=sys.stderr, flush=True)
         elif word == "move":
             board.play(rest)
         elif word == "ping":
@@ -108,7 +120,11 @@ def gtp(commands, fault):
         if word in ("play", "genmove") and board.side != "*O"[rest[0] == "white"]:
             board.play("pass")
         if word == "list_commands":
-            reply = "play\ngenmove\ntime_settings\ntime_left"
+            reply = "name\ngenmove" + "\ntime_settings\ntime_left" * (TRAITS["clock"] == "yes")
+        elif word == "name":
+            reply = TRAITS["name"]
+        elif command.startswith("set_option unknown"):
+            reply = "refuse"
         elif word == "clear_board":
             board = Board()
         elif word == "play":
@@ -126,7 +142,10 @@ def read_commands():
         yield line.strip()
 
 
-def main(protocol, fault=""):
+def main(protocol, *arguments):
+    fault = next((word for word in arguments if "=" not in word), "")
+    TRAITS.update(word.split("=", 1) for word in arguments if "=" in word)
+    log("commands.txt", " ".join(["started", *arguments]))
     sys.stdout.reconfigure(errors="surrogateescape")
     log("pids.txt", os.getpid())
     for reply in {"nboard": nboard, "gtp": gtp}[protocol](read_commands(), fault):
@@ -134,4 +153,4 @@ def main(protocol, fault=""):
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:3])
+    main(*sys.argv[1:])

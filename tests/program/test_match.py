@@ -126,6 +126,23 @@ class Matches(ProgramTest):
         swapped = self.json("match", "weak.h5", "strong.h5", "--depth", 2, "--sprt", "-30,0")
         self.assertEqual(swapped["sprt"]["verdict"], "H0")
 
+    def test_a_required_verdict_decides_the_exit_status(self):
+        winning = ["match", *QUICK, "--sprt", "0,30"]
+        losing = ["match", "weak.h5", "strong.h5", "--depth", 2, "--sprt", "0,30"]
+        self.run_program(*winning, "--require", "h1")
+        self.run_program(*losing)
+        self.run_program(*losing, "--require", "H0")
+        self.assertEqual(self.json(*losing, "--require", "h1", status=3)["sprt"]["verdict"], "H0")
+        self.refused("H1 was required, and the verdict is undecided", *winning, "--pairs", 2,
+                     "--require", "h1", status=3)
+
+    def test_options_set_the_parameters_of_our_search(self):
+        result = self.json("match", "strong.h5,option.probcut_margin=0", "strong.h5", "--depth", 6,
+                           "--probcut", "on", "--pairs", 2)
+        bold, usual = result["players"]
+        self.assertEqual((bold["options"], usual["options"]), ({"probcut_margin": "0"}, None))
+        self.assertLess(bold["nodes_per_move"], usual["nodes_per_move"])
+
     def test_openings_never_repeat_unannounced(self):
         (self.dir / "list").write_text("f5d6\nd3c5\nf5f6\n")
         arguments = ["match", *QUICK, "--openings", "list", "--pairs", 5, "--json"]
@@ -174,7 +191,7 @@ class Matches(ProgramTest):
                     time.sleep(0.002)
                 match.send_signal(signal.SIGSTOP)
                 try:
-                    self.refused("another match is running", "match", *QUICK, "--out", "m")
+                    self.refused("in use by another match", "match", *QUICK, "--out", "m")
                 finally:
                     match.send_signal(number)
                     match.send_signal(signal.SIGCONT)
@@ -198,11 +215,11 @@ class Matches(ProgramTest):
         self.json("match", *QUICK, "--pairs", 3, "--out", "m")
         before = {path: path.read_bytes() for path in (self.dir / "m").iterdir()}
         again = ["match", *QUICK, "--out", "m"]
-        self.refused("'player 1 depth' was 2 and is now 3", *again, "--depth", 3, status=2)
-        self.refused("'openings'", *again, "--seed", 1, status=2)
+        self.refused("player 1 depth was 2 and is now 3", *again, "--depth", 3, status=2)
+        self.refused("openings was", *again, "--seed", 1, status=2)
         self.refused("raise --pairs", *again, "--pairs", 2, status=2)
         shutil.copy(self.dir / "weak.h5", self.dir / "strong.h5")
-        self.refused("'player 1 hash'", *again, status=2)
+        self.refused("player 1 hash was", *again, status=2)
         self.assertEqual(before, {path: path.read_bytes() for path in (self.dir / "m").iterdir()})
         (self.dir / "m/match.state").write_text("notes\n")
         self.refused("not a saved match", *again)
@@ -225,6 +242,9 @@ class Matches(ProgramTest):
         for cause, *flags in [("depth", "--depth", 999), ("--pairs", "--pairs", 0),
                               ("E0 below E1", "--sprt", "5,0"), ("need --sprt", "--alpha", 0.1),
                               ("--sprt", "--sprt", "0,300", "--sprt-model", "normalized"),
+                              ("need --sprt", "--require", "h1"),
+                              ("h1 or h0", "--sprt", "0,5", "--require", "yes"),
+                              ("unknown option 'move-time'", "weak.h5,name=a,move-time=50"),
                               ("two players", "weak.h5", "--sprt", "0,5"),
                               ("othello or reversi", "--start", "go"), ("clock", "--clock", "x")]:
             self.refused(cause, "match", *QUICK, *flags, status=2)

@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 
 from fake_engine import read_ggf
-from harness import PROGRAM, ProgramTest
+from harness import PROGRAM, ROOT, ProgramTest
 
 FAKE = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("fake_engine.py"))])
 RHINO = shutil.which("gtp-rhino", path=os.environ["PATH"] + ":/usr/games")
@@ -88,36 +88,125 @@ class EngineMatches(ProgramTest):
                 self.assertEqual(forfeit, {"game": 1, "player": name, "cause": cause})
                 self.assertEqual((result["games"], result["pairs_without_discs"]), (4, 1))
                 self.assertIn(f"game 1: {name} forfeits ({cause})", done.stderr)
-                self.assertEqual(len(self.lines(f"{name}/pids.txt")), 2 + (fault == "orphan"))
+                self.assertEqual(len(self.lines(f"{name}/pids.txt")), 3 + (fault == "orphan"))
                 self.assert_all_ended(name)
 
     def test_a_hang_loses_by_the_limit_in_force(self):
         for protocol, limit, cause in [("nboard", ",movetime=1", "hang"),
                                        ("gtp", ",clock=0.2", "time")]:
             result = self.json("match", self.fake(protocol, "hang!", cause) + limit,
-                               self.fake("gtp"), "--pairs", 1, "--out", f"m-{cause}")
+                               self.fake("gtp"), "--pairs", 1, "--out", f"m-{cause}",
+                               "--max-faults", 100)
             self.assertEqual((result["score"], result["players"][0]["forfeits"]), (0, {cause: 2}))
             self.assertIn("RE[-64.000:t]", self.lines(f"m-{cause}/games.ggf")[0])
             self.assert_all_ended(cause)
-
-    def test_silence_at_start_up_is_a_hang(self):
-        result = self.json("match", "gtp:sleep 600", "nboard:sleep 600", "--pairs", 1,
-                           "--timeout", 0.05)
-        self.assertEqual([p["forfeits"] for p in result["players"]], [{"hang": 1}] * 2)
 
     def test_resignation_needs_no_restart(self):
         result = self.json("match", self.fake("gtp"), self.fake("gtp", "resign!", "meek"),
                            "--pairs", 1)
         self.assertEqual((result["score"], result["discs"]), (1, None))
         self.assertEqual(result["players"][1]["forfeits"], {"resign": 2})
-        self.assertEqual(len(self.lines("meek/pids.txt")), 1)
+        self.assertEqual(len(self.lines("meek/pids.txt")), 2)  # one for the trial
 
-    def test_a_missing_engine_loses_and_no_shell_runs(self):
-        result = self.json("match", self.fake("gtp"), "gtp:./absent; touch made $(touch made)",
-                           "--pairs", 2)
-        self.assertEqual((result["wins"], result["players"][1]["forfeits"]), (4, {"missing": 4}))
-        self.assertIn("cannot run './absent;'", result["forfeits"][0]["detail"])
-        self.assertFalse((self.dir / "made").exists())
+    def test_an_engine_that_fails_its_trial_plays_no_games(self):
+        for player, cause in [("nboard:./typo", "cannot run './typo'"),
+                              ("gtp:./absent; touch made $(touch made)", "cannot run './absent;'"),
+                              (self.fake("nboard", "crash!!"), "saying: out of cheese"),
+                              (self.fake("gtp", "illegal!!"), "illegal move d4"),
+                              (self.fake("gtp") + ",option.unknown=1", "refused 'set_option"),
+                              (f"nboard:{PROGRAM} engine,option.absent=1", "no parameter")]:
+            done = self.run_program("match", self.fake("gtp", name="other"), player, "--sprt",
+                                    "0,10", "--out", "m", status=1)
+            self.assertIn(cause, done.stderr)
+            self.assertEqual(done.stdout, "")
+        self.refused("no answer within", "match", "gtp:sleep 600", "nboard:sleep 600",
+                     "--timeout", 0.05)
+        self.assertCountEqual(os.listdir(self.dir), ["fake", "other"])
+
+    def test_too_many_faults_stop_a_match_without_a_verdict(self):
+        match = ["match", self.fake("gtp", name="other"), self.fake("nboard", "crash!"), "--sprt",
+                 "0,200", "--threads", 1, "--out", "m"]
+        done = self.run_program(*match, status=1)
+        self.assertIn("fake failed in 6 of 6 games, over the 2% allowed", done.stderr)
+        self.assertEqual(done.stdout, "")
+        result = self.json(*match, status=1)
+        self.assertEqual((result["games"], result["finished"], result["too_many_faults"],
+                          result["sprt"]["verdict"]), (8, False, True, "undecided"))
+        self.assertEqual(self.json(*match, "--max-faults", 100)["sprt"]["verdict"], "H1")
+        self.assertEqual(self.json(*match, status=1)["sprt"]["verdict"], "undecided")
+
+    def test_a_stopped_match_goes_on_once_the_cause_has_gone(self):
+        match = ["match", self.fake("gtp", name="other"), self.fake("gtp", "crash!"), "--pairs", 8,
+                 "--threads", 1, "--out", "m", "--max-faults", 40]
+        self.refused("6 of 6 games", *match)
+        (self.dir / "fake/mended").touch()
+        result = self.json(*match)
+        self.assertEqual((result["games"], len(result["forfeits"])), (16, 6))
+        self.refused("6 of 16 games", *match[:-2])
+
+    def test_a_rebuilt_engine_is_not_pooled_with_the_old(self):
+        program, script = self.dir / "engine", self.dir / "script.py"
+        shutil.copy(Path(__file__).with_name("fake_engine.py"), script)
+        program.write_text(f'#!/bin/sh\nexec {sys.executable} -S "$@"\n')
+        program.chmod(0o755)
+        # The engine writes pids.txt, so that file's changes must not count.
+        match = ["match", "gtp:./engine script.py gtp --log=pids.txt", self.fake("gtp"), "--out",
+                 "m", "--pairs"]
+        self.json(*match, 1)
+        for path in program, script:
+            text = path.read_text()
+            path.write_text(text + "# rebuilt\n")
+            self.refused("with other contents", *match, 2, status=2)
+            path.write_text(text)
+        self.assertEqual(self.json(*match, 2)["games"], 4)
+
+    def test_a_match_of_engines_saved_by_the_first_release_resumes(self):
+        shutil.copytree(ROOT / "tests/stored/0.1.0-engines/match", self.dir / "m")
+        (self.dir / "engine").write_text(f'#!/bin/sh\nexec {FAKE} "$@"\n')
+        (self.dir / "engine").chmod(0o755)
+        done = self.run_program("match", "nboard:./engine nboard", "gtp:./engine gtp", "--out", "m",
+                                "--pairs", 2)
+        self.assertIn("resuming after 2 games", done.stderr)
+        self.assertIn("player 1 program were not recorded", done.stderr)
+        self.assertEqual(len(self.lines("m/games.ggf")), 4)
+
+    def test_options_and_init_commands_reach_the_engine_and_the_log(self):
+        extras = ",option.size=7,init=hello {mood},option.mood=glad,option.level=3"
+        done = self.run_program(
+            "match", self.fake("nboard", "l={level}") + extras + ",option.unknown=1",
+            self.fake("gtp", "l={level}", "other") + extras, "--pairs", 1, "--log", "log.txt")
+        self.assertIn("fake may not know 'set unknown 1', since it said: what is", done.stderr)
+        for name, verb in ("fake", "set"), ("other", "set_option"):
+            told = [line for line in self.lines(f"{name}/commands.txt")
+                    if re.search("size|mood|glad|level|l=", line) and "boardsize" not in line]
+            self.assertEqual(told, ["started l=3", "hello glad", f"{verb} size 7"] * 2)
+        log = (self.dir / "log.txt").read_text()
+        for line in r"fake\[\d+\] > go", r"fake\[\d+\] ! what is that", r"other\[\d+\] < = ..":
+            self.assertRegex(log, rf"(?m)^\d\d:\d\d:\d\d\.\d+ {line}")
+
+    def test_a_limit_that_an_engine_does_not_take_is_named_before_and_measured_after(self):
+        for protocol, traits, limit, warning, measured in [
+                ("gtp", "clock=no", ["--clock", 60], "no clock commands", "clock of 60+0 s, and"),
+                ("gtp", "", ["--movetime", 500], "rounded up", "had 500 ms a move, and took"),
+                ("gtp", "", ["--depth", 3, "--clock", 60], "no depth or node limit", "longest"),
+                ("nboard", "name=Edax9", ["--clock", 60], "ignores time limits", "s a game")]:
+            done = self.run_program("match", self.fake(protocol, traits),
+                                    self.fake("nboard", name="other"), "--pairs", 1, *limit)
+            self.assertIn(warning, done.stderr)
+            self.assertIn(measured, done.stdout)
+        self.refused("seems to ignore its time limit", "match",
+                     self.fake("nboard", "delay=0.2") + ",clock=0.01", self.fake("gtp"),
+                     "--pairs", 1)
+
+    def test_edax_is_told_its_time_in_its_own_way(self):
+        for name, limit, told in [("a", "movetime=2000", "time_settings 2 2 1"),
+                                  ("b", "clock=30.5", "time_settings 30 0 0")]:
+            self.json("match", self.fake("gtp", "name=Edax", name) + f",{limit}",
+                      self.fake("gtp") + ",movetime=2000", "--pairs", 1)
+            commands = self.lines(f"{name}/commands.txt")
+            self.assertEqual(commands[commands.index("clear_board") - 1], told)
+            self.assertFalse([line for line in commands if "time_left" in line])
+        self.assertIn("time_settings 0 2 1", self.lines("fake/commands.txt"))
 
     def test_no_process_outlives_the_match(self):
         for number, status in [(signal.SIGINT, 130), (signal.SIGKILL, -9)]:
@@ -149,8 +238,8 @@ class EngineMatches(ProgramTest):
             spent = re.findall(r"B\[../[^/]*/([\d.]+)\]", self.lines(f"{name}/m/games.ggf")[0])
             self.assertGreater(len(spent), 3)
             real = 50.5
-            for seconds, (left, promised) in zip(spent, black_clocks(
-                    self.lines(f"{name}/commands.txt"))):
+            _trial, *clocks = black_clocks(self.lines(f"{name}/commands.txt"))
+            for seconds, (left, promised) in zip(spent, clocks):
                 self.assertEqual(promised, int(increment))
                 self.assertTrue(real - 1.03 < left < real + 0.03, (increment, left, real))
                 real += increment - float(seconds)
