@@ -1,12 +1,24 @@
 #include "base/threads.h"
 #include "base/memory.h"
+#include "base/quota.h"
+#include <math.h>
 #include <sched.h>
-#include <stdbool.h>
+
+enum {
+    SPIN_TURNS = 8000, /* some tens or hundreds of microseconds, by the processor */
+    MOST_FAILURES = 8  /* from then on, one wait in 128 spins */
+};
 
 int ff_cpu_count(void) {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
-    return CPU_COUNT(&allowed);
+    return (int)fmin(CPU_COUNT(&allowed), ceil(ff_process_quota().processors));
+}
+
+int ff_useful_threads(int wanted) {
+    if (wanted <= 1) return 1;
+    const int processors = ff_cpu_count();
+    return wanted < processors ? wanted : processors;
 }
 
 typedef struct {
@@ -35,7 +47,7 @@ ff_error *ff_parallel(int threads, ff_error *(*work)(void *context, int thread),
     if (threads <= 1) return work(context, 0);
     member *members = calloc((size_t)threads, sizeof *members);
     if (!members) return FF_NO_MEMORY();
-    team all = {work, context, PTHREAD_MUTEX_INITIALIZER, false};
+    team all = {.work = work, .context = context, .gate = PTHREAD_MUTEX_INITIALIZER};
     pthread_mutex_lock(&all.gate);
     int started = 1;
     for (; started < threads; started++) {
@@ -57,23 +69,44 @@ ff_error *ff_parallel(int threads, ff_error *(*work)(void *context, int thread),
     return error;
 }
 
-void ff_barrier_wait(ff_barrier *barrier) {
-    if (barrier->threads == 1) return;
-    const int generation = atomic_load(&barrier->generation);
-    if (atomic_fetch_add(&barrier->waiting, 1) == barrier->threads - 1) {
-        atomic_store(&barrier->waiting, 0);
-        pthread_mutex_lock(&barrier->lock);
-        atomic_fetch_add(&barrier->generation, 1);
-        pthread_cond_broadcast(&barrier->moved);
-        pthread_mutex_unlock(&barrier->lock);
-        return;
-    }
-    for (int spin = 0; spin < 8000; spin++) {
-        if (atomic_load(&barrier->generation) != generation) return;
+static bool spin(const atomic_uint *counter, unsigned seen) {
+    for (int turn = 0; turn < SPIN_TURNS; turn++) {
+        if (atomic_load(counter) != seen) return true;
 #ifdef __x86_64__
         __builtin_ia32_pause();
 #endif
     }
+    return false;
+}
+
+bool ff_spin_for_change(ff_spinner *spinner, const atomic_uint *counter, unsigned seen) {
+    if (spinner->to_skip) {
+        spinner->to_skip--;
+        return atomic_load(counter) != seen;
+    }
+    if (spin(counter, seen)) {
+        spinner->failures = 0;
+        return true;
+    }
+    /* One long wait happens on an idle machine too, so the first failure skips none. */
+    spinner->to_skip = (1 << spinner->failures) - 1;
+    if (spinner->failures < MOST_FAILURES - 1) spinner->failures++;
+    return false;
+}
+
+void ff_barrier_wait(ff_barrier *barrier) {
+    static _Thread_local ff_spinner spinner;
+    if (barrier->threads == 1) return;
+    const unsigned generation = atomic_load(&barrier->generation);
+    if (atomic_fetch_add(&barrier->waiting, 1) == barrier->threads - 1) {
+        atomic_store(&barrier->waiting, 0);
+        pthread_mutex_lock(&barrier->lock);
+        atomic_fetch_add(&barrier->generation, 1);
+        pthread_mutex_unlock(&barrier->lock);
+        pthread_cond_broadcast(&barrier->moved);
+        return;
+    }
+    if (ff_spin_for_change(&spinner, &barrier->generation, generation)) return;
     pthread_mutex_lock(&barrier->lock);
     while (atomic_load(&barrier->generation) == generation)
         pthread_cond_wait(&barrier->moved, &barrier->lock);

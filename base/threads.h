@@ -3,24 +3,40 @@
 #include "base/error.h"
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 enum { FF_MAX_THREADS = 1024 };
 
-/* The processors this process may run on. */
+/* The processors this process may run on, or fewer under a quota (base/quota.h). */
 int ff_cpu_count(void);
+/* For threads that wait for each other all the time, where more than ff_cpu_count() only hinder. */
+int ff_useful_threads(int wanted);
 
 /* Calls work(context, 0 .. threads - 1) at once, number 0 on the calling thread, and waits for
  * all. Either all start or none does. Returns the error of the lowest number that failed. */
 FF_CHECKED ff_error *ff_parallel(int threads, ff_error *(*work)(void *context, int thread),
                                  void *context);
 
-/* A meeting point for threads that meet thousands of times a second: spins briefly, then sleeps. */
+/* Spinning spares a short wait the cost of falling asleep and waking. But on a crowded machine it
+ * keeps the awaited thread off the processor, so a thread whose spins fail sits more and more of
+ * them out. Each thread has its own, which starts zeroed. */
+typedef struct {
+    int failures; /* in a row */
+    int to_skip;  /* waits, before it tries again */
+} ff_spinner;
+
+/* Whether `counter` has moved on from `seen`, after a brief spin or none. If not, go to sleep. */
+bool ff_spin_for_change(ff_spinner *spinner, const atomic_uint *counter, unsigned seen);
+
+/* A meeting point for threads that meet thousands of times a second. */
 typedef struct {
     int threads;
-    atomic_int waiting, generation;
+    atomic_int waiting;
+    atomic_uint generation;
     pthread_mutex_t lock;
     pthread_cond_t moved;
 } ff_barrier;
 #define FF_BARRIER(count)                                                                          \
-    ((ff_barrier){(count), 0, 0, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER})
+    ((ff_barrier){                                                                                 \
+        .threads = (count), .lock = PTHREAD_MUTEX_INITIALIZER, .moved = PTHREAD_COND_INITIALIZER})
 void ff_barrier_wait(ff_barrier *barrier);

@@ -1,8 +1,6 @@
 #include "search/team.h"
 #include "base/threads.h"
 
-enum { SPINS = 4000 }; /* a wait is often shorter than falling asleep and waking */
-
 /* These three are called with the team's lock held. */
 
 static void announce(ff_team *team) {
@@ -11,13 +9,10 @@ static void announce(ff_team *team) {
 }
 
 static void await_change(ff_team *team) {
+    static _Thread_local ff_spinner spinner;
     const unsigned seen = team->changes;
     pthread_mutex_unlock(&team->lock);
-    for (int spin = 0; spin < SPINS && team->changes == seen; spin++) {
-#ifdef __x86_64__
-        __builtin_ia32_pause();
-#endif
-    }
+    ff_spin_for_change(&spinner, &team->changes, seen);
     pthread_mutex_lock(&team->lock);
     while (team->changes == seen) pthread_cond_wait(&team->changed, &team->lock);
 }
@@ -100,7 +95,8 @@ static ff_error *serve(void *context, int thread) {
 
 void ff_team_run(ff_search *search, void (*lead)(void *context), void *context) {
     search->team.active = true, search->team.dismissed = false;
-    ff_error *error = ff_parallel(search->threads, serve, &(mission){search, lead, context});
+    ff_error *error =
+        ff_parallel(ff_useful_threads(search->threads), serve, &(mission){search, lead, context});
     search->team.active = false;
     if (error) lead(context);
     ff_error_free(error);
