@@ -1,8 +1,6 @@
 #include "base/memory.h"
-#include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 enum { LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -20,11 +18,4 @@ void *ff_table_alloc(size_t bytes) {
 
 void ff_table_free(void *table) {
     free(table);
-}
-
-ff_error *ff_memory_check(const char *what, uint64_t bytes, const char *remedy) {
-    const uint64_t present = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    if (bytes <= present) return NULL;
-    return FF_FAIL("%s needs %" PRIu64 "M of memory, and this machine has %" PRIu64 "M; %s", what,
-                   (bytes >> 20) + 1, present >> 20, remedy);
 }

@@ -7,9 +7,19 @@
 /* Zeroed, aligned to a cache line, on huge pages where the system has them. NULL without memory. */
 void *ff_table_alloc(size_t bytes);
 void ff_table_free(void *table);
-/* Refuses, with both sizes, a need that is beyond this machine's memory. Allocating it might
- * succeed, and get the process killed later. */
+
+/* Refuses, with both sizes, a need that is beyond the machine's memory, a quota (base/quota.h) or
+ * a ulimit. Allocating it might succeed, and get the process killed later. */
 FF_CHECKED ff_error *ff_memory_check(const char *what, uint64_t bytes, const char *remedy);
+/* The same for the whole budget of a job that trains. Under a ulimit it needs more, for what its
+ * threads and OpenBLAS map and hardly touch. */
+FF_CHECKED ff_error *ff_memory_check_budget(const char *what, uint64_t bytes, const char *remedy);
+/* The largest budget that passes that check. */
+uint64_t ff_memory_limit(void);
+/* A default budget: `usual`, or whole megabytes that leave some room below the limit. */
+uint64_t ff_memory_default(uint64_t usual);
+/* The bytes that can still be mapped under `ulimit -v` and `ulimit -d`; INFINITY without them. */
+double ff_address_space_left(void);
 
 static inline void ff_free_scoped(void *pointer) {
     free(*(void **)pointer);

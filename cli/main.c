@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include <signal.h>
+#include "cli/start.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -67,7 +67,7 @@ static ff_error *run(int argc, const char **argv) {
 }
 
 int main(int argc, char **argv) {
-    signal(SIGXFSZ, SIG_IGN); /* a file-size limit then fails the write, like a full disk */
+    ff_cli_start();
     ff_error *error = run(argc, (const char **)argv);
     ff_terminal_clear();
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))

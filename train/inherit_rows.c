@@ -2,17 +2,12 @@
  * of a pattern's squares, or the corner that it was written for; and a pattern that has grown by
  * some squares starts as the old one, blind to them. */
 #include "eval/features/squares.h"
+#include "train/blas.h"
 #include "train/inherit.h"
-#include <cblas.h>
 #include <stdio.h>
 #include <string.h>
 
 #define WARM_ROW_RATE 0.02f /* as if each row had had 2,500 visits */
-
-/* LAPACK's solver for a symmetric, positive definite system. OpenBLAS has it, but no header. */
-void dposv_(const char *triangle, const blasint *order, const blasint *sides, double *matrix,
-            const blasint *matrix_stride, double *solutions, const blasint *solutions_stride,
-            blasint *failed, size_t triangle_length);
 
 typedef struct {
     const ff_feature *old; /* NULL if the feature is new */

@@ -2,8 +2,8 @@
  * formulas of eval/network.h in real units, and clip where those do. For train/trainer.kernel.c,
  * which passes `layers` as a constant for the common shapes. */
 #pragma once
+#include "train/blas.h"
 #include "train/head.h"
-#include <cblas.h>
 #include <math.h>
 #include <string.h>
 

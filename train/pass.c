@@ -2,7 +2,7 @@
 #include "train/pass.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include <cblas.h>
+#include "train/blas.h"
 #include <math.h>
 
 /* Gives each thread about as many lookups, and never part of a feature. */
@@ -73,9 +73,8 @@ ff_error *ff_trainer_pass(ff_trainer *trainer, const ff_position *rows, size_t c
                           const ff_pass *pass, double *rmse) {
     if (count > UINT32_MAX) return FF_FAIL("a pass takes at most %u positions", UINT32_MAX);
     ff_pass_job job = {.trainer = trainer, .positions = rows, .count = count, .pass = *pass};
+    job.pass.threads = ff_blas_threads(ff_useful_threads(pass->threads));
     if (job.pass.threads > FF_MAX_TRAINERS) job.pass.threads = FF_MAX_TRAINERS;
-    /* Other builds of OpenBLAS cannot be shared among threads. */
-    if (openblas_get_parallel() != OPENBLAS_THREAD) job.pass.threads = 1;
     ff_error *error = allocate(&job) ? run(&job, rmse) : FF_NO_MEMORY();
     release(&job);
     return error;

@@ -1,7 +1,7 @@
 /* A trainer's life. */
 #include "base/memory.h"
+#include "train/blas.h"
 #include "train/state.h"
-#include <cblas.h>
 
 #define FIRST_ROW_RATE 0.1f /* as if each row had had 100 visits */
 
@@ -39,7 +39,7 @@ static ff_error *start(ff_trainer *trainer, uint64_t seed) {
 
 ff_error *ff_trainer_new(const ff_model *model, uint64_t seed, ff_trainer **out) {
     *out = NULL;
-    openblas_set_num_threads(1); /* its own threads would change the sums' order */
+    FF_TRY(ff_blas_prepare());
     const ff_model trained = trainable(model);
     FF_TRY(ff_memory_check("training this model",
                            ff_trainer_memory(&trained) + ff_weights_memory(&trained),
