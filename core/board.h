@@ -14,6 +14,8 @@ enum { FF_SQUARES = 64, FF_PASS = 64, FF_NO_MOVE = 65, FF_SYMMETRIES = 8 };
 /* The older Reversi start is the empty board: while a centre square is empty and no disc lies
  * outside the centre, a move is a disc on an empty centre square, and flips nothing. */
 #define FF_REVERSI_START ((ff_board){0})
+#define FF_CORNERS 0x8100000000000081U
+#define FF_EDGES 0xff818181818181ffU /* the corners too */
 #define FF_CENTRE 0x0000001818000000U
 
 static inline bool ff_board_is_placing(ff_board board) {
