@@ -1,5 +1,5 @@
-/* Settings files: lines of `name = value`, and a `plan = ...` line (learn/plan.h) for each round
- * that is to be repeated. Paths are relative to the file. */
+/* Settings files: lines of `name = value`, and a `plan = ...` line (learn/settings/plan.h) for each
+ * round that is to be repeated. Paths are relative to the file. */
 #pragma once
 #include "learn/settings.h"
 

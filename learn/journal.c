@@ -1,6 +1,6 @@
 #include "learn/journal.h"
 #include "base/memory.h"
-#include "learn/plan.h"
+#include "learn/settings/plan.h"
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 #include "learn/metrics.h"
-#include "learn/plan.h"
+#include "learn/settings/plan.h"
 #include <inttypes.h>
 #include <math.h>
 

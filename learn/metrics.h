@@ -11,7 +11,7 @@
  *     games_per_second          of self-play in this round, by the wall clock
  *     positions_per_second      of training in this round, by the wall clock
  *     time                      this round's seconds: {selfplay, train, check, other}
- *     plan                      {games, depth, exact, window, ...}: see learn/plan.h
+ *     plan                      {games, depth, exact, window, ...}: see learn/settings/plan.h
  *     data_hash, weights_hash   16 hexadecimal digits each
  *     snapshot                  true if the weights were kept as weights/round-NNNNNN.h5
  *     ends_budget               in the last round of a run by minutes: that budget, in seconds

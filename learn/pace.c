@@ -69,7 +69,7 @@ ff_error *ff_pace_plan(const ff_run *run, double caution, ff_round_plan *plan) {
     const double scale = caution * (settings->given[FF_SET_RATE] ? settings->rate : 1);
     plan->rate_begin *= scale;
     plan->rate_end *= scale;
-    ff_plan_round_off(plan);
+    *plan = ff_plan_as_written(plan);
     ff_limits_fit(&run->limits, &run->journal, plan);
     return NULL;
 }

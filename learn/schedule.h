@@ -3,12 +3,24 @@
 #include "selfplay/selfplay.h"
 #include "train/trainer.h"
 
+/* How a round's work is laid out for many cores. All zero suits a few. */
+typedef struct {
+    bool lag;     /* its games are trained on in the next round, while that one plays */
+    int replicas; /* copies of the trainer that each take a part of the games, and are merged */
+    bool discard; /* its games are not stored */
+} ff_round_shape;
+
+/* A member counts only once it has a row in settings/plan.c. */
 typedef struct {
     uint64_t games;
     ff_selfplay_settings play; /* the caller sets `seed` and `reversi` */
     int window;                /* how many earlier rounds are replayed from */
     double replay;             /* earlier positions to train on for each new one */
     double rate_begin, rate_end;
+    bool clip; /* training limits values exactly as play does */
+    /* The rest is the caller's. */
+    ff_round_shape shape;
+    bool restart; /* the trainer begins anew from the latest weights */
 } ff_round_plan;
 
 typedef struct {

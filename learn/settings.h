@@ -1,7 +1,7 @@
 /* The settings of a run. Each has one name, as a flag, in a settings file and in run.json. */
 #pragma once
 #include "base/file.h"
-#include "learn/plan.h"
+#include "learn/settings/plan.h"
 
 typedef enum {
     FF_SET_MINUTES,

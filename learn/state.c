@@ -69,7 +69,7 @@ ff_error *ff_state_train(ff_run *run, int round, const ff_round_plan *plan, doub
                           .rate_end = plan->rate_end,
                           .seed = round_seed(run, round, ORDER_STREAM),
                           .threads = run->ranks->threads,
-                          .unclipped = true};
+                          .unclipped = !plan->clip};
     return ff_trainer_pass(run->trainer, run->batch.rows, run->batch.count, &pass, loss);
 }
 

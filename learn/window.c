@@ -86,3 +86,17 @@ ff_error *ff_window_draw(const ff_window *window, uint64_t seed, size_t count, i
     drawing job = {window, seed, count, (size_t)threads, out};
     return count ? ff_parallel(threads, draw_part, &job) : NULL;
 }
+
+ff_error *ff_window_mix(ff_window *window, const ff_replay *replay, int threads,
+                        ff_positions *batch) {
+    const size_t fresh = batch->count;
+    const size_t wanted = (size_t)(replay->share * (double)fresh);
+    ff_window_keep(window, replay->rounds);
+    const size_t drawn = wanted < window->positions ? wanted : window->positions;
+    if (!ff_positions_reserve(batch, drawn)) return FF_NO_MEMORY();
+    FF_TRY(ff_window_draw(window, replay->seed, drawn, threads, batch->rows + fresh));
+    batch->count += drawn;
+    if (!replay->forget) return ff_window_add(window, batch->rows, fresh, threads);
+    ff_window_keep(window, 0);
+    return NULL;
+}

@@ -30,3 +30,14 @@ void ff_window_keep(ff_window *window, int rounds);
  * position from each. So none comes twice, and memory is read in order. */
 FF_CHECKED ff_error *ff_window_draw(const ff_window *window, uint64_t seed, size_t count,
                                     int threads, ff_position *out);
+
+typedef struct {
+    int rounds;   /* to draw from */
+    double share; /* positions to draw for each new one */
+    uint64_t seed;
+    bool forget; /* no later round will draw from these positions, or from older ones */
+} ff_replay;
+
+/* Adds the draw to a batch of new positions, which then join the window. */
+FF_CHECKED ff_error *ff_window_mix(ff_window *window, const ff_replay *replay, int threads,
+                                   ff_positions *batch);

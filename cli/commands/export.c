@@ -6,6 +6,7 @@
 #include "exchange/engines/convert.h"
 #include "exchange/exports/portable.h"
 #include "exchange/weights_file.h"
+#include "learn/distill.h"
 #include <strings.h>
 #include <sys/stat.h>
 

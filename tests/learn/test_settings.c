@@ -13,8 +13,9 @@ static ff_round_plan random_plan(uint64_t seed) {
                           .rate_begin = ff_random_unit(&random),
                           .rate_end = 1e-7 * ff_random_unit(&random)};
     plan.play.blend = ff_random_unit(&random);
-    ff_plan_round_off(&plan);
-    return plan;
+    plan.clip = seed % 2;
+    plan.shape.replicas = (int)(seed % 3);
+    return ff_plan_as_written(&plan);
 }
 
 static void a_written_file_reads_back_exactly(void **state) {

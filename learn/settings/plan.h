@@ -2,12 +2,14 @@
  *
  *     games=2000 depth=2 exact=8 opening=12 exploration=0.05 blend=0.7 window=9 replay=2 ...
  *
- * The seed and the start belong to the run, and are left out. */
+ * The seed, the start and the list of openings belong to the run, and are left out. A name that
+ * version 1 did not have is optional: without it a round does what it did then, and it is written
+ * only where the round does something else. */
 #pragma once
 #include "learn/schedule.h"
 #include <jansson.h>
 
-enum { FF_PLAN_TEXT = 512, FF_MAX_ROUNDS = 1000000, FF_MAX_ROUND_GAMES = 100000000 };
+enum { FF_PLAN_TEXT = 1024, FF_MAX_ROUNDS = 1000000, FF_MAX_ROUND_GAMES = 100000000 };
 
 /* A growing array; all zero is empty. Release with free(items). */
 typedef struct {
@@ -18,10 +20,10 @@ typedef struct {
 FF_CHECKED ff_error *ff_plans_add(ff_plans *plans, const ff_round_plan *plan);
 
 char *ff_plan_text(const ff_round_plan *plan, char text[FF_PLAN_TEXT]);
-/* Every name must be there, once. */
 FF_CHECKED ff_error *ff_plan_parse(const char *text, ff_round_plan *out);
-/* Rounds the fractions to the six digits that are written, so that the record is exact. */
-void ff_plan_round_off(ff_round_plan *plan);
+/* The plan as it reads back from its text, where fractions have six digits. A round follows this,
+ * so that its record is exact. */
+ff_round_plan ff_plan_as_written(const ff_round_plan *plan);
 bool ff_plan_equal(const ff_round_plan *a, const ff_round_plan *b);
 
 json_t *ff_plan_to_json(const ff_round_plan *plan);

@@ -1,0 +1,128 @@
+#include "learn/loop.h"
+#include "base/clock.h"
+#include "base/random.h"
+#include "learn/background.h"
+#include "train/replicas.h"
+#include <math.h>
+
+/* Each round has its own random streams, apart from those of the games. */
+enum { DRAW_STREAM = 1, ORDER_STREAM };
+
+typedef struct {
+    ff_learner *learner;
+    const ff_loop_hooks *hooks;
+    ff_round round;
+    ff_pass pass; /* the next one to make */
+    int replicas;
+    bool trains_while_filling, backed_up;
+} step;
+
+static uint64_t round_seed(const ff_learner *learner, uint64_t stream) {
+    return ff_random_stream(ff_mix(learner->seed) + stream, (uint64_t)learner->rounds + 1).state;
+}
+
+static ff_error *train_on(step *self, const ff_positions *positions) {
+    ff_round *round = &self->round;
+    const double began = ff_now();
+    FF_TRY(ff_trainer_pass(self->learner->trainer, positions->rows, positions->count, &self->pass,
+                           &round->loss));
+    round->train_seconds += ff_now() - began;
+    round->trained += positions->count;
+    round->overflowed |= !isfinite(round->loss);
+    /* A second pass in this round goes on where this one ended. */
+    self->pass.rate_begin = self->pass.rate_end;
+    self->pass.seed = ff_mix(self->pass.seed);
+    return NULL;
+}
+
+static ff_error *beside_filling(void *context) {
+    step *self = context;
+    ff_learner *learner = self->learner;
+    if (self->hooks->while_filling) FF_TRY(self->hooks->while_filling(self->hooks->context));
+    if (!self->trains_while_filling) return NULL;
+    FF_TRY(ff_trainer_copy(learner->trainer, &learner->backup));
+    self->backed_up = true;
+    return train_on(self, &learner->waiting);
+}
+
+static ff_error *fill(step *self, const ff_source *source) {
+    ff_learner *learner = self->learner;
+    self->trains_while_filling = learner->waiting.count && !self->round.plan.restart;
+    learner->batch.count = 0;
+    ff_background job = {0};
+    if (self->hooks->while_filling || self->trains_while_filling)
+        ff_background_start(&job, beside_filling, self);
+    ff_error *error =
+        source->fill(source->context, learner->weights, &self->round, &learner->batch);
+    error = ff_background_wait(&job, error);
+    if (error && self->backed_up) {
+        ff_trainer *advanced = learner->trainer;
+        learner->trainer = learner->backup;
+        learner->backup = advanced;
+    }
+    if (!error) learner->waiting.count = 0;
+    self->round.fresh = learner->batch.count;
+    return error;
+}
+
+static ff_error *beside_training(void *context) {
+    const step *self = context;
+    return self->hooks->while_training(self->hooks->context, &self->round);
+}
+
+static ff_error *train(step *self) {
+    ff_learner *learner = self->learner;
+    const ff_round_plan *plan = &self->round.plan;
+    if (plan->restart) FF_TRY(ff_learner_restart(learner));
+    const ff_replay replay = {.rounds = plan->window,
+                              .share = plan->replay,
+                              .seed = self->round.draw_seed,
+                              .forget = plan->shape.lag};
+    FF_TRY(ff_window_mix(&learner->window, &replay, learner->threads, &learner->batch));
+    if (plan->shape.lag) {
+        const ff_positions spare = learner->waiting;
+        learner->waiting = learner->batch;
+        learner->batch = spare;
+        return NULL;
+    }
+    ff_background job = {0};
+    if (self->hooks->while_training) ff_background_start(&job, beside_training, self);
+    return ff_background_wait(&job, train_on(self, &learner->batch));
+}
+
+static ff_error *make_round(step *self, const ff_source *source) {
+    ff_learner *learner = self->learner;
+    const ff_loop_hooks *hooks = self->hooks;
+    ff_round *round = &self->round;
+    self->replicas = round->plan.shape.replicas;
+    self->pass = (ff_pass){.rate_begin = round->plan.rate_begin,
+                           .rate_end = round->plan.rate_end,
+                           .seed = round->order_seed,
+                           .threads = learner->threads,
+                           .unclipped = !round->plan.clip};
+    FF_TRY(fill(self, source));
+    if (hooks->filled) FF_TRY(hooks->filled(hooks->context, round));
+    FF_TRY(train(self));
+    learner->rounds++;
+    learner->games += round->plan.games;
+    const double began = ff_now();
+    if (!round->overflowed) FF_TRY(ff_learner_publish(learner));
+    round->train_seconds += ff_now() - began;
+    return hooks->trained ? hooks->trained(hooks->context, round) : NULL;
+}
+
+ff_error *ff_loop(ff_learner *learner, const ff_source *source, const ff_loop_hooks *hooks) {
+    while (true) {
+        step next = {.learner = learner,
+                     .hooks = hooks,
+                     .round = {.number = learner->rounds + 1,
+                               .first_game = learner->games,
+                               .order_seed = round_seed(learner, ORDER_STREAM),
+                               .draw_seed = round_seed(learner, DRAW_STREAM),
+                               .loss = NAN}};
+        bool done = false;
+        FF_TRY(hooks->plan(hooks->context, &next.round, &done));
+        if (done) return NULL;
+        FF_TRY(make_round(&next, source));
+    }
+}
