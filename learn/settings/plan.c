@@ -1,6 +1,7 @@
 #include "learn/settings/plan.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "selfplay/lookahead.h"
 #include "train/replicas.h"
 #include <string.h>
 #include <strings.h>
