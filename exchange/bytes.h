@@ -1,4 +1,4 @@
-/* Binary files in memory: integers of either byte order, and compression. */
+/* Binary files in memory: text, and integers of either byte order. */
 #pragma once
 #include "base/error.h"
 #include <stdbool.h>
@@ -13,6 +13,8 @@ typedef struct {
 } ff_bytes;
 
 void ff_bytes_add(ff_bytes *bytes, const void *data, size_t size);
+/* Without its zero byte. */
+void ff_bytes_add_text(ff_bytes *bytes, const char *text);
 /* The low `size` bytes of `value`, the least significant first. */
 void ff_bytes_add_little(ff_bytes *bytes, uint64_t value, int size);
 void ff_bytes_add_word(ff_bytes *bytes, int value, bool big_endian);
@@ -22,10 +24,3 @@ static inline int16_t ff_word_at(const uint8_t *data, size_t index, bool big_end
     const uint8_t *word = data + 2 * index;
     return (int16_t)(word[!big_endian] << 8 | word[big_endian]);
 }
-
-typedef enum { FF_GZIP, FF_RAW_DEFLATE } ff_wrapper;
-
-void ff_bytes_add_deflated(ff_bytes *bytes, const void *data, size_t size, ff_wrapper wrapper);
-/* Appends the content of a gzip file, refusing more than `limit` bytes. */
-FF_CHECKED ff_error *ff_bytes_add_gunzipped(ff_bytes *bytes, const uint8_t *data, size_t size,
-                                            size_t limit);

@@ -11,3 +11,13 @@ foreach(path ${models})
 endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/exchange/models.inc CONTENT "@rows@" @ONLY)
 target_include_directories(ff_exchange PRIVATE ${PROJECT_BINARY_DIR}/generated/exchange)
+
+# Embeds the sources that exports write out, so that an installed program needs no checkout.
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+     ${PROJECT_SOURCE_DIR}/exchange/exports/*.in)
+set(table ${PROJECT_BINARY_DIR}/generated/exchange/sources.c)
+list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
+add_custom_command(OUTPUT ${table} VERBATIM WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=${table} -P exchange/embed.cmake
+  DEPENDS ${embedded_paths} ${PROJECT_SOURCE_DIR}/exchange/embed.cmake)
+target_sources(ff_exchange PRIVATE ${table})

@@ -1,6 +1,5 @@
 /* Our weights file, as docs/format-weights.md describes it. */
 #include "exchange/weights_file.h"
-#include "base/hdf5/hdf5.h"
 #include "base/memory.h"
 #include "exchange/engines/engine.h"
 #include <jansson.h>
@@ -180,29 +179,12 @@ static ff_error *read_weights(ff_h5 *file, const char *path, ff_weights **out) {
     return NULL;
 }
 
-static ff_error *open_ours(const char *path, ff_weights **out) {
-    ff_h5 *file = NULL;
-    FF_TRY(ff_h5_open(path, FORMAT, VERSION, &file));
-    ff_error *error = read_weights(file, path, out);
-    ff_h5_close(file);
+ff_error *ff_weights_read_hdf5(ff_h5 *file, const char *path, ff_weights **out) {
+    *out = NULL;
+    ff_error *error = ff_h5_expect(file, FORMAT, VERSION);
+    if (!error) error = read_weights(file, path, out);
     if (!error) return NULL;
     ff_weights_free(*out);
     *out = NULL;
     return error;
-}
-
-static ff_error *open_foreign(const char *path, ff_weights **out) {
-    char *data = NULL;
-    size_t size = 0;
-    FF_TRY(ff_file_read(path, FF_MAX_ENGINE_FILE, &data, &size));
-    ff_error *error = ff_engine_weights_parse((const uint8_t *)data, size, out);
-    free(data);
-    return error ? FF_WRAP(error, "cannot read weights from '%s'", path) : NULL;
-}
-
-ff_error *ff_weights_open(const char *name, ff_weights **out) {
-    *out = NULL;
-    char path[FF_PATH_MAX];
-    FF_TRY(ff_weights_locate(name, path));
-    return ff_h5_is_hdf5(path) ? open_ours(path, out) : open_foreign(path, out);
 }

@@ -1,13 +1,19 @@
 /* Weights on disk. */
 #pragma once
 #include "base/file.h"
+#include "base/hdf5/hdf5.h"
 #include "eval/weights.h"
 
 /* Writes our HDF5 weights file, atomically. Equal weights give equal bytes. */
 FF_CHECKED ff_error *ff_weights_save(const ff_weights *weights, const char *path);
 /* Opens a weights file, a run folder, a shipped evaluator's name or another engine's weights
- * file, recognised by content. NULL names the default shipped evaluator. */
+ * file, recognised by content and perhaps in an archive. NULL names the default evaluator. */
 FF_CHECKED ff_error *ff_weights_open(const char *name, ff_weights **out);
+/* The same, of a file in memory. `name` is for messages. */
+FF_CHECKED ff_error *ff_weights_open_memory(const char *name, const void *data, size_t size,
+                                            ff_weights **out);
+/* Reads an open HDF5 file, which must be one of ours. */
+FF_CHECKED ff_error *ff_weights_read_hdf5(ff_h5 *file, const char *path, ff_weights **out);
 /* The file that ff_weights_open would read. Shipped evaluators are looked for in
  * FLIPFORGE_WEIGHTS_DIR if it is set, and otherwise near the running program or library. */
 FF_CHECKED ff_error *ff_weights_locate(const char *name, char path[FF_PATH_MAX]);

@@ -19,11 +19,15 @@ typedef struct {
     ff_error *(*write)(const ff_weights *weights, ff_bytes *out); /* or this */
 } target;
 
+static ff_error *write_header(const ff_weights *weights, ff_bytes *out) {
+    return ff_export_c(weights, "ffeval", out);
+}
+
 static const target targets[] = {
     {"edax", &ff_edax_format, NULL},
     {"zebra", &ff_zebra_format, NULL},
     {"egaroucid", &ff_egaroucid_format, NULL},
-    {"c", NULL, ff_export_c},
+    {"c", NULL, write_header},
     {"npz", NULL, ff_export_npz},
     {"onnx", NULL, ff_export_onnx},
 };
@@ -68,7 +72,7 @@ static ff_error *write_engine_file(const ff_engine_format *engine, const ff_weig
 /* The error is that of the file's own bytes, read back as the engine would. */
 static ff_error *measure(const ff_weights *source, const ff_distillation *job, outcome *result) {
     ff_weights *written = NULL;
-    FF_TRY(ff_engine_weights_parse(result->file.data, result->file.size, &written));
+    FF_TRY(ff_weights_open_memory("the export", result->file.data, result->file.size, &written));
     ff_error *error = ff_compare_scores(source, written, job, &result->error);
     ff_weights_free(written);
     return error;

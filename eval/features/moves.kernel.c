@@ -14,7 +14,6 @@
 #include <strings.h>
 
 #define ROWS_WORD "rows="
-#define FF_MOVES_HASH 0x9e3779b1U
 enum { BASE = 6, DEFAULT_ROWS = 1 << 16, LEAST_ROWS = 1 << 4, MOST_ROWS = 1 << 22 };
 
 /* A power of 6 is never a power of 2. */

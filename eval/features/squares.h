@@ -7,6 +7,9 @@
 /* What may stand between the words of a model file. */
 #define FF_GAPS " \t\r,;"
 
+/* What the kind `moves` multiplies an index by, where it has more indices than rows. */
+#define FF_MOVES_HASH 0x9e3779b1U
+
 /* Reads "a1 b1 c1", perhaps followed by "| I H V ...": one named symmetry for each placement. */
 FF_CHECKED ff_error *ff_squares_parse(ff_feature *feature, char *text);
 /* Appends that text, with the symmetries. */

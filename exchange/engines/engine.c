@@ -34,7 +34,9 @@ static const ff_engine_format *recognise(const uint8_t *data, size_t size) {
     return NULL;
 }
 
-static ff_error *parse_plain(const uint8_t *data, size_t size, ff_weights **out) {
+ff_error *ff_engine_weights_parse(const uint8_t *data, size_t size, ff_weights **out) {
+    *out = NULL;
+    if (!size) return FF_FAIL("it is empty");
     const ff_engine_format *engine = recognise(data, size);
     if (!engine)
         return FF_FAIL("it is not a flipforge weights file, nor a whole one of Edax, Zebra or "
@@ -49,19 +51,6 @@ static ff_error *parse_plain(const uint8_t *data, size_t size, ff_weights **out)
     ff_weights_prepare(weights);
     *out = weights;
     return NULL;
-}
-
-ff_error *ff_engine_weights_parse(const uint8_t *data, size_t size, ff_weights **out) {
-    *out = NULL;
-    if (!size) return FF_FAIL("it is empty");
-    if (size < 3 || memcmp(data, "\x1f\x8b\x08", 3) != 0) return parse_plain(data, size, out);
-    /* The count that begins an Egaroucid file can look like a gzip header. */
-    if (recognise(data, size)) return parse_plain(data, size, out);
-    ff_bytes plain = {0};
-    ff_error *error = ff_bytes_add_gunzipped(&plain, data, size, FF_MAX_ENGINE_FILE);
-    if (!error) error = parse_plain(plain.data, plain.size, out);
-    free(plain.data);
-    return error;
 }
 
 ff_error *ff_engine_keep_source(ff_weights *weights, const uint8_t *data, size_t size) {

@@ -4,7 +4,7 @@
 #include "eval/weights.h"
 #include "exchange/bytes.h"
 
-enum { FF_MAX_ENGINE_FILE = 80 << 20 }; /* bytes, zipped or not */
+enum { FF_MAX_ENGINE_FILE = 80 << 20 }; /* bytes, unpacked */
 
 typedef struct {
     const char *name; /* also that of its built-in pattern set */
@@ -28,7 +28,7 @@ const ff_engine_format *ff_engine_scoring(ff_scoring scoring);
 
 /* Zero per-ply tables with the engine's pattern set and scoring. */
 FF_CHECKED ff_error *ff_engine_weights_new(const ff_engine_format *engine, ff_weights **out);
-/* Reads any engine's file, gzipped or not, recognised by content. */
+/* Reads any engine's unpacked file, recognised by content. */
 FF_CHECKED ff_error *ff_engine_weights_parse(const uint8_t *data, size_t size, ff_weights **out);
 
 /* For the formats themselves. */

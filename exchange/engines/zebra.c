@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "exchange/engines/engine.h"
 #include "exchange/engines/extremes.h"
+#include "exchange/pack.h"
 #include <math.h>
 #include <string.h>
 
@@ -146,12 +147,12 @@ static ff_error *write_zebra(const ff_weights *weights, ff_bytes *out) {
                        "games, and its 16-bit sum is safe up to %d",
                        largest / FF_DISC, VICTORY / FF_DISC);
     if (source_is_current(weights)) {
-        ff_bytes_add_deflated(out, weights->source, weights->source_size, FF_GZIP);
+        ff_gzip(out, weights->source, weights->source_size);
         return NULL;
     }
     ff_bytes plain = {0};
     ff_error *error = write_stages(weights, &plain);
-    if (!error) ff_bytes_add_deflated(out, plain.data, plain.size, FF_GZIP);
+    if (!error) ff_gzip(out, plain.data, plain.size);
     free(plain.data);
     return error;
 }

@@ -2,136 +2,123 @@
 #include "base/memory.h"
 #include "exchange/exports/arrays.h"
 #include "exchange/exports/portable.h"
+#include "exchange/pack.h"
+#include "exchange/weights_file.h"
+#include <inttypes.h>
 #include <string.h>
-#include <zlib.h>
 
-enum { ZIP_VERSION = 20, DEFLATED = 8, FIRST_OF_1980 = 0x21, NPY_ALIGNMENT = 64 };
-
-typedef struct {
-    ff_bytes *out, directory;
-    int members;
-} archive;
-
-/* The fields that a member's header and its entry in the directory have in common. */
-static void describe(ff_bytes *out, const char *name, const ff_bytes *plain, size_t packed) {
-    ff_bytes_add_little(out, ZIP_VERSION, 2);
-    ff_bytes_add_little(out, 0, 2); /* flags */
-    ff_bytes_add_little(out, DEFLATED, 2);
-    ff_bytes_add_little(out, 0, 2); /* time of day */
-    ff_bytes_add_little(out, FIRST_OF_1980, 2);
-    ff_bytes_add_little(out, crc32_z(0, plain->data, plain->size), 4);
-    ff_bytes_add_little(out, packed, 4);
-    ff_bytes_add_little(out, plain->size, 4);
-    ff_bytes_add_little(out, strlen(name) + strlen(".npy"), 2);
-    ff_bytes_add_little(out, 0, 2); /* no extra field */
-}
-
-/* Takes over `plain`. */
-static void add_member(archive *zip, const char *name, ff_bytes *plain) {
-    ff_bytes packed = {0}, common = {0};
-    ff_bytes_add_deflated(&packed, plain->data, plain->size, FF_RAW_DEFLATE);
-    describe(&common, name, plain, packed.size);
-
-    ff_bytes_add(&zip->directory, "PK\1\2", 4);
-    ff_bytes_add_little(&zip->directory, ZIP_VERSION, 2);
-    ff_bytes_add(&zip->directory, common.data, common.size);
-    ff_bytes_add(&zip->directory, (const uint8_t[10]){0}, 10); /* comment, disk and attributes */
-    ff_bytes_add_little(&zip->directory, zip->out->size, 4);
-    ff_bytes_print(&zip->directory, "%s.npy", name);
-    zip->members++;
-
-    ff_bytes_add(zip->out, "PK\3\4", 4);
-    ff_bytes_add(zip->out, common.data, common.size);
-    ff_bytes_print(zip->out, "%s.npy", name);
-    ff_bytes_add(zip->out, packed.data, packed.size);
-    zip->out->failed |= plain->failed || packed.failed || common.failed || zip->directory.failed;
-    free(plain->data);
-    free(packed.data);
-    free(common.data);
-}
-
-static void finish(archive *zip) {
-    const size_t start = zip->out->size;
-    ff_bytes_add(zip->out, zip->directory.data, zip->directory.size);
-    ff_bytes_add(zip->out, "PK\5\6\0\0\0\0", 8);
-    ff_bytes_add_little(zip->out, (uint64_t)zip->members, 2); /* on this disk, and in all */
-    ff_bytes_add_little(zip->out, (uint64_t)zip->members, 2);
-    ff_bytes_add_little(zip->out, zip->directory.size, 4);
-    ff_bytes_add_little(zip->out, start, 4);
-    ff_bytes_add_little(zip->out, 0, 2); /* no comment */
-    free(zip->directory.data);
-}
+#define NPY_MAGIC "\x93NUMPY\1\0"
+enum {
+    MAGIC_BYTES = sizeof NPY_MAGIC - 1,
+    LENGTH_BYTES = 2,
+    HEADER_BYTES = 128, /* with those two; a multiple of 64 */
+    CHARACTER_BYTES = 4,
+    NAME_SIZE = 2 * FF_FEATURE_NAME_SIZE,
+    VERSION = 2 /* a model that version 1 can hold is written as that */
+};
 
 /* `kind` and `size` name NumPy's type: i2 is a 16-bit integer, U5 a text of five characters. */
-static ff_bytes npy_header(char kind, size_t size, ff_h5_shape shape) {
-    enum { LENGTH = 2 * NPY_ALIGNMENT };
+static ff_bytes npy_header(char kind, size_t size, int rank, const uint64_t *shape) {
     ff_bytes npy = {0};
-    ff_bytes_add(&npy, "\x93NUMPY\1\0", 8);
-    ff_bytes_add_little(&npy, LENGTH - 10, 2);
+    ff_bytes_add(&npy, NPY_MAGIC, MAGIC_BYTES);
+    ff_bytes_add_little(&npy, HEADER_BYTES - MAGIC_BYTES - LENGTH_BYTES, LENGTH_BYTES);
     ff_bytes_print(&npy, "{'descr': '<%c%zu', 'fortran_order': False, 'shape': (", kind, size);
-    for (int i = 0; i < shape.rank; i++)
-        ff_bytes_print(&npy, "%llu, ", (unsigned long long)shape.size[i]);
-    ff_bytes_print(&npy, ")}");
-    ff_bytes_print(&npy, "%*s\n", (int)(LENGTH - 1 - npy.size), "");
+    for (int i = 0; i < rank; i++) ff_bytes_print(&npy, "%" PRIu64 ", ", shape[i]);
+    ff_bytes_add_text(&npy, ")}");
+    ff_bytes_print(&npy, "%*s\n", (int)(HEADER_BYTES - 1 - npy.size), "");
     return npy;
 }
 
-static void add_array(archive *zip, ff_tensor array) {
-    const size_t size = (size_t)array.type, count = ff_tensor_count(&array);
-    ff_bytes npy = npy_header('i', size, ff_shape_of(&array));
-    for (size_t i = 0; i < count; i++)
-        ff_bytes_add_little(&npy, (uint64_t)ff_tensor_at(&array, i), (int)size);
+/* Releases `npy`. */
+static void add_member(ff_zip zip, const char *name, ff_bytes *npy) {
+    char file[NAME_SIZE];
+    snprintf(file, sizeof file, "%s.npy", name);
+    zip.out->failed |= npy->failed;
+    ff_zip_add(zip, file, npy->data, npy->size);
+    free(npy->data);
+}
+
+static void add_array(ff_zip zip, ff_tensor array) {
+    ff_bytes npy = npy_header('i', (size_t)array.type, array.rank, array.shape);
+    ff_bytes_add(&npy, array.data, ff_tensor_bytes(&array));
     add_member(zip, array.name, &npy);
 }
 
-static void add_integers(archive *zip, const char *name, ff_h5_shape shape, uint32_t *values) {
+static void add_integers(ff_zip zip, const char *name, ff_h5_shape shape, void *values) {
     add_array(zip, ff_array(name, FF_INT32, shape, values));
 }
 
-static void add_number(archive *zip, const char *name, uint32_t value) {
+static void add_number(ff_zip zip, const char *name, uint32_t value) {
     add_integers(zip, name, (ff_h5_shape){0}, &value);
 }
 
 /* `text` is ASCII. */
-static void add_text(archive *zip, const char *name, const char *text) {
-    ff_bytes npy = npy_header('U', strlen(text), (ff_h5_shape){0});
-    for (; *text; text++) ff_bytes_add_little(&npy, (uint8_t)*text, 4);
+static void add_text(ff_zip zip, const char *name, const char *text) {
+    ff_bytes npy = npy_header('U', strlen(text), 0, NULL);
+    for (; *text; text++) ff_bytes_add_little(&npy, (uint8_t)*text, CHARACTER_BYTES);
     add_member(zip, name, &npy);
 }
 
-static void add_lookups(archive *zip, ff_feature_set *set) {
-    const uint64_t placements = (uint64_t)set->placement_count;
-    uint32_t place_values[64 * FF_MAX_LOOKUPS];
-    for (uint64_t i = 0; i < 64 * placements; i++)
-        place_values[i] = set->groups[0].place_value[i / placements][i % placements];
-    add_integers(zip, "place_values", FF_H5_SHAPE(64, placements), place_values);
-    add_integers(zip, "offsets", FF_H5_SHAPE(placements), set->groups[0].offset);
-    add_number(zip, "bias_offset", set->bias_offset);
-    if (ff_offset_of(set, FF_KIND_discs))
-        add_number(zip, "discs_offset", ff_offset_of(set, FF_KIND_discs));
-    if (ff_offset_of(set, FF_KIND_mobility))
-        add_number(zip, "mobility_offset", ff_offset_of(set, FF_KIND_mobility));
+static ff_error *add_patterns(ff_zip zip, const ff_feature_set *set) {
+    ff_placements all;
+    FF_TRY(ff_placements_of(set, FF_KIND_pattern, &all));
+    add_integers(zip, "place_values", FF_H5_SHAPE(FF_SQUARES, all.count), all.place_values);
+    add_integers(zip, "offsets", FF_H5_SHAPE(all.count), all.offsets);
+    free(all.place_values);
+    return NULL;
+}
+
+static ff_error *add_moves(ff_zip zip, const ff_feature_set *set) {
+    ff_placements all;
+    FF_TRY(ff_placements_of(set, FF_KIND_moves, &all));
+    add_integers(zip, "moves_place_values", FF_H5_SHAPE(FF_SQUARES, all.count, all.images),
+                 all.place_values);
+    add_integers(zip, "moves_offsets", FF_H5_SHAPE(all.count), all.offsets);
+    add_integers(zip, "moves_hash_bits", FF_H5_SHAPE(all.count), all.hash_bits);
+    free(all.place_values);
+    return NULL;
+}
+
+/* A kind without squares has one lookup, and its reader needs only where its entries begin. */
+static ff_error *add_lookups(ff_zip zip, const ff_feature_set *set) {
+    FF_TRY(add_patterns(zip, set));
+    if (ff_feature_set_find(set, FF_KIND_moves)) FF_TRY(add_moves(zip, set));
+    for (int i = 0; i < set->features.count; i++) {
+        const ff_feature *feature = &set->features.items[i];
+        if (feature->kind == FF_KIND_pattern || feature->kind == FF_KIND_moves) continue;
+        if (ff_kind_of(feature)->parse) return ff_kind_not_exported(feature, "npz");
+        char kind[FF_FEATURE_NAME_SIZE];
+        char name[NAME_SIZE];
+        snprintf(name, sizeof name, "%s_offset",
+                 feature->kind == FF_KIND_bias ? "bias" : ff_kind_identifier(feature, kind));
+        add_number(zip, name, feature->offset);
+    }
+    return NULL;
+}
+
+static void add_parameters(ff_zip zip, const ff_weights *weights) {
+    const ff_feature_set *set = weights->set;
+    if (!weights->network) {
+        add_array(zip, ff_array("tables", FF_INT16, FF_H5_SHAPE(FF_PLIES, set->entries),
+                                weights->tables));
+        return;
+    }
+    add_integers(zip, "rows", FF_H5_SHAPE(set->entries), set->row_of);
+    for (int t = 0; t < weights->tensors.count; t++) add_array(zip, weights->tensors.items[t]);
 }
 
 ff_error *ff_export_npz(const ff_weights *weights, ff_bytes *out) {
-    if (!ff_model_is_version_1(&weights->model))
-        return FF_FAIL("this format cannot hold this model");
-    archive zip = {.out = out};
-    ff_feature_set *set = weights->set;
-    add_text(&zip, "format", "flipforge-npz");
-    add_number(&zip, "version", 1);
-    add_text(&zip, "model", ff_layers_family(&weights->model.layers));
-    add_text(&zip, "scoring", ff_scoring_name(weights->scoring));
-    add_lookups(&zip, set);
-    if (weights->network) {
-        add_integers(&zip, "rows", FF_H5_SHAPE(set->entries), set->row_of);
-        const ff_tensor *parameters = weights->tensors.items;
-        const int count = weights->tensors.count;
-        for (int i = 0; i < count; i++) add_array(&zip, parameters[i]);
-    } else {
-        add_array(&zip, ff_array("tables", FF_INT16, FF_H5_SHAPE(FF_PLIES, set->entries),
-                                 weights->tables));
-    }
-    finish(&zip);
-    return NULL;
+    const ff_layers *layers = &weights->model.layers;
+    const int version = ff_model_is_version_1(&weights->model) ? 1 : VERSION;
+    const ff_zip zip = ff_zip_begin(out);
+    add_text(zip, "format", "flipforge-npz");
+    add_number(zip, "version", (uint32_t)version);
+    add_text(zip, "model", ff_layers_family(layers));
+    add_text(zip, "scoring", ff_scoring_name(weights->scoring));
+    if (version > 1 && weights->network)
+        add_number(zip, "head_plies", (uint32_t)layers->head_plies);
+    ff_error *error = add_lookups(zip, weights->set);
+    if (!error) add_parameters(zip, weights);
+    ff_zip_finish(zip);
+    return error;
 }

@@ -12,19 +12,21 @@ enum { TENSOR_SIZE = 1, TENSOR_TYPE = 2, TENSOR_NAME = 8, TENSOR_DATA = 9 };
 enum { PORT_NAME = 1, PORT_TYPE = 2, TYPE_TENSOR = 1, ELEMENT_TYPE = 1, ELEMENT_SHAPE = 2 };
 enum { SHAPE_AXIS = 1, AXIS_SIZE = 1, AXIS_NAME = 2, OPERATORS_VERSION = 2 };
 enum { INT8 = 3, INT16 = 5, INT32 = 6, IR_VERSION = 7, OPERATOR_SET = 13 };
+enum { VARINT_BITS = 7, MORE_FOLLOWS = 1 << VARINT_BITS, WIRE_TYPE_BITS = 3, WITH_LENGTH = 2 };
 
 static void put_varint(ff_bytes *out, uint64_t value) {
-    for (; value >= 128; value >>= 7) ff_bytes_add_little(out, value | 128, 1);
+    for (; value >= MORE_FOLLOWS; value >>= VARINT_BITS)
+        ff_bytes_add_little(out, value | MORE_FOLLOWS, 1);
     ff_bytes_add_little(out, value, 1);
 }
 
 static void put_integer(ff_bytes *out, int field, uint64_t value) {
-    put_varint(out, (uint64_t)field << 3);
+    put_varint(out, (uint64_t)field << WIRE_TYPE_BITS);
     put_varint(out, value);
 }
 
 static void put_length(ff_bytes *out, int field, size_t size) {
-    put_varint(out, (uint64_t)field << 3 | 2);
+    put_varint(out, (uint64_t)field << WIRE_TYPE_BITS | WITH_LENGTH);
     put_varint(out, size);
 }
 
@@ -42,59 +44,64 @@ static void put_message(ff_bytes *out, int field, ff_bytes *message) {
 }
 
 static void put_name(ff_bytes *out, int field, ff_onnx_value value) {
-    char name[16];
-    snprintf(name, sizeof name, "v%d", value);
-    put_text(out, field, value == FF_ONNX_INPUT ? "board" : name);
+    char name[sizeof "v2147483647"];
+    snprintf(name, sizeof name, "v%d", value.number);
+    put_text(out, field, value.number ? name : "board");
 }
 
-/* All but the elements, which the caller appends. */
-static ff_bytes begin_tensor(ff_onnx_value value, int type, ff_h5_shape shape, size_t bytes) {
+static ff_onnx_value new_value(ff_onnx_graph *graph) {
+    return (ff_onnx_value){.graph = graph, .number = ++graph->values};
+}
+
+/* `values` has the elements, of `element_bytes` each. */
+static ff_onnx_value put_constant(ff_onnx_graph *graph, int type, size_t element_bytes, int rank,
+                                  const uint64_t *shape, const void *values) {
+    const ff_onnx_value constant = new_value(graph);
     ff_bytes tensor = {0};
-    for (int i = 0; i < shape.rank; i++) put_integer(&tensor, TENSOR_SIZE, shape.size[i]);
+    size_t bytes = element_bytes;
+    for (int i = 0; i < rank; i++) {
+        put_integer(&tensor, TENSOR_SIZE, shape[i]);
+        bytes *= shape[i];
+    }
     put_integer(&tensor, TENSOR_TYPE, (uint64_t)type);
-    put_name(&tensor, TENSOR_NAME, value);
+    put_name(&tensor, TENSOR_NAME, constant);
     put_length(&tensor, TENSOR_DATA, bytes);
-    return tensor;
+    ff_bytes_add(&tensor, values, bytes);
+    put_message(&graph->fields, GRAPH_CONSTANT, &tensor);
+    return constant;
 }
 
-ff_onnx_value ff_onnx_array(ff_onnx_graph *graph, const ff_tensor *array) {
-    const size_t size = (size_t)array->type, count = ff_tensor_count(array);
-    const int type = size == 1 ? INT8 : size == 2 ? INT16 : INT32;
-    ff_bytes tensor = begin_tensor(++graph->values, type, ff_shape_of(array), size * count);
-    for (size_t i = 0; i < count; i++)
-        ff_bytes_add_little(&tensor, (uint64_t)ff_tensor_at(array, i), (int)size);
-    put_message(&graph->fields, GRAPH_CONSTANT, &tensor);
-    return graph->values;
+ff_onnx_value ff_onnx_array(ff_onnx_graph *graph, ff_tensor array) {
+    static const int types[] = {[FF_INT8] = INT8, [FF_INT16] = INT16, [FF_INT32] = INT32};
+    return put_constant(graph, types[array.type], (size_t)array.type, array.rank, array.shape,
+                        array.data);
 }
 
 ff_onnx_value ff_onnx_integers(ff_onnx_graph *graph, ff_h5_shape shape, const int64_t *values) {
-    const size_t count = ff_tensor_count((ff_tensor[]){ff_array("", FF_INT8, shape, NULL)});
-    ff_bytes tensor = begin_tensor(++graph->values, FF_ONNX_INT64, shape, 8 * count);
-    for (size_t i = 0; i < count; i++) ff_bytes_add_little(&tensor, (uint64_t)values[i], 8);
-    put_message(&graph->fields, GRAPH_CONSTANT, &tensor);
-    return graph->values;
+    return put_constant(graph, FF_ONNX_INT64, sizeof *values, shape.rank, shape.size, values);
 }
 
-ff_onnx_value ff_onnx_number(ff_onnx_graph *graph, int64_t value) {
-    return ff_onnx_integers(graph, (ff_h5_shape){0}, &value);
+ff_onnx_value ff_onnx_number(ff_onnx_graph *graph, int64_t number) {
+    return ff_onnx_integers(graph, (ff_h5_shape){0}, &number);
 }
 
-ff_onnx_value ff_onnx_node(ff_onnx_graph *graph, const char *operation, ff_onnx_value first,
-                           ff_onnx_value second, const char *attribute, int64_t value) {
+ff_onnx_value ff_onnx_node(const char *operation, ff_onnx_value first, const ff_onnx_value *second,
+                           const char *attribute, int64_t setting) {
+    const ff_onnx_value result = new_value(first.graph);
     ff_bytes node = {0};
     put_name(&node, NODE_INPUT, first);
-    if (second != FF_ONNX_NONE) put_name(&node, NODE_INPUT, second);
-    put_name(&node, NODE_OUTPUT, ++graph->values);
+    if (second) put_name(&node, NODE_INPUT, *second);
+    put_name(&node, NODE_OUTPUT, result);
     put_text(&node, NODE_OPERATOR, operation);
     if (attribute) {
         ff_bytes message = {0};
         put_text(&message, ATTRIBUTE_NAME, attribute);
-        put_integer(&message, ATTRIBUTE_INTEGER, (uint64_t)value);
+        put_integer(&message, ATTRIBUTE_INTEGER, (uint64_t)setting);
         put_integer(&message, ATTRIBUTE_TYPE, TYPE_INTEGER);
         put_message(&node, NODE_ATTRIBUTE, &message);
     }
-    put_message(&graph->fields, GRAPH_NODE, &node);
-    return graph->values;
+    put_message(&first.graph->fields, GRAPH_NODE, &node);
+    return result;
 }
 
 /* An input or output of floats: the batch, then `rank` axes of the given sizes. */
@@ -116,7 +123,8 @@ static void put_port(ff_bytes *out, int field, const char *name, int rank, const
     put_message(out, field, &port);
 }
 
-void ff_onnx_finish(ff_onnx_graph *graph, ff_onnx_value output, const char *about, ff_bytes *out) {
+void ff_onnx_finish(ff_onnx_value output, const char *about, ff_bytes *out) {
+    ff_onnx_graph *graph = output.graph;
     ff_bytes last = {0}, operators = {0};
     put_name(&last, NODE_INPUT, output);
     put_text(&last, NODE_OUTPUT, "score");

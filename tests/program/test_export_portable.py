@@ -1,6 +1,4 @@
 """The C header, the npz and the ONNX model give our scores, and the manual's examples run."""
-import contextlib
-import io
 import os
 import random
 import re
@@ -11,9 +9,9 @@ import unittest
 
 import numpy as np
 from harness import ROOT, ProgramTest
-from weights_support import Position, random_game, random_weights, static_scores
+from weights_support import RICH_MODELS, random_game, random_weights, rich_weights, static_scores
 
-C_EXAMPLE, NUMPY_EXAMPLE, ONNX_EXAMPLE = re.findall(
+C_EXAMPLE, ONNX_EXAMPLE = re.findall(
     r"```\w+\n(.*?)```", (ROOT / "docs" / "export.md").read_text(), re.DOTALL)
 
 C_DRIVER = """#include "weights.h"
@@ -44,8 +42,11 @@ DIGITS = np.array([[2 if disc == "-" else int(disc != p.mover) for disc in p.dis
 class PortableExports(ProgramTest):
     def exports(self, target, name):
         """Writes each kind of evaluator in turn, and yields our scores with it."""
-        for kind, options in KINDS:
-            random_weights(self.dir / "w.h5", kind, **options)
+        for kind, options in [(None, model) for model in RICH_MODELS] + KINDS:
+            if kind:
+                random_weights(self.dir / "w.h5", kind, **options)
+            else:
+                rich_weights(self.dir / "w.h5", **options)
             report = self.json("export", "w.h5", "--to", target, "--out", name)
             self.assertEqual((report["method"], report["bytes"]),
                              ("exact", (self.dir / name).stat().st_size))
@@ -79,17 +80,20 @@ class PortableExports(ProgramTest):
         self.check_header("c++", "main.cpp", "-std=c++11")
 
     def test_npz(self):
-        moves = [(len(p.moves()), len(Position(p.discs, "XO"[p.mover == "X"]).moves()))
-                 for p in POSITIONS]
-        code = NUMPY_EXAMPLE.replace('"weights.npz"', repr(str(self.dir / "weights.npz")))
+        boards = "".join(f"{position}\n" for position in POSITIONS)
         for scores in self.exports("npz", "weights.npz"):
-            example = {}
-            with contextlib.redirect_stdout(io.StringIO()) as printed, np.errstate(over="ignore"):
-                exec(code, example)
-                theirs = [example["score"](example["weights"], digits, *counts)
-                          for digits, counts in zip(DIGITS, moves)]
-            self.assertEqual(theirs, scores)
-            self.assertEqual(float(printed.getvalue()), scores[0])
+            theirs = self.output_of(sys.executable, ROOT / "examples" / "score_npz.py",
+                                    "weights.npz", stdin=boards)
+            self.assertEqual(list(map(float, theirs)), scores)
+
+    def test_npz_of_a_first_version_model_keeps_its_arrays(self):
+        random_weights(self.dir / "w.h5", "network")
+        self.run_program("export", "w.h5", "--to", "npz", "--out", "w.npz")
+        with np.load(self.dir / "w.npz") as arrays:
+            self.assertEqual(arrays["version"], 1)
+            self.assertEqual(" ".join(arrays), "format version model scoring place_values offsets "
+                             "bias_offset discs_offset mobility_offset rows vectors bias direct "
+                             "hidden hidden_bias out out_bias")
 
     def test_onnx(self):
         python = os.environ.get("FLIPFORGE_ONNX_PYTHON")

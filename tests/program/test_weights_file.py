@@ -1,9 +1,11 @@
 """Our weights file: what it keeps, where it is found, and how damage is met."""
+import gzip
 import os
 import random
 import shutil
 import subprocess
 import unittest
+import zipfile
 
 import h5py
 import numpy as np
@@ -41,6 +43,19 @@ class WeightsFile(ProgramTest):
             file["notes"] = [1, 2]
             file.attrs["author"] = "me"
         self.assertEqual(self.hash_of("w.h5"), self.hash)
+
+    def test_weights_in_archives(self):
+        data = (self.dir / self.saved()).read_bytes()
+        (self.dir / "w.h5.gz").write_bytes(gzip.compress(data))
+        with zipfile.ZipFile(self.dir / "w.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr("weights/README.txt", "My weights")
+            archive.writestr("weights/best.h5", data)
+        shutil.make_archive(self.dir / "w", "xztar", self.dir, "w.h5")
+        for name in "w.h5.gz", "w.zip", "w.tar.xz":
+            self.assertEqual(self.hash_of(name), self.hash)
+        with zipfile.ZipFile(self.dir / "w.zip", "a") as archive:
+            archive.writestr("weights/other.h5", data)
+        self.refused("several files", "import", "w.zip", "--out", "copy.h5")
 
     def test_wrong_content_is_named(self):
         attributes = [("newer than", "version", 3), ("not a flipforge-weights", "format", "other"),

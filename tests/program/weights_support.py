@@ -8,7 +8,8 @@ from harness import ROOT
 sys.path.append(str(ROOT / "scripts"))
 from check_export import Position, random_game  # noqa: E402
 
-__all__ = ["Position", "random_game", "random_weights", "static_scores", "write_weights"]
+__all__ = ["RICH_MODELS", "Position", "random_game", "random_weights", "rich_weights",
+           "static_scores", "write_weights"]
 
 # 27 + 81 entries; the corner is its own mirror image, so it has 18 rows.
 SMALL_SET = "corner: a1 b1 a2\nline: c2 d2 e2 b2\n"
@@ -42,6 +43,42 @@ def random_weights(path, kind, scoring="plain", width=32, wild=False, extras="di
             "out_bias": values("i4", 100_000, 61)},
     }[kind]()
     write_weights(path, SMALL_SET + "\n".join(extras.split()), arrays, scoring)
+
+
+# Features, each with its rows. Those of RICH_SET are of every kind, and have over 64 placements.
+MOVES_SET = {"rim: moves rows=512 a1 b1 c1 d1 e1 f1 g1 h1": 512, "x: moves b2 g2 b7 g7": 1296,
+             "hook: moves rows=64 b1 c1 c2 c3": 64,
+             "wide: moves rows=256 c3 d3 e3 f3 c4 d4 e4 f4 c2 d2 e2 f2": 256}
+RICH_SET = {**MOVES_SET, **{f"p{n}: a{n} b{n} c{n + 1}": 27 for n in range(1, 8)},
+            "q: b1 c1 c3": 27, "r: d1 d2 e2": 27, "discs": 65, "mobility": 1024, "frontier": 1024,
+            "potential mobility": 1024}
+LONG_SET = {"long: a1 b1 c1 d1 e1 f1 a2 b2 c2 d2 e2": 3 ** 11, "corner: a1 b1 a2": 18}
+RICH_MODELS = [dict(features=RICH_SET, width=48, units=(48, 16, 32), head_plies=7),
+               dict(features=MOVES_SET, width=16, units=(16, 32), head_plies=61, wild=True),
+               dict(features=LONG_SET, width=16, units=(32,), head_plies=4, products=False)]
+
+
+def rich_weights(path, features, width, units, head_plies, products=True, wild=False):
+    """A network that needs version 2 of the file."""
+    rng = np.random.default_rng(2)
+    heads = -(-60 // head_plies)
+    sizes = {"vectors": ("i1", 40, 1 + sum(features.values()), width),
+             "bias": ("i2", 1500, 61, width), "direct": ("i2", 30, 61, width),
+             "out": ("i2", 60, heads, units[-1]), "out_bias": ("i4", 100_000, 61)}
+    if products:
+        sizes["products"] = ("i2", 30, heads, width // 2, units[0])
+    for name, inputs, outputs in zip(("hidden", "hidden2", "hidden3"), (width, *units), units):
+        sizes[name] = ("i2", 400, heads, inputs, outputs)
+        sizes[f"{name}_bias"] = ("i4", 500_000, heads, outputs)
+    arrays = {}
+    for name, (dtype, size, *shape) in sizes.items():
+        size = np.iinfo(dtype).max if wild else size
+        arrays[name] = rng.integers(-size, size, shape, dtype, endpoint=True)
+    write_weights(path, "\n".join(features), arrays)
+    layers = [f"sum {width}", "products" * products, *(f"dense {count}" for count in units),
+              f"heads {head_plies}"]
+    with h5py.File(path, "r+") as file:
+        file.attrs.update(version=2, layers="\n".join(layers))
 
 
 def static_scores(test, weights, positions):
