@@ -127,8 +127,7 @@ static value least_indices(value digits, const ff_placements *all) {
     images = ff_onnx("Reshape", images,
                      FF_ONNX_LIST(images.graph, -1, (int64_t)all->count, (int64_t)all->images));
     value least = ff_onnx_slice(images, 0, 2);
-    for (int i = 1; i < (int)all->images; i++)
-        least = lesser(least, ff_onnx_slice(images, i, 2));
+    for (int i = 1; i < (int)all->images; i++) least = lesser(least, ff_onnx_slice(images, i, 2));
     return least;
 }
 

@@ -119,8 +119,8 @@ class KnownFiles(EngineTest):
                  ("Zebra file is cut short", zebra_file()[:-2]),
                  ("do not rise", zebra_file((20, 8))), ("do not rise", zebra_file((60,))),
                  ("claims 0 stages", zebra_file(())),
-                 ("gzip stream is damaged", gzip.compress(zebra_file(), 1)[:-9]),
-                 ("larger than the limit", gzip.compress(bytes(81 << 20), 1)),
+                 ("damaged gzip", gzip.compress(zebra_file(), 1)[:-9]),
+                 ("larger than the limit", gzip.compress(b"1" * (81 << 20), 1)),
                  ("holds 28672 values", egaroucid_words(struct.pack("<2h", 1, 32767)))]
         for cause, data in cases:
             self.refused(cause, "import", self.write(data), "--out", "w.h5")
