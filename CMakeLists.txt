@@ -34,7 +34,8 @@ ff_module(learn USES selfplay train arena LIBRARIES PkgConfig::INIH)
 
 # The tools.
 ff_module(report USES learn)
-ff_module(cli USES report engine LIBRARIES PkgConfig::POPT)
+ff_module(measure USES train arena)
+ff_module(cli USES report measure engine LIBRARIES PkgConfig::POPT)
 
 add_executable(flipforge cli/main.c)
 target_link_libraries(flipforge PRIVATE ff_cli ff_warnings)

@@ -1,4 +1,4 @@
-/* The fixed pieces of work that `bench` counts and times. */
+/* The fixed pieces of work that measure/bench.c times. */
 #pragma once
 #include "datasets/position.h"
 #include "search/search.h"
@@ -15,6 +15,7 @@ typedef struct {
     ff_board boards[FF_BENCH_BOARDS];
 } ff_bench;
 
+/* Free it even if this fails. */
 FF_CHECKED ff_error *ff_bench_new(const ff_weights *weights, uint64_t games, ff_bench **out);
 void ff_bench_free(ff_bench *bench);
 
@@ -22,9 +23,3 @@ void ff_bench_free(ff_bench *bench);
 typedef ff_error *ff_bench_work(ff_bench *bench, int threads, uint64_t piece, double *done);
 FF_CHECKED ff_bench_work ff_bench_perft, ff_bench_evaluate, ff_bench_search, ff_bench_solve,
     ff_bench_selfplay, ff_bench_train;
-
-/* Seeded noise in the shape of an evaluator, the same on every machine. */
-FF_CHECKED ff_error *ff_bench_weights(bool network, ff_weights **out);
-/* The nodes of fixed searches with those weights: it changes only if the search or evaluation do.
- */
-FF_CHECKED ff_error *ff_bench_signature(uint64_t *nodes);
