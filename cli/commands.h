@@ -6,6 +6,7 @@ FF_CHECKED ff_error *ff_cli_learn(int argc, const char **argv);
 FF_CHECKED ff_error *ff_cli_selfplay(int argc, const char **argv);
 FF_CHECKED ff_error *ff_cli_train(int argc, const char **argv);
 FF_CHECKED ff_error *ff_cli_assess(int argc, const char **argv);
+FF_CHECKED ff_error *ff_cli_weights(int argc, const char **argv);
 FF_CHECKED ff_error *ff_cli_match(int argc, const char **argv);
 FF_CHECKED ff_error *ff_cli_openings(int argc, const char **argv);
 FF_CHECKED ff_error *ff_cli_export(int argc, const char **argv);

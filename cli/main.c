@@ -1,69 +1,56 @@
 #include "base/isa.h"
 #include "base/memory.h"
+#include "cli/command_group.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/start.h"
 #include <stdio.h>
 #include <string.h>
 
-static const struct {
-    const char *name, *summary;
-    ff_error *(*run)(int argc, const char **argv);
-} commands[] = {
-    {"learn", "learn an evaluator from the rules alone", ff_cli_learn},
-    {"selfplay", "play games and write shards", ff_cli_selfplay},
-    {"train", "fit weights to data", ff_cli_train},
-    {"assess", "measure the error of weights against exact labels", ff_cli_assess},
-    {"match", "play evaluators and engines against each other", ff_cli_match},
-    {"openings", "make balanced openings for matches", ff_cli_openings},
-    {"export", "write weights for another engine or program", ff_cli_export},
-    {"import", "convert another engine's weights", ff_cli_import},
-    {"data", "inspect, convert and filter positions", ff_cli_data},
-    {"analyze", "score positions and games", ff_cli_analyze},
-    {"solve", "solve endgames exactly", ff_cli_solve},
-    {"engine", "play over NBoard or GTP", ff_cli_engine},
-    {"play", "play a game in the terminal", ff_cli_play},
-    {"report", "draw runs and matches as a web page", ff_cli_report},
-    {"perft", "count the game tree's leaves", ff_cli_perft},
-    {"bench", "print the search signature and speeds", ff_cli_bench},
+enum { ERROR_TEXT_SIZE = 4096 };
+
+static const ff_command commands[] = {
+    {.name = "learn", .summary = "learn an evaluator from the rules alone", .run = ff_cli_learn},
+    {.name = "selfplay", .summary = "play games and write shards", .run = ff_cli_selfplay},
+    {.name = "train", .summary = "fit weights to data", .run = ff_cli_train},
+    {.name = "assess",
+     .summary = "measure the error of weights against exact labels",
+     .run = ff_cli_assess},
+    {.name = "weights",
+     .summary = "describe weights, and measure what each feature is worth",
+     .run = ff_cli_weights},
+    {.name = "match",
+     .summary = "play evaluators and engines against each other",
+     .run = ff_cli_match},
+    {.name = "openings", .summary = "make balanced openings for matches", .run = ff_cli_openings},
+    {.name = "export",
+     .summary = "write weights for another engine or program",
+     .run = ff_cli_export},
+    {.name = "import", .summary = "convert another engine's weights", .run = ff_cli_import},
+    {.name = "data", .summary = "inspect, convert and filter positions", .run = ff_cli_data},
+    {.name = "analyze", .summary = "score positions and games", .run = ff_cli_analyze},
+    {.name = "solve", .summary = "solve endgames exactly", .run = ff_cli_solve},
+    {.name = "engine", .summary = "play over NBoard or GTP", .run = ff_cli_engine},
+    {.name = "play", .summary = "play a game in the terminal", .run = ff_cli_play},
+    {.name = "report", .summary = "draw runs and matches as a web page", .run = ff_cli_report},
+    {.name = "perft", .summary = "count the game tree's leaves", .run = ff_cli_perft},
+    {.name = "bench", .summary = "print the search signature and speeds", .run = ff_cli_bench},
 };
 
-static void print_help(FILE *stream) {
-    fputs("Usage: flipforge COMMAND [OPTIONS]\n\nSelf-play training for Othello evaluation "
-          "functions.\n\nCommands:\n",
-          stream);
-    for (size_t i = 0; i < FF_COUNT(commands); i++)
-        fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
-    fputs("\nEach command has its own --help.\n\nExample:\n  flipforge learn runs/first --minutes "
-          "2\n",
-          stream);
-}
-
-/* argv[0] is the command's name. */
-static ff_error *run_command(int argc, const char **argv) {
-    FF_TRY(ff_isa_select_from_environment());
-    for (size_t i = 0; i < FF_COUNT(commands); i++)
-        if (strcmp(argv[0], commands[i].name) == 0) return commands[i].run(argc, argv);
-    return FF_USAGE("unknown command '%s'; try --help", argv[0]);
-}
+static const ff_command_group program = {.usage = "COMMAND [OPTIONS]",
+                                         .about =
+                                             "Self-play training for Othello evaluation functions.",
+                                         .example = "flipforge learn runs/first --minutes 2",
+                                         .commands = commands,
+                                         .count = FF_COUNT(commands)};
 
 static ff_error *run(int argc, const char **argv) {
-    if (argc < 2) {
-        print_help(stderr);
-        return FF_USAGE("no command given");
-    }
-    const char *name = argv[1];
-    if (strcmp(name, "help") == 0 && argc > 2)
-        return run_command(2, (const char *[]){argv[2], "--help", NULL});
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
-        print_help(stdout);
-        return NULL;
-    }
-    if (strcmp(name, "--version") == 0) {
+    if (argc > 1 && strcmp(argv[1], "--version") == 0) {
         puts("flipforge " FF_VERSION);
         return NULL;
     }
-    return run_command(argc - 1, argv + 1);
+    FF_TRY(ff_isa_select_from_environment());
+    return ff_command_group_run(&program, argc, argv);
 }
 
 int main(int argc, char **argv) {
@@ -73,7 +60,7 @@ int main(int argc, char **argv) {
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))
         error = FF_ERRNO("cannot write the results");
     if (!error) return 0;
-    char text[4096];
+    char text[ERROR_TEXT_SIZE];
     fprintf(stderr, "flipforge: %s\n", ff_error_text(error, text, sizeof text));
     const int status = (int)error->kind;
     ff_error_free(error);

@@ -44,29 +44,40 @@ static void add(ff_score_error *total, const ff_score_error *part) {
     total->squared += part->squared;
 }
 
+static double miss_of(int score, const ff_position *row) {
+    return (double)ff_clamp_score(score, FF_MAX_SCORE) / FF_DISC - row->label;
+}
+
 static ff_error *score_slices(void *context, int thread) {
     assessing *job = context;
-    for (size_t slice = 0; (slice = atomic_fetch_add(&job->next_slice, 1)) < SLICES;) {
+    for (;;) {
+        const size_t slice = atomic_fetch_add(&job->next_slice, 1);
+        if (slice >= SLICES) return NULL;
         const size_t end = job->count * (slice + 1) / SLICES;
         for (size_t i = job->count * slice / SLICES; i < end; i++) {
             if (ff_progress_stopped(job->progress)) return FF_STOPPED();
             const ff_position *row = &job->rows[i];
             const int score = job->scorer->score(job->scorer->context, thread, row->board);
-            const double miss = fmax(-64, fmin(64, (double)score / FF_DISC)) - row->label;
-            add(&job->slices[slice].phases[ff_phase(row->board)],
-                &(ff_score_error){1, miss, fabs(miss), miss * miss});
+            const double miss = miss_of(score, row);
+            const ff_score_error one = {
+                .positions = 1, .sum = miss, .absolute = fabs(miss), .squared = miss * miss};
+            add(&job->slices[slice].phases[ff_phase(row->board)], &one);
         }
         if (thread == 0)
             ff_progress_report(job->progress, "positions", (double)(job->earlier + end), 0);
     }
-    return NULL;
 }
 
 ff_error *ff_assess_with(const ff_scorer *scorer, const ff_position *rows, size_t count,
                          int threads, const ff_progress *progress, ff_assessment *total) {
     FF_SCOPED ff_assessment *slices = FF_OWN(calloc(SLICES, sizeof *slices));
     if (!slices) return FF_NO_MEMORY();
-    assessing job = {scorer, rows, count, progress, total->all.positions, slices, 0};
+    assessing job = {.scorer = scorer,
+                     .rows = rows,
+                     .count = count,
+                     .progress = progress,
+                     .earlier = total->all.positions,
+                     .slices = slices};
     FF_TRY(ff_parallel(threads, score_slices, &job));
     for (int slice = 0; slice < SLICES; slice++)
         for (int phase = 0; phase < FF_PHASES; phase++) {
@@ -80,11 +91,16 @@ static int static_score(const void *weights, int thread, ff_board board) {
     (void)thread;
     if (ff_board_moves(board)) return ff_evaluate(weights, board);
     const ff_board passed = ff_board_pass(board);
-    return ff_board_moves(passed) ? -ff_evaluate(weights, passed)
-                                  : ff_board_final_score(board) * FF_DISC;
+    if (ff_board_moves(passed)) return -ff_evaluate(weights, passed);
+    return ff_board_final_score(board) * FF_DISC;
+}
+
+double ff_static_miss(const ff_weights *weights, const ff_position *row) {
+    return miss_of(static_score(weights, 0, row->board), row);
 }
 
 ff_error *ff_assess(const ff_weights *weights, const ff_position *rows, size_t count, int threads,
                     ff_assessment *total) {
-    return ff_assess_with(&(ff_scorer){static_score, weights}, rows, count, threads, NULL, total);
+    const ff_scorer scorer = {.score = static_score, .context = weights};
+    return ff_assess_with(&scorer, rows, count, threads, NULL, total);
 }

@@ -5,10 +5,10 @@
 #include "eval/weights.h"
 
 /* Phase 0 has more than 50 empties, phase 1 has 41 to 50, and so on down to 10 or fewer. */
-enum { FF_PHASES = 6 };
+enum { FF_PHASES = 6, FF_PHASE_PLIES = 10 };
 
 static inline int ff_phase(ff_board board) {
-    const int phase = ff_ply(board) / 10;
+    const int phase = ff_ply(board) / FF_PHASE_PLIES;
     return phase < FF_PHASES ? phase : FF_PHASES - 1;
 }
 
@@ -31,8 +31,10 @@ typedef struct {
     ff_score_error all, phases[FF_PHASES];
 } ff_assessment;
 
-/* Adds the rows' static errors to `total`. A forced pass is played first, and a finished game
- * scores its result. The sums do not depend on `threads`. */
+/* The static score less the label, in discs. A forced pass is played first, and a finished game
+ * scores its result. */
+double ff_static_miss(const ff_weights *weights, const ff_position *row);
+/* Adds those of all the rows to `total`. The sums do not depend on `threads`. */
 FF_CHECKED ff_error *ff_assess(const ff_weights *weights, const ff_position *rows, size_t count,
                                int threads, ff_assessment *total);
 
