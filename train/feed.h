@@ -25,5 +25,12 @@ void ff_feed_close(ff_feed *feed);
 const ff_positions *ff_feed_validation(const ff_feed *feed);
 /* The training positions in an epoch: at least one. */
 uint64_t ff_feed_size(const ff_feed *feed);
+/* The bytes of the positions that it holds at once. */
+uint64_t ff_feed_memory(const ff_feed *feed);
+/* Equal for feeds that give the same chunks, whatever their files are called. */
+uint64_t ff_feed_hash(const ff_feed *feed);
 /* The next chunk, valid until the next call. A count of 0 ends an epoch; the next then begins. */
 FF_CHECKED ff_error *ff_feed_next(ff_feed *feed, const ff_position **rows, size_t *count);
+/* Takes a new feed to where it would be after giving so many positions, in chunks. It reads less
+ * than one epoch for that. `epochs` of them have been ended by a count of 0. */
+FF_CHECKED ff_error *ff_feed_skip(ff_feed *feed, int epochs, uint64_t positions);

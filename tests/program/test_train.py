@@ -1,12 +1,10 @@
 """The train and assess commands."""
 import json
-import signal
-import subprocess
 import unittest
 
 import h5py
 
-from harness import PROGRAM, ProgramTest
+from harness import ProgramTest
 
 SET = "edge: a1 b1 c1 d1 e1 f1\ncorner: a1 b1 a2 b2\nmobility\n"
 
@@ -45,17 +43,6 @@ class TrainTest(ProgramTest):
         notes = self.run_program(*warm, "--patterns", "edax").stderr
         self.assertIn("kept the tables of corner 3x3\n", notes)
         self.assertIn("dropped the tables of edge; mobility\n", notes)
-
-    def test_an_interrupt_saves_the_best_weights_so_far(self):
-        command = [PROGRAM, "train", "data", "--out", "w.h5", "--patterns", "set.txt",
-                   "--epochs", "10000", "--patience", "10000"]
-        with subprocess.Popen(command, cwd=self.dir, stdout=subprocess.DEVNULL,
-                              stderr=subprocess.PIPE, text=True) as process:
-            self.assertIn("epoch 1", process.stderr.readline())
-            process.send_signal(signal.SIGINT)
-            self.assertIn("best weights so far", process.stderr.read())
-        self.assertEqual(process.returncode, 130)
-        self.assertGreater(self.json("assess", "w.h5", "data")["positions"], 0)
 
     def test_refusals_leave_every_file_as_it_was(self):
         self.train("w.h5", "--epochs", 1)

@@ -15,14 +15,16 @@ static const char *shard_of(ff_position *rows, size_t count) {
 static const char *numbered_shard(size_t count) {
     ff_position *rows = calloc(count, sizeof *rows);
     for (size_t i = 0; i < count; i++)
-        rows[i] = (ff_position){FF_START, i / GAME_ROWS, .score = (float)i, .move = FF_NO_MOVE};
+        rows[i] = (ff_position){
+            .board = FF_START, .game = i / GAME_ROWS, .score = (float)i, .move = FF_NO_MOVE};
     return shard_of(rows, count);
 }
 
 static void check_feed(size_t total, uint64_t memory, double share) {
     const char *path = numbered_shard(total);
     ff_feed *feed = NULL;
-    assert_ok(ff_feed_open(&path, 1, &(ff_feed_settings){memory, share, .seed = 3}, &feed));
+    const ff_feed_settings settings = {.memory = memory, .validation = share, .seed = 3};
+    assert_ok(ff_feed_open(&path, 1, &settings, &feed));
     const ff_positions *held = ff_feed_validation(feed);
     assert_true(held->count > 0 && (double)held->count < 1.5 * share * (double)total);
     assert_int_equal(held->count + ff_feed_size(feed), total);
@@ -46,6 +48,44 @@ static void whole_games_are_held_out_and_the_rest_given_once_an_epoch(void **sta
     check_feed(5003, 1 << 20, 0.1);             /* all in memory */
     check_feed(50003, FF_FEED_MIN_MEMORY, 0.3); /* many blocks; too many games to hold out */
     check_feed(600003, 1 << 30, 0.01);          /* several chunks */
+}
+
+/* The next chunk's size, and a hash of its rows. */
+static uint64_t next_chunk(ff_feed *feed, size_t *count) {
+    const ff_position *rows = NULL;
+    assert_ok(ff_feed_next(feed, &rows, count));
+    uint64_t hash = 0;
+    for (size_t i = 0; i < *count; i++) hash = ff_mix(hash + (uint64_t)rows[i].score);
+    return hash;
+}
+
+static void a_feed_that_skips_ahead_goes_on_as_one_that_gave_it_all(void **state) {
+    (void)state;
+    enum { CALLS = 8 };
+    const char *path = numbered_shard(640007);
+    /* Two blocks of two chunks. */
+    const ff_feed_settings settings = {.memory = 20 << 20, .validation = 0.01, .seed = 3};
+    ff_feed *steady = NULL;
+    assert_ok(ff_feed_open(&path, 1, &settings, &steady));
+    int epochs = 0;
+    uint64_t given = 0;
+    for (int call = 0; call < CALLS; call++) {
+        size_t count = 0;
+        const uint64_t expected = next_chunk(steady, &count);
+        if (call > 3) {
+            ff_feed *skipping = NULL;
+            assert_ok(ff_feed_open(&path, 1, &settings, &skipping));
+            assert_ok(ff_feed_skip(skipping, epochs, given));
+            size_t found = 0;
+            assert_int_equal(next_chunk(skipping, &found), expected);
+            assert_int_equal(found, count);
+            ff_feed_close(skipping);
+        }
+        given += count;
+        epochs += !count;
+    }
+    assert_int_equal(epochs, 1);
+    ff_feed_close(steady);
 }
 
 static ff_fit_result fitted(const char *path, ff_fit_settings settings) {
@@ -107,6 +147,7 @@ static void a_single_game_is_trained_on_and_not_held_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_games_are_held_out_and_the_rest_given_once_an_epoch),
+        cmocka_unit_test(a_feed_that_skips_ahead_goes_on_as_one_that_gave_it_all),
         cmocka_unit_test(fitting_noise_stops_early_and_keeps_the_starting_weights),
         cmocka_unit_test(a_stop_keeps_the_best_epoch_so_far),
         cmocka_unit_test(a_single_game_is_trained_on_and_not_held_out)};
