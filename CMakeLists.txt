@@ -29,7 +29,7 @@ ff_module(datasets USES core hdf5 json text LIBRARIES PkgConfig::XXHASH)
 ff_module(selfplay USES exchange datasets)
 ff_module(train USES exchange datasets LIBRARIES BLAS::BLAS)
 ff_module(engine USES search datasets)
-ff_module(arena USES selfplay LIBRARIES PkgConfig::POPT)
+ff_module(arena USES selfplay engine LIBRARIES PkgConfig::POPT)
 ff_module(learn USES selfplay train arena LIBRARIES PkgConfig::INIH)
 
 # The tools.

@@ -2,6 +2,7 @@
 #include "arena/jobs.h"
 #include "arena/referee.h"
 #include "arena/saved/folder.h"
+#include "arena/saved/result.h"
 #include "base/clock.h"
 #include <inttypes.h>
 
@@ -132,6 +133,22 @@ ff_error *ff_match_require_result(const ff_match *match, const ff_standings *sta
                    "allowed; mend it, or count faults as losses with --max-faults 100; %s",
                    match->players[standings->faulty_player].name, ff_standing_failures(standing),
                    games, match->max_faults, resuming);
+}
+
+static void report_games(void *progress, const ff_standings *standings) {
+    ff_progress_report(progress, "games", 2 * (double)standings->pairs,
+                       2 * (double)standings->scheduled);
+}
+
+ff_error *ff_match_play_for_json(const ff_match *match, const ff_progress *progress,
+                                 json_t **result) {
+    const ff_match_watcher watcher = {.update = report_games, .context = (void *)progress};
+    ff_standings *standings = NULL;
+    FF_TRY(ff_match_run(match, progress, &watcher, &standings));
+    *result = ff_match_result_json(match, standings);
+    ff_error *error = ff_match_require_result(match, standings);
+    ff_standings_free(standings);
+    return error;
 }
 
 void ff_match_plan_pairs(ff_match *match, int64_t asked, bool repeat, const ff_progress *progress) {

@@ -6,6 +6,7 @@
 #include "arena/stats/sprt.h"
 #include "base/progress.h"
 #include "datasets/openings.h"
+#include <jansson.h>
 
 enum { FF_MAX_PLAYERS = 64, FF_MAX_PAIRS = 10000000, FF_DEFAULT_PAIRS = 500 };
 
@@ -39,5 +40,8 @@ void ff_match_plan_pairs(ff_match *match, int64_t asked, bool repeat, const ff_p
  * pairs counted so far. `watcher` may be NULL. Free `*out` with ff_standings_free. */
 FF_CHECKED ff_error *ff_match_run(const ff_match *match, const ff_progress *progress,
                                   const ff_match_watcher *watcher, ff_standings **out);
+/* Plays a match that is part of a larger job. `*result` gets its JSON, even if it was stopped. */
+FF_CHECKED ff_error *ff_match_play_for_json(const ff_match *match, const ff_progress *progress,
+                                            json_t **result);
 /* An error that says why the match has no result to rely on, if it has none. */
 FF_CHECKED ff_error *ff_match_require_result(const ff_match *match, const ff_standings *standings);

@@ -4,8 +4,28 @@
 #include "report/page.h"
 #include <math.h>
 
-enum { SQUARE_SAMPLES = 32, EDGE_SAMPLES = 8, EDGE_EMPTIES = 30, LISTED_EDGES = 6, CELL = 30 };
-enum { EDGE = 0xff, EDGE_CORNERS = 0x81 };
+enum { SQUARE_SAMPLES = 32, EDGE_SAMPLES = 8, EDGE_EMPTIES = 30, LISTED_EDGES = 6 };
+enum { FIRST_PICTURE_EMPTIES = 44, EMPTIES_BETWEEN_PICTURES = 12 };
+enum { SIDE = 8, EDGE = 0xff, EDGE_CORNERS = 0x81, LEFT_RIGHT_MIRROR = 1 };
+/* In pixels. */
+enum {
+    CELL = 30,
+    DISC_RADIUS = 12,
+    MARK_RADIUS = 7,
+    TEXT_DROP = 3,
+    EDGE_WIDTH = 295,
+    EDGE_PITCH = 37
+};
+/* A square's colour: its hue in degrees, and its lightness in percent, which falls with its value.
+ */
+enum {
+    BAD_HUE = 12,
+    GOOD_HUE = 155,
+    MOST_LIGHTNESS = 97,
+    LIGHTNESS_RANGE = 50,
+    DARKEST_DISCS = 24
+};
+#define ROUNDS_TO_ZERO 0.05 /* a smaller value would be shown as -0.0 */
 
 static ff_board sample(int number, int empties) {
     ff_random random = ff_random_stream((uint64_t)empties, (uint64_t)number);
@@ -25,35 +45,40 @@ static double score_with(const ff_weights *weights, ff_board board, uint64_t squ
     return (double)ff_evaluate(weights, board) / FF_DISC;
 }
 
-static void measure_squares(const ff_weights *weights, int empties, double values[64]) {
+static void measure_squares(const ff_weights *weights, int empties, double values[FF_SQUARES]) {
     for (int number = 0; number < SQUARE_SAMPLES; number++) {
         const ff_board board = sample(number, empties);
-        for (int square = 0; square < 64; square++) {
+        for (int square = 0; square < FF_SQUARES; square++) {
             const uint64_t disc = (uint64_t)1 << square;
-            values[square] += (score_with(weights, board, disc, (ff_board){disc, 0}) -
-                               score_with(weights, board, disc, (ff_board){0, disc})) /
+            values[square] += (score_with(weights, board, disc, (ff_board){.mover = disc}) -
+                               score_with(weights, board, disc, (ff_board){.opponent = disc})) /
                               SQUARE_SAMPLES;
         }
     }
 }
 
+static int centre_of(int corner) {
+    return corner + CELL / 2;
+}
+
 static void draw_square(FILE *page, int square, double value) {
-    const int x = square % 8 * CELL, y = square / 8 * CELL;
-    const double strength = sqrt(fmin(1, fabs(value) / 24));
+    const int x = square % SIDE * CELL, y = square / SIDE * CELL;
+    const double strength = sqrt(fmin(1, fabs(value) / DARKEST_DISCS));
     fprintf(page,
             "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"3\" "
             "fill=\"hsl(%d,55%%,%.0f%%)\"/>"
             "<text class=\"value\" x=\"%d\" y=\"%d\">%.1f</text>",
-            x, y, CELL - 1, CELL - 1, value < 0 ? 12 : 155, 97 - 50 * strength, x + CELL / 2,
-            y + CELL / 2 + 3, fabs(value) < 0.05 ? 0 : value);
+            x, y, CELL - 1, CELL - 1, value < 0 ? BAD_HUE : GOOD_HUE,
+            MOST_LIGHTNESS - LIGHTNESS_RANGE * strength, centre_of(x), centre_of(y) + TEXT_DROP,
+            fabs(value) < ROUNDS_TO_ZERO ? 0 : value);
 }
 
 static void draw_squares(FILE *page, const ff_weights *weights, int empties) {
-    double values[64] = {0};
+    double values[FF_SQUARES] = {0};
     measure_squares(weights, empties, values);
     fprintf(page, "<figure><figcaption>%d empties</figcaption><svg viewBox=\"0 0 %d %d\">", empties,
-            8 * CELL, 8 * CELL);
-    for (int square = 0; square < 64; square++) {
+            SIDE * CELL, SIDE * CELL);
+    for (int square = 0; square < FF_SQUARES; square++) {
         double mean = 0;
         for (int symmetry = 0; symmetry < FF_SYMMETRIES; symmetry++)
             mean += values[ff_transform_square(square, symmetry)] / FF_SYMMETRIES;
@@ -94,30 +119,54 @@ static double edge_score(const ff_weights *weights, const ff_board *samples, ff_
 
 static void rank_edges(const ff_weights *weights, edge_list *lists, size_t count) {
     ff_board samples[EDGE_SAMPLES];
-    for (int i = 0; i < EDGE_SAMPLES; i++) /* each with its mirror image, and from either side */
-        samples[i] = i % 2   ? ff_board_transform(samples[i - 1], 1)
-                     : i % 4 ? ff_board_pass(samples[i - 2])
-                             : sample(i, EDGE_EMPTIES);
-    const double empty = edge_score(weights, samples, (ff_board){0, 0});
-    for (uint64_t both = 1; both < 1 << 16; both++) {
-        const ff_board discs = {both >> 8, both & EDGE};
+    for (int i = 0; i < EDGE_SAMPLES; i += 4) { /* each with its mirror image, from either side */
+        samples[i] = sample(i, EDGE_EMPTIES);
+        samples[i + 1] = ff_board_transform(samples[i], LEFT_RIGHT_MIRROR);
+        samples[i + 2] = ff_board_pass(samples[i]);
+        samples[i + 3] = ff_board_pass(samples[i + 1]);
+    }
+    const double empty = edge_score(weights, samples, (ff_board){0});
+    for (uint64_t both = 1; both < 1 << 2 * SIDE; both++) {
+        const ff_board discs = {.mover = both >> SIDE, .opponent = both & EDGE};
         if (discs.mover & discs.opponent) continue;
-        const ff_board mirror = ff_board_transform(discs, 1);
-        if ((mirror.mover << 8 | mirror.opponent) < both) continue;
-        const edge candidate = {discs, edge_score(weights, samples, discs) - empty};
+        const ff_board mirror = ff_board_transform(discs, LEFT_RIGHT_MIRROR);
+        if ((mirror.mover << SIDE | mirror.opponent) < both) continue;
+        const edge candidate = {.discs = discs,
+                                .value = edge_score(weights, samples, discs) - empty};
         for (size_t i = 0; i < count; i++) offer(&lists[i], candidate);
     }
 }
 
-static void draw_edge(FILE *page, const edge *shown, int y) {
-    for (int square = 0; square < 8; square++) {
-        fprintf(page, "<rect x=\"%d\" y=\"%d\" width=\"23\" height=\"23\" fill=\"#2f8f63\"/>",
-                24 * square, y);
-        if ((shown->discs.mover | shown->discs.opponent) >> square & 1)
-            fprintf(page, "<circle cx=\"%d.5\" cy=\"%d.5\" r=\"9\" fill=\"%s\"/>", 24 * square + 11,
-                    y + 11, shown->discs.mover >> square & 1 ? "#111" : "#fafafa");
+/* The first `rows` of a board whose mover is Black, from the height `top` down. */
+static void draw_rows(FILE *page, ff_board board, int rows, int top) {
+    for (int square = 0; square < rows * SIDE; square++) {
+        const int x = square % SIDE * CELL, y = top + square / SIDE * CELL;
+        fprintf(page, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" fill=\"#2f8f63\"/>", x, y,
+                CELL - 1, CELL - 1);
+        if ((board.mover | board.opponent) >> square & 1)
+            fprintf(page, "<circle cx=\"%d\" cy=\"%d\" r=\"%d\" fill=\"%s\"/>", centre_of(x),
+                    centre_of(y), DISC_RADIUS, board.mover >> square & 1 ? "#111" : "#fafafa");
     }
-    fprintf(page, "<text class=\"edge\" x=\"236\" y=\"%d\">%+.1f</text>", y + 16, shown->value);
+}
+
+static void draw_mark(FILE *page, int square, const char *colour) {
+    fprintf(page,
+            "<circle cx=\"%d\" cy=\"%d\" r=\"%d\" fill=\"%s\" stroke=\"#fff\" stroke-width=\"2\"/>",
+            centre_of(square % SIDE * CELL), centre_of(square / SIDE * CELL), MARK_RADIUS, colour);
+}
+
+void ff_draw_position(FILE *page, const ff_game *game, int played, int best) {
+    fprintf(page, "<svg viewBox=\"0 0 %d %d\">", SIDE * CELL, SIDE * CELL);
+    draw_rows(page, game->colour == FF_BLACK ? game->board : ff_board_pass(game->board), SIDE, 0);
+    draw_mark(page, played, "#e0304f");
+    draw_mark(page, best, "#2f6fe0");
+    fputs("</svg>", page);
+}
+
+static void draw_edge(FILE *page, const edge *shown, int top) {
+    draw_rows(page, shown->discs, 1, top);
+    fprintf(page, "<text class=\"edge\" x=\"%d\" y=\"%d\">%+.1f</text>", EDGE_WIDTH,
+            centre_of(top) + TEXT_DROP, shown->value);
 }
 
 static void draw_edges(FILE *page, const ff_weights *weights) {
@@ -127,9 +176,9 @@ static void draw_edges(FILE *page, const ff_weights *weights) {
                          {.caption = "Worst, a corner taken", .sign = -1}};
     rank_edges(weights, lists, FF_COUNT(lists));
     for (const edge_list *list = lists; list < lists + FF_COUNT(lists); list++) {
-        fprintf(page, "<figure><figcaption>%s</figcaption><svg viewBox=\"0 0 240 %d\">",
-                list->caption, CELL * LISTED_EDGES);
-        for (int i = 0; i < list->count; i++) draw_edge(page, &list->edges[i], CELL * i);
+        fprintf(page, "<figure><figcaption>%s</figcaption><svg viewBox=\"0 0 %d %d\">",
+                list->caption, EDGE_WIDTH, EDGE_PITCH * LISTED_EDGES);
+        for (int i = 0; i < list->count; i++) draw_edge(page, &list->edges[i], EDGE_PITCH * i);
         fputs("</svg></figure>\n", page);
     }
 }
@@ -139,7 +188,8 @@ void ff_draw_boards(FILE *page, const ff_weights *weights) {
                       "Discs gained when a square holds the mover's disc and not the opponent's, "
                       "averaged over random positions.");
     fputs("<div class=\"pictures\">", page);
-    for (int empties = 44; empties > 0; empties -= 12) draw_squares(page, weights, empties);
+    for (int empties = FIRST_PICTURE_EMPTIES; empties > 0; empties -= EMPTIES_BETWEEN_PICTURES)
+        draw_squares(page, weights, empties);
     fputs("</div>", page);
     ff_page_card_end(page);
     ff_page_wide_card(page, "Best and worst edges",

@@ -1,8 +1,16 @@
 #include "report/chart.h"
+#include "base/memory.h"
 #include <math.h>
 
+/* In pixels: the picture, and the edges of the plot within it. */
 enum { WIDTH = 520, HEIGHT = 250, LEFT = 46, RIGHT = 506, TOP = 10, BOTTOM = 212 };
-enum { MOST_DOTS = 40, MOST_TICKS = 12 };
+/* In pixels, from an axis to the text of its ticks. */
+enum { Y_LABEL_GAP = 7, X_LABEL_DROP = 17, TEXT_HALF_HEIGHT = 4 };
+enum { MOST_DOTS = 40, WANTED_STEPS = 6, MOST_TICKS = 12, LABEL_SIZE = 80 };
+#define MOST_PLOTTED 1e30 /* sums and differences of such values are still finite */
+#define LEAST_ON_LOG_AXIS 1e-6
+#define LEAST_RELATIVE_SPAN 1e-6 /* of an axis; a narrower one has no ticks that differ */
+#define LEAST_MAGNITUDE 1e-3
 
 /* Maps the values low .. high, or their logarithms, to the pixels from .. to. */
 typedef struct {
@@ -11,7 +19,7 @@ typedef struct {
 } axis;
 
 static bool is_plottable(double value) {
-    return fabs(value) < 1e30; /* and so are sums and differences of such values */
+    return fabs(value) < MOST_PLOTTED;
 }
 
 void ff_series_add(ff_series *series, ff_point point) {
@@ -22,7 +30,7 @@ void ff_series_add(ff_series *series, ff_point point) {
 }
 
 static double scaled(const axis *a, double value) {
-    return a->logarithmic ? log10(fmax(value, 1e-6)) : value;
+    return a->logarithmic ? log10(fmax(value, LEAST_ON_LOG_AXIS)) : value;
 }
 
 static void include(axis *a, double value) {
@@ -30,11 +38,20 @@ static void include(axis *a, double value) {
     a->high = fmax(a->high, scaled(a, value));
 }
 
+/* The least of 1, 2 and 5 times a power of ten that is not below `rough`. */
+static double round_step(double rough) {
+    static const int multiples[] = {1, 2, 5};
+    const double power = pow(10, floor(log10(rough)));
+    for (size_t i = 0; i < FF_COUNT(multiples); i++)
+        if (rough <= multiples[i] * power) return multiples[i] * power;
+    return 10 * power;
+}
+
 /* Chooses a round step, and widens the axis to multiples of it. */
 static void round_off(axis *a) {
-    if (a->high - a->low <= 1e-6 * fmax(1e-3, fabs(a->high))) a->high += fmax(1, fabs(a->high));
-    const double rough = (a->high - a->low) / 6, power = pow(10, floor(log10(rough)));
-    a->step = power * (rough > 5 * power ? 10 : rough > 2 * power ? 5 : rough > power ? 2 : 1);
+    if (a->high - a->low <= LEAST_RELATIVE_SPAN * fmax(LEAST_MAGNITUDE, fabs(a->high)))
+        a->high += fmax(1, fabs(a->high));
+    a->step = round_step((a->high - a->low) / WANTED_STEPS);
     if (a->logarithmic) a->step = ceil(a->step);
     a->low = floor(a->low / a->step) * a->step;
     a->high = ceil(a->high / a->step) * a->step;
@@ -57,17 +74,18 @@ static void draw_axes(FILE *page, const axis *x, const axis *y, const char *x_la
         fprintf(page,
                 "<path class=\"grid\" d=\"M%d %.1fH%d\"/>"
                 "<text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%s</text>",
-                LEFT, at, RIGHT, LEFT - 7, at + 4, ff_figure_count(tick(y, i)).text);
+                LEFT, at, RIGHT, LEFT - Y_LABEL_GAP, at + TEXT_HALF_HEIGHT,
+                ff_figure_count(tick(y, i)).text);
     }
     for (int i = 0; !isnan(tick(x, i)); i++) {
         const double at = pixel(x, tick(x, i));
         fprintf(page,
                 "<path class=\"grid\" d=\"M%.1f %dv4\"/>"
                 "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%s</text>",
-                at, BOTTOM, at, BOTTOM + 17, ff_figure_count(tick(x, i)).text);
+                at, BOTTOM, at, BOTTOM + X_LABEL_DROP, ff_figure_count(tick(x, i)).text);
     }
     fprintf(page, "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">", (LEFT + RIGHT) / 2,
-            HEIGHT - 4);
+            HEIGHT - TEXT_HALF_HEIGHT);
     ff_page_text(page, x_label);
     fputs("</text>\n", page);
 }
@@ -94,8 +112,8 @@ static void draw_series(FILE *page, const axis *x, const axis *y, const ff_serie
     for (const ff_point *point = series->points; point < end; point++)
         fprintf(page, "%.1f,%.1f ", pixel(x, point->x), pixel(y, point->y));
     fputs("\"/>", page);
-    for (const ff_point *point = series->count > MOST_DOTS ? end - 1 : series->points; point < end;
-         point++)
+    const ff_point *first_dot = series->count > MOST_DOTS ? end - 1 : series->points;
+    for (const ff_point *point = first_dot; point < end; point++)
         fprintf(page,
                 "<circle class=\"dot\" cx=\"%.1f\" cy=\"%.1f\" r=\"2.6\"><title>%s at %s</title>"
                 "</circle>",
@@ -123,8 +141,12 @@ static void draw_plot(FILE *page, const ff_chart *chart, axis x, axis y, const f
 }
 
 void ff_chart_lines(FILE *page, const ff_chart *chart, const ff_series *series, int count) {
-    axis x = {INFINITY, -INFINITY, 0, LEFT, RIGHT, chart->logarithmic};
-    axis y = {INFINITY, -INFINITY, 0, BOTTOM, TOP, false};
+    axis x = {.low = INFINITY,
+              .high = -INFINITY,
+              .from = LEFT,
+              .to = RIGHT,
+              .logarithmic = chart->logarithmic};
+    axis y = {.low = INFINITY, .high = -INFINITY, .from = BOTTOM, .to = TOP};
     for (const ff_series *line = series; line < series + count; line++)
         for (int i = 0; i < line->count; i++) {
             include(&x, line->points[i].x);
@@ -152,7 +174,7 @@ void ff_chart_shares(FILE *page, const ff_share *shares, int count) {
                 percent(shares[i].amount, total));
     fputs("</div><p class=\"note\">", page);
     for (int i = 0; i < count; i++) {
-        char label[80];
+        char label[LABEL_SIZE];
         snprintf(label, sizeof label, "%s %.0f%%", shares[i].name,
                  percent(shares[i].amount, total));
         ff_page_key(page, shares[i].colour, label);

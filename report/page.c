@@ -1,8 +1,11 @@
 #include "report/page.h"
+#include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/stat.h>
+
+enum { TILE_TEXT_SIZE = 128, MINUTE = 60, HOUR = 3600 };
 
 static const char opening[] = "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
                               "<meta name=\"generator\" content=\"flipforge\">\n";
@@ -42,16 +45,17 @@ static const char style[] =
     "th{font-weight:500;overflow-wrap:normal}.figures td+td,.figure{white-space:nowrap}"
     "tr:last-child td,tr:last-child th{border:0}\n"
     ".pictures{display:grid;gap:18px;grid-template-columns:repeat(auto-fit,minmax(220px,1fr))}\n"
+    ".positions{grid-template-columns:repeat(auto-fill,minmax(220px,1fr))}\n"
     "figure{margin:0}figcaption{margin-bottom:6px}\n"
     "svg .value{fill:#16201b;font-size:10px;text-anchor:middle}svg .edge{fill:var(--ink);"
-    "font-size:13px;text-anchor:end}\n";
+    "font-size:16px;text-anchor:end}\n";
 
 void ff_page_text(FILE *page, const char *text) {
     for (const unsigned char *c = (const unsigned char *)text; c && *c; c++) {
         if (*c == '<' || *c == '>' || *c == '&' || *c == '"' || *c == '\'')
             fprintf(page, "&#%d;", *c);
         else
-            fputc(*c < ' ' || *c == 0x7f ? ' ' : *c, page);
+            fputc(iscntrl(*c) ? ' ' : *c, page);
     }
 }
 
@@ -116,7 +120,7 @@ void ff_page_key(FILE *page, int colour, const char *name) {
 }
 
 void ff_page_tile(FILE *page, const char *label, const char *format, ...) {
-    char value[128];
+    char value[TILE_TEXT_SIZE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(value, sizeof value, format, arguments);
@@ -134,13 +138,14 @@ ff_figure ff_figure_of(const char *format, double value) {
 }
 
 ff_figure ff_figure_count(double value) {
+    /* Each unit begins where three digits of the one below would round to 1000. */
     if (fabs(value) >= 999.5e6) return ff_figure_of("%.4gG", round(value / 1e7) / 100);
     if (fabs(value) >= 999.5e3) return ff_figure_of("%.3gM", value / 1e6);
     return fabs(value) >= 1e4 ? ff_figure_of("%.3gk", value / 1e3) : ff_figure_of("%.4g", value);
 }
 
 ff_figure ff_figure_duration(double seconds) {
-    if (seconds >= 2 * 3600) return ff_figure_of("%.1f h", seconds / 3600);
-    return seconds >= 120 ? ff_figure_of("%.1f min", seconds / 60)
-                          : ff_figure_of("%.3g s", seconds);
+    if (seconds >= 2 * HOUR) return ff_figure_of("%.1f h", seconds / HOUR);
+    return seconds >= 2 * MINUTE ? ff_figure_of("%.1f min", seconds / MINUTE)
+                                 : ff_figure_of("%.3g s", seconds);
 }

@@ -3,7 +3,18 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-enum { FF_PAGE_COLOURS = 8 }; /* the classes c0, c1, ... each set the CSS variable --c */
+/* The classes c0, c1, ... each set the CSS variable --c. */
+enum {
+    FF_GREEN,
+    FF_BLUE,
+    FF_ORANGE,
+    FF_RED,
+    FF_VIOLET,
+    FF_GREY,
+    FF_CYAN,
+    FF_BROWN,
+    FF_PAGE_COLOURS
+};
 
 /* Writes `text` so that it stays text, in an element or a quoted attribute. NULL writes nothing. */
 void ff_page_text(FILE *page, const char *text);

@@ -1,20 +1,23 @@
 #include "report/report.h"
+#include "arena/review/review.h"
+#include "arena/saved/state.h"
 #include "exchange/weights_file.h"
 #include "report/boards.h"
-#include "report/match.h"
+#include "report/results.h"
 #include "report/runs.h"
 #include <stdlib.h>
 
-enum { MAX_MATCHES = 16, MAX_JSON_BYTES = 16 << 20 };
+enum { MAX_RESULTS = 32, MAX_JSON_BYTES = 16 << 20 };
 
 typedef struct {
     const char *title;
-    int run_count, match_count;
+    bool has_several_sources;
+    int run_count, result_count;
     ff_reported_run runs[FF_MAX_REPORT_RUNS];
     struct {
-        const char *name;
-        json_t *result;
-    } matches[MAX_MATCHES];
+        const char *name; /* NULL for the review of the match before it */
+        json_t *json;
+    } results[MAX_RESULTS];
     const ff_weights *pictured; /* may be NULL */
     bool open_best;             /* take the pictures from each run's best weights instead */
 } contents;
@@ -24,7 +27,7 @@ static void release(contents *all) {
         ff_journal_close(&all->runs[i].journal);
         json_decref(all->runs[i].settings);
     }
-    for (int i = 0; i < all->match_count; i++) json_decref(all->matches[i].result);
+    for (int i = 0; i < all->result_count; i++) json_decref(all->results[i].json);
 }
 
 static bool holds(const char *folder, const char *name, char path[FF_PATH_MAX]) {
@@ -58,25 +61,29 @@ static ff_error *add_run(contents *all, const char *folder) {
     return NULL;
 }
 
-static ff_error *add_match(contents *all, const char *name, const char *path) {
-    if (all->match_count == MAX_MATCHES)
-        return FF_USAGE("a report shows at most %d matches", MAX_MATCHES);
+static ff_error *add_result(contents *all, const char *name, const char *path) {
+    if (all->result_count == MAX_RESULTS)
+        return FF_USAGE("a report shows at most %d results", MAX_RESULTS);
     json_t *result = NULL;
     FF_TRY(read_json(path, &result));
-    all->matches[all->match_count].name = name;
-    all->matches[all->match_count++].result = result;
-    ff_error *error = ff_check_match_result(result);
+    all->results[all->result_count].name = name;
+    all->results[all->result_count++].json = result;
+    ff_error *error = ff_check_result(result);
     return error ? FF_WRAP(error, "cannot draw '%s'", path) : NULL;
 }
 
 static ff_error *add_source(contents *all, const char *source) {
     char path[FF_PATH_MAX];
-    if (!ff_path_is_folder(source)) return add_match(all, source, source);
+    if (!ff_path_is_folder(source)) return add_result(all, source, source);
     if (holds(source, "metrics.jsonl", path) || holds(source, "run.json", path))
         return add_run(all, source);
-    if (holds(source, "result.json", path)) return add_match(all, source, path);
-    return FF_FAIL("'%s' holds neither a run nor a match; name a folder of learn or of match --out",
-                   source);
+    const int before = all->result_count;
+    if (holds(source, FF_RESULT_FILE, path)) FF_TRY(add_result(all, source, path));
+    if (holds(source, FF_REVIEW_FILE, path)) FF_TRY(add_result(all, NULL, path));
+    if (all->result_count > before) return NULL;
+    return FF_FAIL(
+        "'%s' holds neither a run nor a match; name a folder of learn, match, tune or sweep",
+        source);
 }
 
 static ff_error *draw_pictures(FILE *page, const contents *all, int run) {
@@ -99,10 +106,10 @@ static ff_error *draw(FILE *page, const contents *all) {
     if (all->run_count) ff_draw_runs(page, all->runs, all->run_count);
     for (int run = 0; run < all->run_count; run++) FF_TRY(draw_pictures(page, all, run));
     if (all->run_count) ff_draw_settings(page, all->runs, all->run_count);
-    for (int i = 0; i < all->match_count; i++) {
-        if (all->run_count + all->match_count > 1)
-            ff_page_element(page, "h2", all->matches[i].name);
-        ff_draw_match(page, all->matches[i].result);
+    for (int i = 0; i < all->result_count; i++) {
+        if (all->has_several_sources && all->results[i].name)
+            ff_page_element(page, "h2", all->results[i].name);
+        ff_draw_result(page, all->results[i].json);
     }
     ff_page_end(page);
     return NULL;
@@ -130,10 +137,18 @@ ff_error *ff_report_write(const char *folder, const ff_weights *weights) {
 ff_error *ff_report_compose(const char *const *sources, int count, const char *path) {
     if (ff_page_would_replace_other(path))
         return FF_FAIL("'%s' exists and is not a report; name another file", path);
-    contents all = {.title = count == 1 ? sources[0] : "Comparison", .open_best = true};
+    contents all = {.title = count == 1 ? sources[0] : "Comparison",
+                    .has_several_sources = count > 1,
+                    .open_best = true};
     ff_error *error = NULL;
     for (int i = 0; i < count && !error; i++) error = add_source(&all, sources[i]);
     if (!error) error = write_page(&all, path);
     release(&all);
     return error;
+}
+
+ff_error *ff_report_refresh(const char *folder) {
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_path_join(path, folder, "report.html"));
+    return ff_report_compose(&folder, 1, path);
 }

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
 
-from benchmarks import curve, pipeline, speed, strength, zebra
+from benchmarks import curve, pipeline, speed, strength, tuning, zebra
 from benchmarks.context import Context, Failure, Missing
 from benchmarks.figures import Figure
 
@@ -19,7 +19,7 @@ SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
     "time": strength.equal_time, "probcut": strength.probcut, "zebra": zebra.zebra,
     "ntest": strength.ntest, "perft": speed.perft, "solve": speed.solve,
     "selfplay": pipeline.selfplay, "overhead": pipeline.overhead, "import": pipeline.importing,
-    "training": pipeline.training, "curve": curve.curve,
+    "training": pipeline.training, "curve": curve.curve, "tuning": tuning.tuning,
 }
 
 
@@ -89,6 +89,7 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("ntest-depth", count, 10, "D", "depth of Ntest"),
         ("ntest-limits", str, None, "TEXT",
          "ours against Ntest, such as clock=0.5; otherwise short matches find a time a move"),
+        ("tune-pairs", count, 4000, "N", "pairs of games to tune by"),
         ("perft-depth", count, 12, "D", "depth of perft"),
         ("ffo", problems, "40-49", "A-B", "the problems to solve"),
         ("selfplay-seconds", amount, 2, "S", "length of a measurement of self-play"),

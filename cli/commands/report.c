@@ -6,10 +6,13 @@
 
 ff_error *ff_cli_report(int argc, const char **argv) {
     static const ff_usage usage = {
-        "report DIR...",
-        "Draws runs and matches as one web page that works offline, and prints its path.\n"
-        "Each DIR is a run folder, or a match's folder or JSON result. Runs are overlaid.",
-        "flipforge report runs/first runs/second --out compare.html", 1, INT_MAX};
+        .usage = "report DIR...",
+        .about = "Draws runs and results as one web page that works offline, and prints its path.\n"
+                 "Each DIR is the folder of a run, match, tuning or sweep, or a JSON result.\n"
+                 "Runs are overlaid.",
+        .example = "flipforge report runs/first runs/second --out compare.html",
+        .min_arguments = 1,
+        .max_arguments = INT_MAX};
     const char *out = NULL;
     const ff_option options[] = {
         {.name = "out",

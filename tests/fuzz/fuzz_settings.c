@@ -5,7 +5,7 @@
 #include "fuzz.h"
 #include "learn/config.h"
 #include "learn/manifest.h"
-#include "report/match.h"
+#include "report/results.h"
 #include "report/runs.h"
 #include <stdlib.h>
 #include <string.h>
@@ -45,8 +45,8 @@ static bool read_metrics(const char *path) {
 }
 
 static bool draw_result(json_t *result) {
-    const bool sound = result && succeeds(ff_check_match_result(result));
-    if (sound) ff_draw_match(nowhere(), result);
+    const bool sound = result && succeeds(ff_check_result(result));
+    if (sound) ff_draw_result(nowhere(), result);
     json_decref(result);
     return sound;
 }
