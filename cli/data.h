@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "datasets/stream.h"
 #include <jansson.h>
+#include <limits.h>
 
 typedef struct {
     const char *command, *out, *empties;
@@ -10,6 +11,8 @@ typedef struct {
     bool json, uncompressed, plain_boards, exact_only;
     int threads;
     uint64_t seed, weights_hash;
+    void (*on_file)(void *context, const ff_file_report *file); /* may be NULL */
+    void *context;
     ff_stream stream; /* open once ff_data_begin has succeeded */
     json_t *settings; /* stored in the shards written; a command adds its own */
 } ff_data_job;
@@ -29,10 +32,11 @@ typedef ff_error *ff_data_command(ff_data_job *job, int argc, const char **argv)
 ff_data_command ff_data_info, ff_data_check, ff_data_import, ff_data_export, ff_data_relabel,
     ff_data_filter, ff_data_dedupe, ff_data_sample, ff_data_merge;
 
-#define FF_DATA_ANY_NUMBER 1, (1 << 30)
+#define FF_DATA_ANY_NUMBER .min_arguments = 1, .max_arguments = INT_MAX
 #define FF_DATA_MEMORY ((uint64_t)1 << 30)
 #define FF_DATA_MEMORY_OPTION(target)                                                              \
     {                                                                                              \
         .name = "memory", .type = FF_BYTES, .value = (target), .argument = "SIZE",                 \
-        .help = "memory for finding duplicates (default: 1G)", .low = 0x1p20, .high = 0x1p44       \
+        .help = "memory for finding duplicates (default: 1G)", .low = FF_MEGABYTE,                 \
+        .high = 16 * FF_TERABYTE                                                                   \
     }

@@ -5,29 +5,32 @@
 
 ff_error *ff_data_import(ff_data_job *job, int argc, const char **argv) {
     const ff_usage usage = {
-        "data import DATA... --out DIR",
-        "Makes shards of game records. Each position is labelled with the score that the\n"
-        "record gives it or else with the game's result.",
-        "flipforge data import WTH_2001.wtb games.ggf.gz --out data/games", FF_DATA_ANY_NUMBER};
+        .usage = "data import DATA... --out DIR",
+        .about = "Makes shards of game records. Each position is labelled with the score that the\n"
+                 "record gives it or else with the game's result.",
+        .example = "flipforge data import WTH_2001.wtb games.ggf.gz --out data/games",
+        FF_DATA_ANY_NUMBER};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_STORES));
     job->plain_boards = true; /* compressing them would take longer than all the rest */
     return ff_data_store(job);
 }
 
 ff_error *ff_data_merge(ff_data_job *job, int argc, const char **argv) {
-    const ff_usage usage = {"data merge DATA... --out DIR",
-                            "Joins datasets in the order given, and numbers their games anew.",
-                            "flipforge data merge data/a data/b --out data/both",
+    const ff_usage usage = {.usage = "data merge DATA... --out DIR",
+                            .about =
+                                "Joins datasets in the order given, and numbers their games anew.",
+                            .example = "flipforge data merge data/a data/b --out data/both",
                             FF_DATA_ANY_NUMBER};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_STORES));
     return ff_data_store(job);
 }
 
 ff_error *ff_data_filter(ff_data_job *job, int argc, const char **argv) {
-    const ff_usage usage = {"data filter DATA... --out DIR [--empties A-B] [--exact-only]",
-                            "Keeps the positions with given empties, or with exact labels.",
-                            "flipforge data filter data/games --empties 20-30 --out data/middle",
-                            FF_DATA_ANY_NUMBER};
+    const ff_usage usage = {
+        .usage = "data filter DATA... --out DIR [--empties A-B] [--exact-only]",
+        .about = "Keeps the positions with given empties, or with exact labels.",
+        .example = "flipforge data filter data/games --empties 20-30 --out data/middle",
+        FF_DATA_ANY_NUMBER};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_STORES));
     if (!job->empties && !job->exact_only) return FF_USAGE("give --empties or --exact-only");
     return ff_data_store(job);
@@ -43,9 +46,10 @@ static ff_error *store_distinct(ff_data_job *job, ff_duplicates *duplicates) {
 }
 
 ff_error *ff_data_dedupe(ff_data_job *job, int argc, const char **argv) {
-    const ff_usage usage = {"data dedupe DATA... --out DIR",
-                            "Keeps the first row of each position, under the 8 symmetries.",
-                            "flipforge data dedupe data/games --out data/distinct",
+    const ff_usage usage = {.usage = "data dedupe DATA... --out DIR",
+                            .about =
+                                "Keeps the first row of each position, under the 8 symmetries.",
+                            .example = "flipforge data dedupe data/games --out data/distinct",
                             FF_DATA_ANY_NUMBER};
     uint64_t memory = FF_DATA_MEMORY;
     const ff_option options[] = {FF_DATA_MEMORY_OPTION(&memory), {0}};
@@ -58,10 +62,11 @@ ff_error *ff_data_dedupe(ff_data_job *job, int argc, const char **argv) {
 }
 
 ff_error *ff_data_sample(ff_data_job *job, int argc, const char **argv) {
-    const ff_usage usage = {"data sample DATA... --out DIR --positions N | --games N",
-                            "Keeps a random choice of positions or of whole games, in order.",
-                            "flipforge data sample data/games --games 1000 --out data/few",
-                            FF_DATA_ANY_NUMBER};
+    const ff_usage usage = {
+        .usage = "data sample DATA... --out DIR --positions N | --games N",
+        .about = "Keeps a random choice of positions or of whole games, in order.",
+        .example = "flipforge data sample data/games --games 1000 --out data/few",
+        FF_DATA_ANY_NUMBER};
     uint64_t positions = 0, games = 0;
     const ff_option options[] = {{.name = "positions",
                                   .type = FF_U64,

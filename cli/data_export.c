@@ -16,10 +16,11 @@ static ff_error *write_file(ff_data_job *job, const ff_text_format *format, ff_w
 }
 
 ff_error *ff_data_export(ff_data_job *job, int argc, const char **argv) {
-    const ff_usage usage = {"data export DATA... --to FORMAT [--out FILE]",
-                            "Writes positions (csv, obf, board-score) or games (transcript, ggf).",
-                            "flipforge data export data/games --to csv --out games.csv",
-                            FF_DATA_ANY_NUMBER};
+    const ff_usage usage = {
+        .usage = "data export DATA... --to FORMAT [--out FILE]",
+        .about = "Writes positions (csv, obf, board-score) or games (transcript, ggf).",
+        .example = "flipforge data export data/games --to csv --out games.csv",
+        FF_DATA_ANY_NUMBER};
     const char *name = NULL;
     const ff_option options[] = {{.name = "to",
                                   .type = FF_TEXT,

@@ -1,5 +1,7 @@
 /* The commands that only read: info and check. */
+#include "base/json/json.h"
 #include "cli/data.h"
+#include "cli/data_files.h"
 #include "cli/output.h"
 #include "datasets/summary.h"
 #include <inttypes.h>
@@ -7,11 +9,11 @@
 enum { MAX_DAMAGED = 100000 };
 
 static int first_empties(int phase) {
-    return phase ? 10 * phase + 1 : 0;
+    return phase ? FF_SUMMARY_PHASE_EMPTIES * phase + 1 : 0;
 }
 
 static int last_empties(int phase) {
-    return phase + 1 < FF_SUMMARY_PHASES ? 10 * phase + 10 : 64;
+    return phase + 1 < FF_SUMMARY_PHASES ? FF_SUMMARY_PHASE_EMPTIES * (phase + 1) : FF_SQUARES;
 }
 
 static json_t *counts_json(const ff_label_counts *counts) {
@@ -24,7 +26,7 @@ static json_t *counts_json(const ff_label_counts *counts) {
                      (json_int_t)(counts->positions - counts->labelled), "labels", labels);
 }
 
-static json_t *summary_json(const ff_data_summary *summary, const char *hash) {
+static json_t *summary_json(const ff_data_summary *summary) {
     json_t *object = counts_json(&summary->all), *phases = json_array();
     for (int i = FF_SUMMARY_PHASES - 1; i >= 0; i--) {
         if (!summary->phases[i].positions) continue;
@@ -32,9 +34,10 @@ static json_t *summary_json(const ff_data_summary *summary, const char *hash) {
         json_object_update_new(phase, counts_json(&summary->phases[i]));
         json_array_append_new(phases, phase);
     }
-    json_object_update_new(
-        object, json_pack("{sI ss sI so}", "games", (json_int_t)summary->counted.games, "hash",
-                          hash, "duplicates", (json_int_t)summary->duplicates, "phases", phases));
+    json_object_update_new(object,
+                           json_pack("{sI so sI so}", "games", (json_int_t)summary->counted.games,
+                                     "hash", ff_hash_to_json(summary->hash), "duplicates",
+                                     (json_int_t)summary->duplicates, "phases", phases));
     return object;
 }
 
@@ -47,10 +50,10 @@ static void print_counts(const char *name, const ff_label_counts *counts) {
     putchar('\n');
 }
 
-static void print_summary(const ff_data_summary *summary, const char *hash) {
+static void print_summary(const ff_data_summary *summary) {
     printf("positions   %" PRIu64 "\ngames       %" PRIu64 "\nduplicates  %" PRIu64
-           " (under symmetry)\nhash        %s\n\n",
-           summary->counted.positions, summary->counted.games, summary->duplicates, hash);
+           " (under symmetry)\nhash        %016" PRIx64 "\n\n",
+           summary->counted.positions, summary->counted.games, summary->duplicates, summary->hash);
     puts("empties   positions       exact  unlabelled    mean deviation    min    max");
     for (int i = FF_SUMMARY_PHASES - 1; i >= 0; i--) {
         char name[32];
@@ -60,31 +63,53 @@ static void print_summary(const ff_data_summary *summary, const char *hash) {
     print_counts("all", &summary->all);
 }
 
-ff_error *ff_data_info(ff_data_job *job, int argc, const char **argv) {
-    const ff_usage usage = {"data info DATA...",
-                            "Counts positions, games and duplicates, shows the labels by phase,\n"
-                            "and prints a hash of the rows.",
-                            "flipforge data info data/games", FF_DATA_ANY_NUMBER};
-    uint64_t memory = FF_DATA_MEMORY;
-    const ff_option options[] = {FF_DATA_MEMORY_OPTION(&memory), {0}};
-    FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_READS));
+static ff_error *summarise(ff_data_job *job, uint64_t memory, const ff_file_reports *files) {
     ff_data_summary summary;
     FF_TRY(ff_data_summarise(&job->stream, memory, &summary));
-    char hash[17];
-    snprintf(hash, sizeof hash, "%016" PRIx64, summary.hash);
     ff_terminal_clear();
-    if (job->json)
-        ff_data_print_json(job, summary_json(&summary, hash));
-    else
-        print_summary(&summary, hash);
+    if (!job->json) {
+        ff_file_reports_print(files);
+        print_summary(&summary);
+        return NULL;
+    }
+    json_t *object = summary_json(&summary);
+    if (files->all) json_object_set_new(object, "files", ff_file_reports_json(files));
+    ff_data_print_json(job, object);
     return NULL;
 }
 
+ff_error *ff_data_info(ff_data_job *job, int argc, const char **argv) {
+    const ff_usage usage = {
+        .usage = "data info DATA...",
+        .about =
+            "Shows how the files were read, counts positions, games and duplicates, shows the\n"
+            "labels by phase, and prints a hash of the rows.",
+        .example = "flipforge data info data/games",
+        FF_DATA_ANY_NUMBER};
+    uint64_t memory = FF_DATA_MEMORY;
+    ff_file_reports files = {0};
+    const ff_option options[] = {{.name = "files",
+                                  .type = FF_FLAG,
+                                  .value = &files.all,
+                                  .help = "show how every file was read, in JSON too"},
+                                 FF_DATA_MEMORY_OPTION(&memory),
+                                 {0}};
+    job->on_file = ff_file_reports_add;
+    job->context = &files;
+    ff_error *error = ff_data_begin(job, argc, argv, &usage, options, FF_DATA_READS);
+    if (!error) error = summarise(job, memory, &files);
+    job->context = NULL;
+    ff_file_reports_free(&files);
+    return error;
+}
+
 ff_error *ff_data_check(ff_data_job *job, int argc, const char **argv) {
-    const ff_usage usage = {"data check DATA...",
-                            "Reads every row, checks shards against their checksums and replays\n"
-                            "games. Names each damaged file, and fails if there is one.",
-                            "flipforge data check runs/first", FF_DATA_ANY_NUMBER};
+    const ff_usage usage = {
+        .usage = "data check DATA...",
+        .about = "Reads every row, checks shards against their checksums and replays\n"
+                 "games. Names each damaged file, and fails if there is one.",
+        .example = "flipforge data check runs/first",
+        FF_DATA_ANY_NUMBER};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_READS));
     const ff_progress *progress = job->stream.progress;
     ff_row_count counted = {0};

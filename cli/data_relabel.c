@@ -3,6 +3,8 @@
 #include "selfplay/relabel.h"
 #include <inttypes.h>
 
+enum { MAX_EMPTIES = 60 };
+
 static ff_error *relabel(ff_data_job *job, const ff_weights *weights,
                          const ff_relabel_settings *settings) {
     ff_relabeller *relabeller = NULL;
@@ -20,10 +22,12 @@ static ff_error *relabel(ff_data_job *job, const ff_weights *weights,
 
 ff_error *ff_data_relabel(ff_data_job *job, int argc, const char **argv) {
     const ff_usage usage = {
-        "data relabel DATA... --out DIR [--weights W] [--depth D] [--exact EMPTIES]",
-        "Replaces each label with a search's score. With --exact and no --depth, positions\n"
-        "with more empties keep their labels.",
-        "flipforge data relabel data/games --weights runs/first --depth 4 --exact 14 --out data/d4",
+        .usage = "data relabel DATA... --out DIR [--weights W] [--depth D] [--exact EMPTIES]",
+        .about =
+            "Replaces each label with a search's score. With --exact and no --depth, positions\n"
+            "with more empties keep their labels.",
+        .example = "flipforge data relabel data/games --weights runs/first --depth 4 --exact 14 "
+                   "--out data/d4",
         FF_DATA_ANY_NUMBER};
     ff_relabel_settings settings = {.depth = FF_RELABEL_UNSET, .exact_empties = FF_RELABEL_UNSET};
     const char *name = NULL;
@@ -37,13 +41,13 @@ ff_error *ff_data_relabel(ff_data_job *job, int argc, const char **argv) {
                                   .value = &settings.depth,
                                   .argument = "D",
                                   .help = "search depth; 0 is the static score",
-                                  .high = 60},
+                                  .high = MAX_EMPTIES},
                                  {.name = "exact",
                                   .type = FF_INT,
                                   .value = &settings.exact_empties,
                                   .argument = "EMPTIES",
                                   .help = "solve exactly with so many or fewer",
-                                  .high = 60},
+                                  .high = MAX_EMPTIES},
                                  {.name = "keep-exact",
                                   .type = FF_FLAG,
                                   .value = &settings.keep_exact,

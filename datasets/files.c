@@ -2,52 +2,70 @@
 #include "base/file.h"
 #include "base/hdf5/hdf5.h"
 #include "base/memory.h"
+#include "base/text/input.h"
 #include "datasets/shard.h"
 #include <dirent.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { MAX_DEPTH = 16 };
+enum { MAX_DEPTH = 16, FIRST_CAPACITY = 8 };
 
-static bool has_extension(const char *path, const char *extension) {
+bool ff_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
 }
 
-/* Settings, reports and the like, which sit beside data. */
-static bool is_companion(const char *path) {
-    static const char *const extensions[] = {".json", ".jsonl", ".ini", ".html", ".md", ".log"};
+bool ff_is_companion(const char *path) {
+    static const char *const extensions[] = {".ini", ".html", ".md",  ".log",
+                                             ".py",  ".xml",  ".rels"};
     for (size_t i = 0; i < FF_COUNT(extensions); i++)
-        if (has_extension(path, extensions[i])) return true;
-    return false;
+        if (ff_has_extension(path, extensions[i])) return true;
+    return ff_is_paperwork(path);
 }
 
-static ff_error *add_file(ff_data_files *files, const char *path, bool in_folder) {
-    /* The name counts too, so that a shard with its signature damaged is not passed over. */
-    const bool shard = ff_h5_is_hdf5(path) || has_extension(path, ".h5");
-    if (in_folder && (shard ? ff_shard_is_other_format(path) : is_companion(path))) return NULL;
+static ff_error *add(ff_data_files *files, const char *path, ff_data_file file) {
     if (files->count == files->capacity) {
-        ff_data_file *larger = reallocarray(files->items, 2 * files->count + 8, sizeof *larger);
+        const size_t capacity = 2 * files->count + FIRST_CAPACITY;
+        ff_data_file *larger = reallocarray(files->items, capacity, sizeof *larger);
         if (!larger) return FF_NO_MEMORY();
         files->items = larger;
-        files->capacity = 2 * files->count + 8;
+        files->capacity = capacity;
     }
-    char *copy = strdup(path);
-    if (!copy) return FF_NO_MEMORY();
-    files->items[files->count++] = (ff_data_file){copy, shard, in_folder};
+    file.path = strdup(path);
+    if (!file.path) return FF_NO_MEMORY();
+    files->items[files->count++] = file;
     return NULL;
+}
+
+/* The name counts too, so that a shard with its signature damaged is not passed over. */
+static bool is_shard(const char *path) {
+    return ff_h5_is_hdf5(path) || ff_has_extension(path, ".h5");
+}
+
+static ff_data_file found_file(const char *path, const struct stat *status) {
+    ff_data_file file = {.in_folder = true, .shard = is_shard(path)};
+    if (!S_ISREG(status->st_mode))
+        file.left_out = "which is not a regular file";
+    else if (file.shard && ff_shard_is_other_format(&(ff_shard_source){.path = path}))
+        file.left_out = "which holds weights, or something else than positions";
+    else if (!file.shard && !status->st_size)
+        file.left_out = "which is empty";
+    else if (!file.shard && ff_is_companion(path))
+        file.left_out = "which by its name is not data; name it to read it";
+    return file;
 }
 
 static ff_error *add_folder(ff_data_files *files, const char *folder, int depth);
 
 static ff_error *add_entry(ff_data_files *files, const char *folder, const char *name, int depth) {
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0) return NULL;
     char path[FF_PATH_MAX];
     FF_TRY(ff_path_join(path, folder, name));
+    if (name[0] == '.') return add(files, path, (ff_data_file){.left_out = "which is hidden"});
     struct stat status;
     if (stat(path, &status) != 0) return FF_ERRNO("cannot open '%s'", path);
     if (S_ISDIR(status.st_mode)) return add_folder(files, path, depth + 1);
-    const bool empty = !status.st_size && !has_extension(path, ".h5");
-    return S_ISREG(status.st_mode) && !empty ? add_file(files, path, true) : NULL;
+    return add(files, path, found_file(path, &status));
 }
 
 static ff_error *add_folder(ff_data_files *files, const char *folder, int depth) {
@@ -59,44 +77,63 @@ static ff_error *add_folder(ff_data_files *files, const char *folder, int depth)
     if (count < 0) return FF_ERRNO("cannot read the folder '%s'", folder);
     ff_error *error = NULL;
     for (int i = 0; i < count; i++) {
-        const char *name = entries[i]->d_name;
-        if (!error && name[0] != '.') error = add_entry(files, folder, name, depth);
+        if (!error) error = add_entry(files, folder, entries[i]->d_name, depth);
         free(entries[i]);
     }
     free(entries);
     return error;
 }
 
-static void prefer_shards(ff_data_files *files, size_t first, const ff_progress *progress) {
-    size_t shards = 0, kept = first;
-    for (size_t i = first; i < files->count; i++) shards += files->items[i].shard;
-    if (!shards) return;
+static bool is_shard_file(const ff_data_file *file) {
+    return file->shard;
+}
+
+/* Beside other data, JSON is most likely settings or results. */
+static bool is_not_json(const ff_data_file *file) {
+    return !ff_has_extension(file->path, ".json") && !ff_has_extension(file->path, ".jsonl");
+}
+
+/* If any file from `first` on is preferred, leaves out those that are not. */
+static void prefer(ff_data_files *files, size_t first, bool (*preferred)(const ff_data_file *),
+                   const char *reason) {
+    ff_data_file *const end = files->items + files->count;
+    bool any = false;
+    for (ff_data_file *file = files->items + first; file < end; file++)
+        any |= !file->left_out && preferred(file);
+    for (ff_data_file *file = files->items + first; any && file < end; file++)
+        if (!file->left_out && !preferred(file)) file->left_out = reason;
+}
+
+/* That a run's checkpoints and reports are not data goes without saying. */
+static void forget_left_out(ff_data_files *files, size_t first) {
+    size_t kept = first;
     for (size_t i = first; i < files->count; i++) {
-        const ff_data_file file = files->items[i];
-        if (file.shard) {
-            files->items[kept++] = file;
-            continue;
-        }
-        char note[FF_PATH_MAX + 80];
-        snprintf(note, sizeof note, "left out '%s', which lies among shards; name it to read it",
-                 file.path);
-        ff_progress_note(progress, note);
-        free(file.path);
+        if (files->items[i].left_out)
+            free(files->items[i].path);
+        else
+            files->items[kept++] = files->items[i];
     }
     files->count = kept;
 }
 
-ff_error *ff_data_files_add(ff_data_files *files, const char *path, const ff_progress *progress) {
-    if (strcmp(path, "-") == 0) return add_file(files, path, false);
+ff_error *ff_data_files_add(ff_data_files *files, const char *path) {
+    if (strcmp(path, "-") == 0) return add(files, path, (ff_data_file){0});
     if (!ff_path_exists(path)) return FF_ERRNO("cannot open '%s'", path);
-    if (!ff_path_is_folder(path)) return add_file(files, path, false);
+    if (!ff_path_is_folder(path)) return add(files, path, (ff_data_file){.shard = is_shard(path)});
     const size_t first = files->count;
     FF_TRY(add_folder(files, path, 0));
+    if (files->count == first) return FF_FAIL("the folder '%s' has no shards or games", path);
     char manifest[FF_PATH_MAX];
     FF_TRY(ff_path_join(manifest, path, "run.json"));
-    /* That a run's checkpoints are not data goes without saying. */
-    prefer_shards(files, first, ff_path_exists(manifest) ? NULL : progress);
-    return files->count > first ? NULL : FF_FAIL("the folder '%s' has no shards or games", path);
+    const bool run = ff_path_exists(manifest);
+    prefer(files, first, is_shard_file, "which lies among shards; name it to read it");
+    prefer(files, first, is_not_json, "which lies among other data; name it to read it");
+    for (size_t i = first; run && i < files->count; i++)
+        if (!is_not_json(&files->items[i])) files->items[i].left_out = "which describes the run";
+    if (run) forget_left_out(files, first);
+    for (size_t i = first; i < files->count; i++)
+        if (!files->items[i].left_out) return NULL;
+    return FF_FAIL("the folder '%s' has no shards or games", path);
 }
 
 void ff_data_files_free(ff_data_files *files) {

@@ -1,6 +1,6 @@
 /* A labelled position: one row of a dataset. Scores are discs for the mover. */
 #pragma once
-#include "core/board.h"
+#include "core/game.h"
 #include <stddef.h>
 
 enum {
@@ -20,6 +20,10 @@ typedef struct {
     uint8_t flags;
     int8_t result; /* the game's final margin for this mover, or FF_NO_RESULT */
 } ff_position;
+
+static inline ff_colour ff_position_colour(const ff_position *row) {
+    return row->flags & FF_WHITE_TO_MOVE ? FF_WHITE : FF_BLACK;
+}
 
 /* A growing array; all zero is empty. Release with free(rows). */
 typedef struct {

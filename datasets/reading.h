@@ -2,6 +2,7 @@
  * they could mean two things. Shards that flipforge wrote leave nothing open. */
 #pragma once
 #include "core/board.h"
+#include <string.h>
 
 /* Who moves on a board that does not say. */
 typedef enum {
@@ -36,3 +37,7 @@ typedef struct {
     uint64_t unpack_limit; /* bytes; 0 is the rule in base/text/input.h */
     ff_judge *judge;       /* labels that contradict it get a warning; may be NULL */
 } ff_reading;
+
+static inline bool ff_reads_labels(const ff_reading *reading) {
+    return !reading->label_column || strcmp(reading->label_column, FF_NO_COLUMN) != 0;
+}

@@ -2,6 +2,7 @@
 #pragma once
 #include "base/error.h"
 #include "datasets/position.h"
+#include "datasets/reading.h"
 
 typedef struct {
     uint64_t seed, weights_hash;
@@ -19,11 +20,23 @@ FF_CHECKED ff_error *ff_shard_read(const char *path, ff_positions *out, uint64_t
 /* Reading a shard in pieces. Another tool's shard needs only `mover`, `opponent` and `label`. */
 typedef struct ff_shard ff_shard;
 
-FF_CHECKED ff_error *ff_shard_open(const char *path, ff_shard **out);
-uint64_t ff_shard_rows(const ff_shard *shard);
+typedef struct {
+    const char *path;
+    const void *data; /* the whole file, if it came out of an archive; then `path` only names it */
+    size_t size;
+    const char *label_column; /* in place of `label` in another tool's shard; may be NULL */
+} ff_shard_source;
+
+FF_CHECKED ff_error *ff_shard_open(const ff_shard_source *source, ff_shard **out);
+/* Whether another tool wrote it, or changed it. */
+bool ff_shard_is_foreign(const ff_shard *shard);
+/* Whether its flags say which colour is to move. */
+bool ff_shard_has_colours(const ff_shard *shard);
+/* Says which columns are read as what, and which are ignored. */
+void ff_shard_describe(const ff_shard *shard, char *text, size_t size);
 /* Up to `capacity` rows; a count of 0 is the end. The hash is checked before the last are given. */
 FF_CHECKED ff_error *ff_shard_next(ff_shard *shard, ff_position *rows, size_t capacity,
                                    size_t *count);
 void ff_shard_close(ff_shard *shard);
 /* Whether an HDF5 file says that it is something else, such as weights. */
-bool ff_shard_is_other_format(const char *path);
+bool ff_shard_is_other_format(const ff_shard_source *source);

@@ -4,7 +4,8 @@
 enum { BATCH = 1 << 14 };
 
 static size_t filter(const ff_stream *stream, ff_position *rows, size_t count) {
-    if (stream->min_empties <= 0 && stream->max_empties >= 64 && !stream->exact_only) return count;
+    if (stream->min_empties <= 0 && stream->max_empties >= FF_SQUARES && !stream->exact_only)
+        return count;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const int empties = ff_board_empties(rows[i].board);

@@ -25,7 +25,9 @@ static ff_error *visit(void *context, const ff_position *rows, size_t count) {
     for (const ff_position *row = rows; row < rows + count; row++) {
         ff_row_count_add(&work->summary->counted, row);
         count_label(&work->summary->all, row);
-        count_label(&work->summary->phases[(ff_board_empties(row->board) - 1) / 10], row);
+        count_label(
+            &work->summary->phases[(ff_board_empties(row->board) - 1) / FF_SUMMARY_PHASE_EMPTIES],
+            row);
     }
     ff_row_hash_add(work->hash, rows, count);
     return ff_duplicates_add(work->duplicates, rows, count);

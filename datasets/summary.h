@@ -2,7 +2,8 @@
 #pragma once
 #include "datasets/stream.h"
 
-enum { FF_SUMMARY_PHASES = 7 }; /* 0-10 empties, 11-20, ... 51-60, and the Reversi start */
+/* The phases are 0-10 empties, 11-20, ... 51-60, and the Reversi start. */
+enum { FF_SUMMARY_PHASES = 7, FF_SUMMARY_PHASE_EMPTIES = 10 };
 
 typedef struct {
     uint64_t positions, labelled, exact;

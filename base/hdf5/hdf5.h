@@ -20,7 +20,7 @@ typedef enum {
     FF_H5_F64
 } ff_h5_type;
 
-enum { FF_H5_MAX_RANK = 4 };
+enum { FF_H5_MAX_RANK = 4, FF_H5_CHUNK_ROWS = 16384 /* values in each chunk that we write */ };
 
 /* Row-major. FF_H5_SHAPE(plies, entries) makes one. */
 typedef struct {
@@ -62,10 +62,6 @@ FF_CHECKED ff_error *ff_h5_shape_of(ff_h5 *file, const char *name, ff_h5_shape *
 /* Refuses any other shape. Numbers of another type are converted, if they fit. */
 FF_CHECKED ff_error *ff_h5_read(ff_h5 *file, const char *name, ff_h5_type type, ff_h5_shape shape,
                                 void *data);
-/* Part of an array of rank 1. Cheapest in multiples of FF_H5_CHUNK_ROWS. */
-enum { FF_H5_CHUNK_ROWS = 16384 };
-FF_CHECKED ff_error *ff_h5_read_rows(ff_h5 *file, const char *name, ff_h5_type type, uint64_t first,
-                                     size_t count, void *data);
 /* At most 1 MB, for the caller to free. */
 FF_CHECKED ff_error *ff_h5_get_text(ff_h5 *file, const char *name, char **text);
 FF_CHECKED ff_error *ff_h5_get_integer(ff_h5 *file, const char *name, uint64_t *value);

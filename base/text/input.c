@@ -30,7 +30,7 @@ typedef struct {
 struct ff_input {
     int descriptor; /* -1 when reading `memory` */
     const uint8_t *memory;
-    bool seekable, begun;
+    bool seekable, begun, failed;
     uint64_t size, position; /* of a file that is seekable */
     uint64_t bytes_read, bytes_unpacked, limit;
     int top;
@@ -240,7 +240,13 @@ ff_error *ff_input_next(ff_input *input, bool *found) {
 }
 
 ff_error *ff_input_read(ff_input *input, void *into, size_t room, size_t *size) {
-    return read_layer(&input->layers[input->top], into, room, size);
+    ff_error *error = read_layer(&input->layers[input->top], into, room, size);
+    if (error) input->failed = true;
+    return error;
+}
+
+bool ff_input_failed(const ff_input *input) {
+    return input->failed;
 }
 
 const uint8_t *ff_input_head(const ff_input *input, size_t *size) {

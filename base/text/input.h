@@ -34,6 +34,9 @@ FF_CHECKED ff_error *ff_input_read_all(ff_input *input, size_t limit, char **dat
 /* Whether a read would return at once. Only a pipe or a terminal can keep it waiting. */
 bool ff_input_ready(const ff_input *input);
 
+/* Whether reading a member has met an error: one of the file or its packing, not of its content. */
+bool ff_input_failed(const ff_input *input);
+
 /* The path or "standard input"; then, within an archive, a slash and the member's name. */
 const char *ff_input_name(const ff_input *input);
 bool ff_input_in_archive(const ff_input *input);

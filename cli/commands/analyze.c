@@ -1,6 +1,7 @@
 #include "cli/analyze_input.h"
 #include "cli/analyze_output.h"
 #include "cli/commands.h"
+#include "cli/options_data.h"
 #include "cli/searcher.h"
 
 enum { DEFAULT_DEPTH = 10, DEFAULT_EXACT = 16 };
@@ -30,6 +31,7 @@ ff_error *ff_cli_analyze(int argc, const char **argv) {
     job work = {.settings = {.review_finished = true}};
     ff_search_player_settings *player = &searcher.settings;
     bool depth_given = false, exact_given = false;
+    ff_reading reading = {0};
     const ff_option options[] = {
         FF_WEIGHTS_OPTION(searcher),
         {.name = "depth",
@@ -59,6 +61,7 @@ ff_error *ff_cli_analyze(int argc, const char **argv) {
         FF_SEARCH_THREADS_OPTION(searcher),
         FF_HASH_OPTION(searcher),
         FF_PARAMETER_OPTION(searcher),
+        FF_POSITION_OPTIONS(&reading),
         FF_JSON_OPTION(&work.printer.json),
         {0}};
     ff_texts arguments;
@@ -79,7 +82,7 @@ ff_error *ff_cli_analyze(int argc, const char **argv) {
     work.settings.limits = ff_search_player_limits(&searcher.player, FF_START, NULL);
     if (static_score) work.settings.limits.depth = 0;
     work.printer.all_moves = work.settings.all_moves;
-    FF_TRY(ff_each_game(arguments.count ? arguments.items[0] : NULL, analyze, &work));
+    FF_TRY(ff_each_game(arguments.count ? arguments.items[0] : NULL, &reading, analyze, &work));
     ff_analysis_print_totals(&work.printer);
     return NULL;
 }

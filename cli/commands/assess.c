@@ -57,10 +57,14 @@ static ff_error *assess(const ff_texts *arguments, const ff_reading *reading,
 
 ff_error *ff_cli_assess(int argc, const char **argv) {
     static const ff_usage usage = {
-        "assess W DATA...",
-        "Measures how far the scores of W lie from the exact labels in DATA, in discs, by phase.\n"
-        "DATA is shards, folders or game records; WTHOR files hold one exact label a game.",
-        "flipforge assess runs/first WTH_2003.wtb", 2, INT_MAX};
+        .usage = "assess W DATA...",
+        .about =
+            "Measures how far the scores of W lie from the exact labels in DATA, in discs, by "
+            "phase.\n"
+            "DATA is shards, folders or game records; WTHOR files hold one exact label a game.",
+        .example = "flipforge assess runs/first WTH_2003.wtb",
+        .min_arguments = 2,
+        .max_arguments = INT_MAX};
     ff_assess_settings settings = {.threads = ff_cpu_count()};
     ff_reading reading = {0};
     bool json = false;

@@ -12,21 +12,34 @@ static const struct {
     const char *name, *summary;
     ff_data_command *run;
 } commands[] = {
-    {"info", "count positions, games, labels and duplicates", ff_data_info},
-    {"check", "read everything, and name each damaged file", ff_data_check},
-    {"import", "make shards of game records", ff_data_import},
-    {"export", "write positions or games as text", ff_data_export},
-    {"relabel", "score positions again, by search or exactly", ff_data_relabel},
-    {"filter", "keep the positions with given empties or exact labels", ff_data_filter},
-    {"dedupe", "keep one of each position, under symmetry", ff_data_dedupe},
-    {"sample", "keep a random choice of positions or games", ff_data_sample},
-    {"merge", "join datasets into one", ff_data_merge},
+    {.name = "info",
+     .summary = "count positions, games, labels and duplicates",
+     .run = ff_data_info},
+    {.name = "check",
+     .summary = "read everything, and name each damaged file",
+     .run = ff_data_check},
+    {.name = "import", .summary = "make shards of game records", .run = ff_data_import},
+    {.name = "export", .summary = "write positions or games as text", .run = ff_data_export},
+    {.name = "relabel",
+     .summary = "score positions again, by search or exactly",
+     .run = ff_data_relabel},
+    {.name = "filter",
+     .summary = "keep the positions with given empties or exact labels",
+     .run = ff_data_filter},
+    {.name = "dedupe",
+     .summary = "keep one of each position, under symmetry",
+     .run = ff_data_dedupe},
+    {.name = "sample",
+     .summary = "keep a random choice of positions or games",
+     .run = ff_data_sample},
+    {.name = "merge", .summary = "join datasets into one", .run = ff_data_merge},
 };
 
 static void print_help(FILE *stream) {
     fputs("Usage: flipforge data COMMAND DATA... [OPTIONS]\n\n"
-          "DATA is shards, folders, or game records: WTHOR, GGF, PGN, SGF, transcripts, CSV,\n"
-          "OBF or board-and-score text, gzipped or not. A - is standard input.\n\nCommands:\n",
+          "DATA is shards, folders, or game records: WTHOR, GGF, PGN, SGF, JSON, CSV, OBF, or\n"
+          "text with moves or boards, as they are or in an archive. A - is standard "
+          "input.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < FF_COUNT(commands); i++)
         fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
@@ -41,8 +54,9 @@ static ff_error *parse_empties(const char *text, ff_stream *stream) {
     const size_t length = strcspn(text, "-:,.");
     const char *high = text[length] ? text + length + strspn(text + length, "-:,.") : text;
     snprintf(low, sizeof low, "%.*s", (int)length, text);
-    if (length) FF_TRY(ff_parse_int("--empties", low, 0, 64, &stream->min_empties));
-    if (*high || !length) FF_TRY(ff_parse_int("--empties", high, 0, 64, &stream->max_empties));
+    if (length) FF_TRY(ff_parse_int("--empties", low, 0, FF_SQUARES, &stream->min_empties));
+    if (*high || !length)
+        FF_TRY(ff_parse_int("--empties", high, 0, FF_SQUARES, &stream->max_empties));
     if (stream->min_empties <= stream->max_empties) return NULL;
     return FF_USAGE("--empties %s is backwards; write the smaller number first", text);
 }
@@ -84,14 +98,18 @@ ff_error *ff_data_begin(ff_data_job *job, int argc, const char **argv, const ff_
     if (role == FF_DATA_STORES && !job->out)
         return FF_USAGE("--out is missing; usage: flipforge %s", usage->usage);
     ff_stream *stream = &job->stream;
-    *stream = (ff_stream){
-        .max_empties = 64, .exact_only = job->exact_only, .progress = ff_terminal_progress()};
+    *stream = (ff_stream){.max_empties = FF_SQUARES,
+                          .exact_only = job->exact_only,
+                          .progress = ff_terminal_progress()};
     if (job->empties) FF_TRY(parse_empties(job->empties, stream));
     job->settings =
         json_pack("{ss s[ii] sb}", "command", job->command, "empties", stream->min_empties,
                   stream->max_empties, "exact_only", (int)job->exact_only);
-    const ff_dataset_options options = {
-        .reading = job->reading, .progress = stream->progress, .unlabelled = true};
+    const ff_dataset_options options = {.reading = job->reading,
+                                        .progress = stream->progress,
+                                        .unlabelled = true,
+                                        .on_file = job->on_file,
+                                        .context = job->context};
     FF_TRY(ff_dataset_open(paths.items, paths.count, &options, &stream->dataset));
     if (job->out && ff_dataset_holds(stream->dataset, job->out))
         return FF_FAIL("--out '%s' is one of the inputs; choose another name", job->out);
@@ -102,6 +120,7 @@ void ff_data_print_json(const ff_data_job *job, json_t *object) {
     const ff_dataset_counts counts = ff_dataset_count(job->stream.dataset);
     json_object_set_new(object, "skipped_bad", json_integer((json_int_t)counts.bad_records));
     json_object_set_new(object, "skipped_other", json_integer((json_int_t)counts.other_games));
+    json_object_set_new(object, "skipped_files", json_integer((json_int_t)counts.files_left_out));
     ff_print_json(object);
 }
 

@@ -7,10 +7,10 @@
 
 ff_error *ff_cli_openings(int argc, const char **argv) {
     static const ff_usage usage = {
-        "openings [OPTIONS]",
-        "Prints random openings that a search finds nearly even, one on each line, for\n"
-        "match --openings. No two lead to the same position, under any symmetry.",
-        "flipforge openings --count 2000 --plies 14 > deep.txt", 0, 0};
+        .usage = "openings [OPTIONS]",
+        .about = "Prints random openings that a search finds nearly even, one on each line, for\n"
+                 "match --openings. No two lead to the same position, under any symmetry.",
+        .example = "flipforge openings --count 2000 --plies 14 > deep.txt"};
     ff_balance_settings settings = {
         .plies = 10, .depth = 8, .margin = 2, .threads = ff_cpu_count()};
     const char *weights_name = NULL, *start = "othello";

@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "cli/analyze_input.h"
 #include "cli/commands.h"
+#include "cli/options_data.h"
 #include "cli/searcher.h"
 #include "engine/saved_game.h"
 #include "engine/terminal_game.h"
@@ -22,12 +23,13 @@ static ff_error *take_only_game(void *context, const ff_game *game) {
 }
 
 /* Returns to a saved game, or begins from `start`, which may be NULL. */
-static ff_error *set_up(ff_game *game, const char *start, const char *save_path) {
+static ff_error *set_up(ff_game *game, const char *start, const ff_reading *reading,
+                        const char *save_path) {
     const bool saved = save_path && ff_path_exists(save_path);
     if (saved && start)
         return FF_USAGE("'%s' exists: go on with --save alone, or choose another name", save_path);
     *game = ff_game_from(FF_START, FF_BLACK);
-    if (start) FF_TRY(ff_each_game(start, take_only_game, &(only_game){.game = game}));
+    if (start) FF_TRY(ff_each_game(start, reading, take_only_game, &(only_game){.game = game}));
     if (saved) FF_TRY(ff_saved_game_read(save_path, game));
     return save_path ? ff_saved_game_write(save_path, game) : NULL;
 }
@@ -54,6 +56,7 @@ ff_error *ff_cli_play(int argc, const char **argv) {
     FF_SEARCHER searcher = {0};
     ff_terminal_game_settings settings = {.level = DEFAULT_LEVEL};
     const char *colour = NULL;
+    ff_reading reading = {0};
     const ff_option options[] = {FF_WEIGHTS_OPTION(searcher),
                                  {.name = "level",
                                   .type = FF_INT,
@@ -72,6 +75,7 @@ ff_error *ff_cli_play(int argc, const char **argv) {
                                   .value = &settings.save_path,
                                   .argument = "FILE",
                                   .help = "save after every move; go on from FILE if it exists"},
+                                 FF_POSITION_OPTIONS(&reading),
                                  FF_SEARCH_THREADS_OPTION(searcher),
                                  {0}};
     ff_texts arguments;
@@ -80,7 +84,8 @@ ff_error *ff_cli_play(int argc, const char **argv) {
         return FF_USAGE("--colour is black or white, not '%s'", colour);
     FF_TRY(ff_searcher_open(&searcher));
     FF_TRY(ff_search_player_open(&searcher.player, searcher.weights, &searcher.settings));
-    FF_TRY(set_up(&settings.game, arguments.count ? arguments.items[0] : NULL, settings.save_path));
+    FF_TRY(set_up(&settings.game, arguments.count ? arguments.items[0] : NULL, &reading,
+                  settings.save_path));
     FF_TRY(choose_side(&settings, colour));
     return ff_terminal_game_run(&searcher.player, &settings);
 }

@@ -1,6 +1,7 @@
 #include "cli/analyze_input.h"
 #include "cli/analyze_output.h"
 #include "cli/commands.h"
+#include "cli/options_data.h"
 #include "cli/searcher.h"
 #include "exchange/weights_file.h"
 #include <stdio.h>
@@ -57,12 +58,14 @@ ff_error *ff_cli_solve(int argc, const char **argv) {
     FF_SEARCHER searcher = {.settings = {.threads = ff_cpu_count()}};
     job work = {.searcher = &searcher,
                 .settings = {.limits = {.depth = FF_MAX_DEPTH, .exact_empties = FF_SQUARES}}};
+    ff_reading reading = {0};
     const ff_option options[] = {
         FF_WEIGHTS_OPTION(searcher),
         FF_ALL_OPTION(&work.settings.all_moves),
         FF_THREADS_OPTION(&searcher.settings.threads),
         FF_HASH_OPTION(searcher),
         FF_PARAMETER_OPTION(searcher),
+        FF_POSITION_OPTIONS(&reading),
         FF_JSON_OPTION(&work.printer.json),
         {0},
     };
@@ -71,7 +74,7 @@ ff_error *ff_cli_solve(int argc, const char **argv) {
     FF_TRY(ff_searcher_settle(&searcher));
     FF_TRY(open_weights(&searcher));
     work.printer.all_moves = work.settings.all_moves;
-    FF_TRY(ff_each_game(arguments.count ? arguments.items[0] : NULL, solve, &work));
+    FF_TRY(ff_each_game(arguments.count ? arguments.items[0] : NULL, &reading, solve, &work));
     ff_analysis_print_totals(&work.printer);
     return NULL;
 }

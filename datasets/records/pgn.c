@@ -1,19 +1,23 @@
 /* Othello PGN: [Name "value"] lines, then numbered moves. Finished games are scored from the
  * board, since the Result tag means different things on different sites. */
 #include "core/notation.h"
+#include "datasets/records/boards.h"
 #include "datasets/records/format.h"
 #include <ctype.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
-enum { TAG_MAX = 1024 }; /* how far to look for a tag's closing quote */
+enum {
+    TAG_MAX = 1024,  /* how far to look for a tag's closing quote */
+    QUOTED_BYTES = 9 /* of a word that is no move, in the message */
+};
 
 typedef struct {
+    ff_source *source;
     ff_record *record;
-    uint64_t line;
     ff_error *fault; /* the first; the rest of the game is then passed over */
     bool has_event, has_moves, other, finished, in_comment;
-    int variations;
+    int open_variations;
 } pgn_game;
 
 static size_t tag_name_length(const char *line) {
@@ -23,37 +27,27 @@ static size_t tag_name_length(const char *line) {
     return length;
 }
 
-bool ff_pgn_recognise(ff_source *source, const char *line) {
+static ff_error *recognise(ff_source *source, void *state, char *line, bool *recognised) {
     (void)source;
+    (void)state;
     line += strspn(line, " \t");
     const size_t length = tag_name_length(line);
-    return length && strpbrk(line + length, "\"\xe2") && strchr(line, ']');
+    *recognised = length && strchr(line + length, '"') && strchr(line, ']');
+    return NULL;
 }
 
 static void blame(pgn_game *game, ff_error *error) {
     if (!error) return;
     game->fault = error;
-    game->record->line = game->line;
+    game->record->line = game->source->line;
 }
 
-/* Row 8 comes first; p is Black and P is White. */
-static ff_error *read_fen(const char *text, ff_game *game) {
-    uint64_t discs[2] = {0};
-    int square = 0;
-    for (; square < 64 && *text; text++) {
-        if (*text == 'p' || *text == 'P')
-            discs[*text == 'P'] |= (uint64_t)1 << (square++ ^ 56);
-        else if (*text >= '1' && *text <= '8' - square % 8)
-            square += *text - '0';
-        else if (*text != '/' || square % 8)
-            break;
-    }
-    const int side = tolower((unsigned char)text[strspn(text, " ")]);
-    if (square != 64 || (side != 'b' && side != 'w'))
-        return FF_FAIL("the FEN tag needs 8 rows of p, P and digits, then b or w");
-    const bool white = side == 'w';
-    *game = ff_game_from((ff_board){discs[white], discs[!white]}, white ? FF_WHITE : FF_BLACK);
-    return NULL;
+/* Edax writes a FEN, and others the 64 squares. */
+static ff_error *read_start(pgn_game *game, const char *value) {
+    ff_written_board board;
+    const char *start = ff_find_board(value), *rest = NULL;
+    FF_TRY(start ? ff_scan_board(start, &board, &rest) : ff_scan_fen(value, &board, &rest));
+    return ff_start_at_board(game->source, &board, game->record);
 }
 
 static bool is_tag(const char *text, const char *name) {
@@ -77,85 +71,108 @@ static char *read_tag(pgn_game *game, char *text) {
     game->has_event |= is_tag(text, "Event");
     if (is_tag(text, "Variant") || is_tag(text, "Size") || is_tag(text, "BoardSize"))
         game->other |= names_other_game(value);
-    if (is_tag(text, "FEN") && !game->fault) blame(game, read_fen(value, &game->record->game));
+    const bool may_be_start =
+        is_tag(text, "Setup") || is_tag(text, "Board") || is_tag(text, "Position");
+    const bool start = is_tag(text, "FEN") || (may_be_start && ff_find_board(value));
+    if (start && !game->fault) blame(game, read_start(game, value));
     return after;
 }
 
 /* The length of a result such as 47-17, 1/2-1/2 or a star, or 0. */
 static size_t result_length(const char *text) {
     if (*text == '*') return 1;
-    const size_t black = strspn(text, DIGITS "/\u00bd");
+    const size_t black = strspn(text, DIGITS "/");
     if (!black || text[black] != '-') return 0;
-    const size_t white = strspn(text + black + 1, DIGITS "/\u00bd");
+    const size_t white = strspn(text + black + 1, DIGITS "/");
     return white ? black + 1 + white : 0;
+}
+
+/* Reads what is no move: a result, a number, a mark or a fault. Returns the text after it. */
+static char *read_other_word(pgn_game *game, char *text) {
+    const size_t result = result_length(text), digits = strspn(text, DIGITS);
+    game->finished = result > 0;
+    if (result || digits) return text + (result ? result : digits);
+    if (strchr(".,-)!?$", *text)) return text + 1;
+    game->has_moves = true;
+    const size_t length = 1 + strcspn(text + 1, " \t{");
+    if (!game->fault && !game->other)
+        blame(game, FF_FAIL("move %d: '%.*s' is not a move; write squares such as f5",
+                            ff_next_move_number(&game->record->game),
+                            length < QUOTED_BYTES ? (int)length : QUOTED_BYTES, text));
+    return text + length;
 }
 
 /* Reads one word or mark of the moves, and returns the text after it. */
 static char *read_word(pgn_game *game, char *text) {
     game->in_comment = *text == '{';
-    game->variations += (*text == '(') - (*text == ')' && game->variations);
-    if (game->variations || game->in_comment) return text + 1;
-    int move = 0;
-    const char *after = ff_move_scan(text, &move);
-    const size_t result = result_length(text), digits = strspn(text, DIGITS);
-    game->finished = result > 0;
-    if (result || digits) return text + (result ? result : digits);
-    if (!after && strchr(".,-)!?$", *text)) return text + 1;
+    if (*text == '(') game->open_variations++;
+    if (*text == ')' && game->open_variations) game->open_variations--;
+    if (game->open_variations || game->in_comment) return text + 1;
+    int move = FF_NO_MOVE;
+    const bool may_be_move = !isdigit((unsigned char)*text) && *text != '.';
+    const char *after = may_be_move ? ff_move_scan(text, &move) : NULL;
+    if (!after) return read_other_word(game, text);
     game->has_moves = true;
-    const size_t length = after ? (size_t)(after - text) : 1 + strcspn(text + 1, " \t{");
-    if (game->fault || game->other) return text + length;
-    blame(game, after ? ff_game_play(&game->record->game, move)
-                      : FF_FAIL("move %d: '%.*s' is not a move; write squares such as f5",
-                                ff_next_move_number(&game->record->game),
-                                length < 9 ? (int)length : 9, text));
-    return text + length;
+    if (!game->fault && !game->other)
+        blame(game, ff_play_all(&game->record->game, &(uint8_t){(uint8_t)move}, 1));
+    return text + (after - text);
 }
 
 /* Returns what belongs to the next game, or NULL once the line is used up. */
 static char *read_line(pgn_game *game, char *text) {
-    if (game->in_comment && strncasecmp(text, "[Event ", 7) == 0) return text;
+    if (game->in_comment && strncasecmp(text, "[Event ", strlen("[Event ")) == 0) return text;
     if (!game->in_comment && ff_is_comment(text)) return NULL;
     while (!game->finished && *(text += strspn(text, " \t\f\v"))) {
         if (game->in_comment) {
             text = strchrnul(text, '}');
             game->in_comment = !*text;
-            text += *text != '\0';
+            if (*text) text++;
             continue;
         }
         if (*text == ';' || *text == '#') return NULL;
         const bool tag = tag_name_length(text) > 0;
         if (tag && (game->has_moves || (game->has_event && is_tag(text, "Event")))) return text;
-        if (!game->record->line) game->record->line = game->line;
+        if (!game->record->line) game->record->line = game->source->line;
         text = tag ? read_tag(game, text) : read_word(game, text);
     }
     return game->finished ? text : NULL;
 }
 
-static ff_error *read_game(ff_source *source, pgn_game *game, bool *ended) {
-    while (!*ended) {
+static ff_error *read_game(pgn_game *game, bool *file_ended) {
+    ff_source *source = game->source;
+    do {
         char *line = NULL;
         ff_error *error = ff_source_line(source, &line);
         if (error) {
             ff_error_free(game->fault);
             return error;
         }
-        *ended = !line;
-        game->line = ff_text_line_number(source->text);
-        if (line && (source->rest = read_line(game, line))) break;
-    }
+        *file_ended = !line;
+        if (line) source->rest = read_line(game, line);
+    } while (!*file_ended && !source->rest);
     if (game->fault && !game->other) return game->fault;
     ff_error_free(game->fault);
-    return game->in_comment || game->variations ? FF_FAIL("a { or ( is never closed") : NULL;
+    return game->in_comment || game->open_variations ? FF_FAIL("a { or ( is never closed") : NULL;
 }
 
-ff_error *ff_pgn_next(ff_source *source, ff_record *record, ff_found *found) {
-    const ff_record blank = *record;
-    for (bool ended = false; !ended; *record = blank) { /* games without moves are passed over */
-        pgn_game game = {.record = record};
-        FF_TRY(read_game(source, &game, &ended));
-        if (!game.has_moves && ff_board_equal(record->game.start, FF_START)) continue;
-        *found = game.other ? FF_FOUND_OTHER_GAME : FF_FOUND_RECORD;
-        break;
+static ff_error *next(ff_source *source, void *state, ff_record *record, ff_found *found) {
+    (void)state;
+    for (bool file_ended = false; !file_ended; *record = ff_blank_record()) {
+        pgn_game game = {.source = source, .record = record};
+        FF_TRY(read_game(&game, &file_ended));
+        if (game.has_moves || !ff_board_equal(record->game.start, FF_START)) {
+            *found = game.other ? FF_FOUND_OTHER_GAME : FF_FOUND_RECORD;
+            break;
+        }
+        if (record->line && !source->moveless_games.count++)
+            source->moveless_games.first_line = record->line;
     }
     return NULL;
 }
+
+static const char *name(const void *state) {
+    (void)state;
+    return "PGN";
+}
+
+const ff_record_format ff_pgn_format = {.recognise = recognise, .next = next, .name = name};

@@ -1,21 +1,10 @@
-/* Reading games and positions from WTHOR, GGF, SGF, PGN, transcripts, CSV, OBF and
- * board-and-score text: gzipped or not, recognised by content, in bounded memory. */
+/* Reading the games and positions of one file, whose format is recognised by its content, in
+ * bounded memory. Whatever is assumed or left out is noted. */
 #pragma once
 #include "base/progress.h"
-#include "core/game.h"
-#include "datasets/position.h"
-
-typedef struct {
-    ff_game game;    /* a lone position is a game with no moves */
-    uint64_t line;   /* where it begins; in WTHOR, its number from 1 */
-    int result;      /* Black's final margin, or FF_NO_RESULT */
-    struct {         /* what the file says that one of the game's positions is worth */
-        int empties; /* which position; -1 if there is none */
-        float score; /* for Black */
-        bool exact;
-        int move; /* the move given with a lone position, or FF_NO_MOVE */
-    } known;
-} ff_record;
+#include "base/text/input.h"
+#include "datasets/reading.h"
+#include "datasets/records/record.h"
 
 typedef struct {
     uint64_t records; /* given so far */
@@ -25,23 +14,18 @@ typedef struct {
 
 typedef struct ff_records ff_records;
 
-/* A path of NULL or "-" is standard input. `progress` gets notes on what was skipped. */
-FF_CHECKED ff_error *ff_records_open(const char *path, bool skip_bad, const ff_progress *progress,
-                                     ff_records **out);
-/* `data` must outlive the reader. */
-FF_CHECKED ff_error *ff_records_open_memory(const char *name, const void *data, size_t size,
-                                            bool skip_bad, ff_records **out);
+/* Reads the member that `input` is at. All three must outlive the reader; `progress` may be NULL.
+ * If it is `live`, a record from a pipe is given without waiting to see whether it goes on. */
+FF_CHECKED ff_error *ff_records_open(ff_input *input, const ff_reading *reading,
+                                     const ff_progress *progress, bool live, ff_records **out);
 /* The next record, valid until the next call; NULL at the end. An error names file, line and
- * move. A file with text but no record is an error. */
+ * move. A file that has nothing like a record is an error. */
 FF_CHECKED ff_error *ff_records_next(ff_records *records, const ff_record **record);
 ff_record_counts ff_records_counts(const ff_records *records);
-/* Whether the first call of ff_records_next found a format that it knows. */
-bool ff_records_recognised(const ff_records *records);
+/* After a first call of ff_records_next: the format's name, or NULL if the file is not data. */
+const char *ff_records_format(const ff_records *records);
+/* What each column of a table was taken for; "" for other formats. */
+const char *ff_records_columns(const ff_records *records);
+/* Puts the file and the last record's line before the error. */
+ff_error *ff_records_blame(const ff_records *records, ff_error *error);
 void ff_records_close(ff_records *records);
-
-enum { FF_RECORD_ROWS = 65 };
-
-/* One row for each disc placed, and one for the last position of an unfinished game; none for
- * passes or the Reversi start's placing. The label is the known score, else the result, else NaN.
- * Game numbers are left 0. Returns the count. */
-size_t ff_record_rows(const ff_record *record, ff_position rows[FF_RECORD_ROWS]);

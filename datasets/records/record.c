@@ -1,60 +1,62 @@
-/* Filling in a record, and turning it into rows. */
+#include "datasets/records/record.h"
 #include "core/notation.h"
-#include "datasets/records/format.h"
 #include "datasets/records/replay.h"
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+
+ff_record ff_blank_record(void) {
+    return (ff_record){.game = ff_game_from(FF_START, FF_BLACK),
+                       .result = FF_NO_RESULT,
+                       .known = {.empties = FF_NO_EMPTIES, .move = FF_NO_MOVE}};
+}
 
 int ff_next_move_number(const ff_game *game) {
     return ff_board_empties(game->start) - ff_board_empties(game->board) + 1;
 }
 
-ff_error *ff_play_as(ff_game *game, ff_colour colour, int move) {
-    if (game->colour != colour && !ff_board_moves(game->board)) FF_TRY(ff_game_play(game, FF_PASS));
-    const bool stuck = move != FF_PASS && !ff_board_moves(game->board);
-    if ((game->colour != colour || stuck) && !ff_board_is_over(game->board))
-        return FF_FAIL("move %d (%s) is illegal: it is not %s's turn", ff_next_move_number(game),
-                       ff_move_name(move), colour == FF_BLACK ? "Black" : "White");
-    return ff_game_play(game, move);
+int ff_play_legal(ff_game *game, const uint8_t *moves, int count) {
+    int played = 0;
+    while (played < count) {
+        /* The kernel leaves written passes and the Reversi start to the rules. */
+        if (!ff_board_is_placing(game->board))
+            played += FF_KERNEL_PICK(ff_replay)->play(game, moves + played, count - played);
+        if (played == count) break;
+        const bool surplus_pass = moves[played] == FF_PASS && ff_board_is_over(game->board);
+        if (!surplus_pass && !ff_board_is_legal(game->board, moves[played])) break;
+        ff_error_free(ff_game_play(game, moves[played++]));
+    }
+    return played;
 }
 
-ff_error *ff_record_set_score(ff_record *record, const char *text, bool exact) {
-    char number[40], *end = NULL;
-    const bool typeset_minus = strncmp(text, "\u2212", 3) == 0;
-    const int length =
-        snprintf(number, sizeof number, "%s%s", typeset_minus ? "-" : "", text + 3 * typeset_minus);
-    char *comma = strchr(number, ',');
-    if (comma) *comma = '.';
-    const float score = strtof(number, &end);
-    if (!length || end - number != length || strpbrk(number, "xX") || !(fabsf(score) <= 64))
-        return FF_FAIL("'%.20s' is not a score; write a margin in discs, from -64 to 64", text);
-    record->known.empties = ff_board_empties(record->game.start);
-    record->known.score = record->game.start_colour == FF_BLACK ? score : -score;
-    record->known.exact = exact;
-    return NULL;
+ff_error *ff_play_all(ff_game *game, const uint8_t *moves, int count) {
+    const int played = ff_play_legal(game, moves, count);
+    return played < count ? ff_game_play(game, moves[played]) : NULL; /* which names the fault */
+}
+
+ff_error *ff_play_as(ff_game *game, ff_colour colour, int move) {
+    if (game->colour != colour && !ff_board_moves(game->board)) FF_TRY(ff_game_play(game, FF_PASS));
+    const bool must_pass = move != FF_PASS && !ff_board_moves(game->board);
+    if ((game->colour != colour || must_pass) && !ff_board_is_over(game->board))
+        return FF_FAIL("move %d (%s) is illegal: it is not %s's turn", ff_next_move_number(game),
+                       ff_move_name(move), ff_colour_name(colour));
+    return ff_game_play(game, move);
 }
 
 static ff_position last_row(const ff_record *record) {
     const ff_game *game = &record->game;
     const bool passes = game->count && !ff_board_moves(game->board);
-    const bool white = (game->colour == FF_WHITE) != passes, known = record->result != FF_NO_RESULT;
-    const int margin = known && white ? -record->result : record->result;
-    return (ff_position){.board = passes ? ff_board_pass(game->board) : game->board,
-                         .label = known ? (float)margin : NAN,
-                         .score = NAN,
-                         .move = (uint8_t)record->known.move,
-                         .flags = white ? FF_WHITE_TO_MOVE : 0,
-                         .result = (int8_t)margin};
+    const ff_colour colour = passes ? ff_other_colour(game->colour) : game->colour;
+    ff_position row =
+        ff_game_row(passes ? ff_board_pass(game->board) : game->board, colour, record->result);
+    row.move = (uint8_t)record->known.move;
+    return row;
 }
 
 size_t ff_record_rows(const ff_record *record, ff_position rows[FF_RECORD_ROWS]) {
     const ff_game *game = &record->game;
     size_t count = FF_KERNEL_PICK(ff_replay)->rows(game, record->result, rows);
-    if (!ff_board_is_placing(game->board) && !(game->count && ff_board_is_over(game->board)))
-        rows[count++] = last_row(record);
-    if (!count || record->known.empties < 0) return count;
+    const bool played_out = game->count && ff_board_is_over(game->board);
+    if (!ff_board_is_placing(game->board) && !played_out) rows[count++] = last_row(record);
+    if (!count || record->known.empties == FF_NO_EMPTIES) return count;
     const int index = ff_board_empties(rows[0].board) - record->known.empties;
     if (index < 0 || (size_t)index >= count) return count;
     ff_position *row = &rows[index];

@@ -1,16 +1,21 @@
 #include "datasets/records/replay.h"
 #include "core/moves.h"
-#include <math.h>
+
+static ff_colour colour_at(const ff_game *game, int ply) {
+    return (ff_colour)((game->start_colour + ply) & 1);
+}
 
 static int play(ff_game *game, const uint8_t *squares, int count) {
     ff_board board = game->board;
     int played = 0, plies = game->count;
     for (; played < count; played++) {
         const int square = squares[played];
-        if ((board.mover | board.opponent) >> square & 1) break;
+        if (square == FF_PASS || (board.mover | board.opponent) >> square & 1) break;
         uint64_t flips = ff_flips(board, square);
         if (!flips) {
-            if (ff_moves(board) || !(flips = ff_flips(ff_board_pass(board), square))) break;
+            if (ff_moves(board)) break;
+            flips = ff_flips(ff_board_pass(board), square);
+            if (!flips) break;
             board = ff_board_pass(board);
             game->moves[plies++] = FF_PASS;
         }
@@ -19,12 +24,11 @@ static int play(ff_game *game, const uint8_t *squares, int count) {
     }
     game->board = board;
     game->count = plies;
-    game->colour = (ff_colour)((game->start_colour + plies) & 1);
+    game->colour = colour_at(game, plies);
     return played;
 }
 
 static size_t rows(const ff_game *game, int result, ff_position *out) {
-    const bool known = result != FF_NO_RESULT;
     ff_board board = game->start;
     size_t count = 0;
     for (int ply = 0; ply < game->count; ply++) {
@@ -33,14 +37,8 @@ static size_t rows(const ff_game *game, int result, ff_position *out) {
             board = ff_board_play(board, move);
             continue;
         }
-        const bool white = (game->start_colour + ply) & 1;
-        const int margin = known && white ? -result : result;
-        out[count++] = (ff_position){.board = board,
-                                     .label = known ? (float)margin : NAN,
-                                     .score = NAN,
-                                     .move = (uint8_t)move,
-                                     .flags = white ? FF_WHITE_TO_MOVE : 0,
-                                     .result = (int8_t)margin};
+        out[count] = ff_game_row(board, colour_at(game, ply), result);
+        out[count++].move = (uint8_t)move;
         board = ff_after(board, move, ff_flips(board, move));
     }
     return count;

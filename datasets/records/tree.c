@@ -1,15 +1,24 @@
 #include "datasets/records/tree.h"
 #include "base/memory.h"
+#include "datasets/records/format.h"
 #include <ctype.h>
 #include <string.h>
 
+enum { NAME_LETTERS = 2 }; /* no longer name bears on play */
+
+/* The state of reading one game, character by character. */
 typedef struct {
-    ff_tree tree;
     ff_property current;
     size_t name_length, value_length;
-    uint64_t depth;
+    uint64_t depth; /* of brackets */
     bool in_value, escaped, ggf, off_main_line, overflowed;
+    ff_tree *tree;
 } scanner;
+
+typedef struct {
+    bool ggf; /* the last game was */
+    ff_tree tree;
+} tree_file;
 
 const char *ff_tree_value(const ff_tree *tree, const char *name) {
     for (int i = 0; i < tree->count; i++)
@@ -26,26 +35,36 @@ static const char *find_game(const char *line) {
     return NULL;
 }
 
-bool ff_tree_recognise(ff_source *source, const char *line) {
+static ff_error *recognise(ff_source *source, void *state, char *line, bool *recognised) {
     (void)source;
-    return find_game(line) && *line != '[';
+    (void)state;
+    *recognised = find_game(line) && *line != '[';
+    return NULL;
+}
+
+static bool bears_on_play(const scanner *scan) {
+    static const char *const both[] = {"B",  "W",  "GM", "TY", "BO", "SZ",
+                                       "AB", "AW", "AE", "PL", "TI"};
+    const char *name = scan->current.name;
+    for (size_t i = 0; i < FF_COUNT(both); i++)
+        if (name[0] == both[i][0] && name[1] == both[i][1]) return true;
+    return scan->ggf &&
+           (strcmp(name, "TB") == 0 || strcmp(name, "TW") == 0); /* in SGF, territory */
 }
 
 static void end_value(scanner *scan) {
-    static const char *const wanted[] = {"B",  "W",  "GM", "TY", "BO", "SZ", "AB",
-                                         "AW", "AE", "PL", "TI", "TB", "TW"};
     ff_property *property = &scan->current;
+    ff_tree *tree = scan->tree;
     property->value[scan->value_length] = '\0';
+    scan->in_value = false;
+    scan->value_length = 0;
+    if (!bears_on_play(scan)) return;
     const char *trimmed = ff_text_trim(property->value);
     memmove(property->value, trimmed, strlen(trimmed) + 1);
     if (strcmp(property->name, "GM") == 0) scan->ggf = isalpha((unsigned char)*property->value);
-    for (size_t i = 0; i < FF_COUNT(wanted) && !scan->off_main_line; i++) {
-        if (strcmp(property->name, wanted[i]) != 0) continue;
-        scan->overflowed = scan->tree.count == FF_TREE_PROPERTIES_MAX;
-        if (!scan->overflowed) scan->tree.items[scan->tree.count++] = *property;
-    }
-    scan->in_value = false;
-    scan->value_length = 0;
+    if (scan->off_main_line) return;
+    scan->overflowed = tree->count == FF_TREE_PROPERTIES_MAX;
+    if (!scan->overflowed) tree->items[tree->count++] = *property;
 }
 
 static void scan_value(scanner *scan, char c) {
@@ -63,62 +82,57 @@ static void scan_character(scanner *scan, char c, uint64_t line) {
         scan_value(scan, c);
     } else if (isalpha((unsigned char)c)) {
         if (!scan->name_length) name[1] = '\0';
-        if (scan->name_length < 2) name[scan->name_length] = (char)toupper((unsigned char)c);
-        if (++scan->name_length > 2) name[0] = '?';
+        if (scan->name_length < NAME_LETTERS)
+            name[scan->name_length] = (char)toupper((unsigned char)c);
+        if (++scan->name_length > NAME_LETTERS) name[0] = '?';
     } else {
         scan->name_length = 0;
         scan->in_value = c == '[';
         scan->current.line = line;
-        scan->depth += (c == '(') - (c == ')');
+        if (c == '(') scan->depth++;
+        if (c == ')') scan->depth--;
         scan->off_main_line |= c == ')'; /* the first subtree of each fork is the game */
     }
 }
 
-static bool starts_game(const char *text) {
-    return strncasecmp(text, "(;GM[", 5) == 0;
+/* Outside SGF's comments, this can only be the next game. */
+static bool another_game_begins(const scanner *scan, const char *text) {
+    const bool within = scan->depth && (scan->ggf || !scan->in_value);
+    return *text == '(' && within && strncasecmp(text, "(;GM[", strlen("(;GM[")) == 0;
 }
 
-static ff_error *scan_game(ff_source *source, const char *text, scanner *scan) {
-    for (char *line = NULL;; text = line) {
-        const uint64_t number = ff_text_line_number(source->text);
-        do {
-            const bool within = scan->depth && (scan->ggf || !scan->in_value);
-            const bool cut = within && *text == '(' && starts_game(text);
-            if (!cut) scan_character(scan, *text ? *text : ' ', number);
-            if (!cut && scan->depth) continue;
-            source->rest = (char *)text + !cut;
-            return cut ? FF_FAIL("the game is cut short: another begins before its ')'") : NULL;
-        } while (*text++);
-        FF_TRY(ff_source_line(source, &line));
-        if (!line) return FF_FAIL("the game is cut short: the file ends before its ')'");
+/* Scans from the game's opening bracket, and leaves what follows its last to the source. */
+static ff_error *scan_game(ff_source *source, char *text, scanner *scan) {
+    while (text) {
+        for (; *text; text++) {
+            source->rest = text;
+            if (another_game_begins(scan, text))
+                return FF_FAIL("the game is cut short: another begins before its ')'");
+            scan_character(scan, *text, source->line);
+            source->rest = text + 1;
+            if (!scan->depth) return NULL;
+        }
+        scan_character(scan, ' ', source->line); /* for the line's end */
+        source->rest = NULL;
+        FF_TRY(ff_source_line(source, &text));
     }
+    return FF_FAIL("the game is cut short: the file ends before its ')'");
 }
 
 ff_error *ff_tree_parse_ggf(const char *text, ff_tree *tree) {
-    FF_SCOPED scanner *scan = FF_OWN(calloc(1, sizeof *scan));
-    if (!scan) return FF_NO_MEMORY();
-    scan->ggf = true;
+    scanner scan = {.ggf = true, .tree = tree};
+    tree->count = 0;
     do {
-        scan_character(scan, *text++, 1);
-    } while (*text && scan->depth);
-    if (scan->depth || scan->overflowed) return FF_FAIL("the GGF game is damaged or cut short");
-    *tree = scan->tree;
-    return NULL;
+        scan_character(&scan, *text++, 1);
+    } while (*text && scan.depth);
+    return scan.depth || scan.overflowed ? FF_FAIL("the GGF game is damaged or cut short") : NULL;
 }
 
-static ff_error *interpret(const scanner *scan, ff_record *record, ff_found *found) {
-    const ff_tree *tree = &scan->tree;
-    const char *game = ff_tree_value(tree, "GM");
-    const bool ggf = game ? scan->ggf : ff_tree_value(tree, "BO") != NULL;
-    if (!ggf && (!game || strcmp(game, "2") != 0))
-        return FF_FAIL("this is not Othello, which has GM[2] in SGF and GM[Othello] in GGF");
-    *found = FF_FOUND_OTHER_GAME;
-    if (ggf ? ff_ggf_is_other(tree) : ff_sgf_is_other(tree)) return NULL;
-    if (scan->overflowed) return FF_FAIL("the game has more moves than a board has room for");
-    *found = FF_FOUND_RECORD;
-    if (!ggf) FF_TRY(ff_sgf_start(tree, record));
+static ff_error *play_tree(const ff_tree *tree, bool ggf, ff_record *record) {
+    if (!ggf) FF_TRY(ff_sgf_start(tree, &record->game));
     for (const ff_property *item = tree->items; item < tree->items + tree->count; item++) {
-        ff_error *error = ggf ? ff_ggf_apply(item, &record->game) : ff_sgf_apply(item, record);
+        ff_error *error =
+            ggf ? ff_ggf_apply(item, &record->game) : ff_sgf_apply(item, &record->game);
         if (!error) continue;
         record->line = item->line;
         return error;
@@ -126,22 +140,44 @@ static ff_error *interpret(const scanner *scan, ff_record *record, ff_found *fou
     return NULL;
 }
 
-ff_error *ff_tree_next(ff_source *source, ff_record *record, ff_found *found) {
-    const char *start = NULL;
-    while (!start) {
+static ff_error *find_next_game(ff_source *source, ff_record *record, char **start) {
+    for (*start = NULL; !*start;) {
         char *line = NULL;
         FF_TRY(ff_source_content(source, &line));
         if (!line) return NULL;
-        record->line = ff_text_line_number(source->text);
-        start = find_game(line);
-        if (!start && (strstr(line, "]B[") || strstr(line, ";B[")))
+        record->line = source->line;
+        *start = (char *)find_game(line);
+        if (*start) return NULL;
+        if (strstr(line, "]B[") || strstr(line, ";B["))
             return FF_FAIL("these moves belong to no game: it must begin with '(;'");
+        ff_leave_out(source, &source->titles);
     }
-    FF_SCOPED scanner *scan = FF_OWN(calloc(1, sizeof *scan));
-    if (!scan) {
-        source->broken = true;
-        return FF_NO_MEMORY();
-    }
-    FF_TRY(scan_game(source, start, scan));
-    return interpret(scan, record, found);
+    return NULL;
 }
+
+static ff_error *next(ff_source *source, void *state, ff_record *record, ff_found *found) {
+    tree_file *file = state;
+    ff_tree *tree = &file->tree;
+    char *start = NULL;
+    FF_TRY(find_next_game(source, record, &start));
+    if (!start) return NULL;
+    scanner scan = {.tree = tree};
+    tree->count = 0;
+    FF_TRY(scan_game(source, start, &scan));
+    const char *game = ff_tree_value(tree, "GM");
+    file->ggf = game ? scan.ggf : ff_tree_value(tree, "BO") != NULL;
+    if (!file->ggf && (!game || strcmp(game, "2") != 0))
+        return FF_FAIL("this is not Othello, which has GM[2] in SGF and GM[Othello] in GGF");
+    *found = FF_FOUND_OTHER_GAME;
+    if (file->ggf ? ff_ggf_is_other(tree) : ff_sgf_is_other(tree)) return NULL;
+    if (scan.overflowed) return FF_FAIL("the game has more moves than a board has room for");
+    *found = FF_FOUND_RECORD;
+    return play_tree(tree, file->ggf, record);
+}
+
+static const char *name(const void *state) {
+    return ((const tree_file *)state)->ggf ? "GGF" : "SGF";
+}
+
+const ff_record_format ff_tree_format = {
+    .state_bytes = sizeof(tree_file), .recognise = recognise, .next = next, .name = name};

@@ -1,6 +1,6 @@
 /* GGF and SGF share one syntax, "(;NAME[value]...)"; the value of GM tells them apart. */
 #pragma once
-#include "datasets/records/format.h"
+#include "datasets/records/record.h"
 
 enum { FF_TREE_VALUE_MAX = 160, FF_TREE_PROPERTIES_MAX = 320 };
 
@@ -33,6 +33,6 @@ const char *ff_tree_value(const ff_tree *tree, const char *name);
 bool ff_ggf_is_other(const ff_tree *tree);
 bool ff_sgf_is_other(const ff_tree *tree);
 FF_CHECKED ff_error *ff_ggf_apply(const ff_property *property, ff_game *game);
-FF_CHECKED ff_error *ff_sgf_apply(const ff_property *property, ff_record *record);
+FF_CHECKED ff_error *ff_sgf_apply(const ff_property *property, ff_game *game);
 /* Sets the start that the tree's set-up properties give. */
-FF_CHECKED ff_error *ff_sgf_start(const ff_tree *tree, ff_record *record);
+FF_CHECKED ff_error *ff_sgf_start(const ff_tree *tree, ff_game *game);

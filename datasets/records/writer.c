@@ -5,12 +5,8 @@
 #include <math.h>
 #include <string.h>
 
-static ff_colour colour_of(const ff_position *row) {
-    return row->flags & FF_WHITE_TO_MOVE ? FF_WHITE : FF_BLACK;
-}
-
 static float margin(float label) {
-    return fmaxf(-64, fminf(64, label));
+    return fmaxf(-FF_SQUARES, fminf(FF_SQUARES, label));
 }
 
 static void replace(char *text, char from, char to) {
@@ -19,9 +15,9 @@ static void replace(char *text, char from, char to) {
 
 static bool write_csv(FILE *stream, const ff_position *row) {
     char board[FF_BOARD_TEXT];
-    ff_board_format(row->board, colour_of(row), board);
+    ff_board_format(row->board, ff_position_colour(row), board);
     replace(board, '-', '.'); /* a spreadsheet takes a leading minus for a formula */
-    board[64] = ',';
+    board[FF_SQUARES] = ',';
     fprintf(stream, "%llu,%s,%d,", (unsigned long long)row->game, board,
             ff_board_empties(row->board));
     if (!isnan(row->label)) fprintf(stream, "%.9g", margin(row->label));
@@ -37,7 +33,7 @@ static bool write_csv(FILE *stream, const ff_position *row) {
 /* OBF's scores are exact by definition, so other labels are not written. */
 static bool write_obf(FILE *stream, const ff_position *row) {
     char board[FF_BOARD_TEXT];
-    fprintf(stream, "%s;", ff_board_format(row->board, colour_of(row), board));
+    fprintf(stream, "%s;", ff_board_format(row->board, ff_position_colour(row), board));
     if (row->flags & FF_EXACT && !isnan(row->label))
         fprintf(stream, " %+ld;", lroundf(margin(row->label)));
     fputc('\n', stream);
@@ -71,16 +67,19 @@ static void write_ggf(FILE *stream, const ff_game *game) {
 }
 
 static const ff_text_format formats[] = {
-    {"csv", ".csv", "game,board,to_move,empties,label,exact,score,depth,move,exploratory,result\n",
-     write_csv, NULL},
-    {"transcript", NULL, NULL, NULL, write_transcript},
-    {"ggf", ".ggf", NULL, NULL, write_ggf},
-    {"obf", ".obf", NULL, write_obf, NULL},
-    {"board-score", NULL, NULL, write_board_score, NULL},
+    {.name = "csv",
+     .extension = ".csv",
+     .header = "game,board,to_move,empties,label,exact,score,depth,move,exploratory,result\n",
+     .write_position = write_csv},
+    {.name = "transcript", .write_game = write_transcript},
+    {.name = "ggf", .extension = ".ggf", .write_game = write_ggf},
+    {.name = "obf", .extension = ".obf", .write_position = write_obf},
+    {.name = "board-score", .write_position = write_board_score},
 };
 
 const ff_text_format *ff_text_format_find(const char *name, const char *path) {
-    const char *wanted = name ? name : path ? strrchr(path, '.') : NULL;
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    const char *wanted = name ? name : extension;
     for (size_t i = 0; wanted && i < FF_COUNT(formats); i++) {
         const char *own = name ? formats[i].name : formats[i].extension;
         if (own && strcasecmp(own, wanted) == 0) return &formats[i];
@@ -126,7 +125,7 @@ static void add_to_game(writer *out, const ff_position *row) {
     const bool first = !out->counted.positions;
     if (ff_row_count_add(&out->counted, row) || !extend(&out->game, row->board)) {
         if (!first) finish_game(out);
-        out->game = ff_game_from(row->board, colour_of(row));
+        out->game = ff_game_from(row->board, ff_position_colour(row));
     }
     out->move = row->move;
 }

@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "base/hdf5/hdf5.h"
+#include "base/hdf5/table.h"
 #include "base/random.h"
 #include "support/support.h"
 #include <stdlib.h>
@@ -65,7 +65,9 @@ static void attributes_come_back_and_misfits_are_named(void **state) {
     assert_ok(ff_h5_get_integer(file, "seed", &seed));
     assert_ok(ff_h5_get_real(file, "rate", &rate));
     assert_true(seed == UINT64_MAX && rate == 0.1);
-    assert_ok(ff_h5_read_rows(file, "numbers", FF_H5_U64, 1, 1, wide));
+    ff_h5_table table;
+    assert_ok(ff_h5_table_open(file, "absent", &table));
+    assert_ok(ff_h5_column_read(&table, "numbers", FF_H5_U64, 1, 1, wide));
     assert_int_equal(wide[0], 300);
     assert_fails(ff_h5_read(file, "numbers", FF_H5_U8, FF_H5_SHAPE(2), wide), "does not fit");
     assert_fails(ff_h5_read(file, "numbers", FF_H5_I32, FF_H5_SHAPE(3), wide), "shape");

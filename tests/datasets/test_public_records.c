@@ -1,20 +1,20 @@
 /* Check values of the public archives. */
 #include "base/isa.h"
 #include "core/notation.h"
-#include "datasets/records/reader.h"
+#include "datasets/dataset.h"
 #include "support/support.h"
 #include <math.h>
 #include <stdio.h>
 
-static ff_records *open_public(const char *name) {
-    ff_records *records = NULL;
-    assert_ok(ff_records_open(shared_file(name), false, NULL, &records));
+static ff_dataset *open_public(const char *name) {
+    ff_dataset *records = NULL;
+    assert_ok(ff_dataset_open((const char *[]){shared_file(name)}, 1, NULL, &records));
     return records;
 }
 
-static const ff_record *next(ff_records *records) {
+static const ff_record *next(ff_dataset *records) {
     const ff_record *record = NULL;
-    assert_ok(ff_records_next(records, &record));
+    assert_ok(ff_dataset_next_record(records, &record));
     return record;
 }
 
@@ -57,14 +57,14 @@ static void wthor_games_replay_to_their_recorded_scores(void **state) {
     for (int year = 0; year < 5; year++) {
         char name[32];
         snprintf(name, sizeof name, "wthor/WTH_%d.wtb", 2001 + year);
-        ff_records *records = open_public(name);
+        ff_dataset *records = open_public(name);
         year_sums sums = {0};
         for (const ff_record *record; (record = next(records));)
             add_game(record, &sums, &exact_rows);
-        ff_records_close(records);
+        ff_dataset_close(records);
         assert_memory_equal(&sums, &expected[year], sizeof sums);
     }
-    assert_int_equal(exact_rows, 28105);
+    assert_int_equal(exact_rows, 28163); /* the games of more than 36 moves */
 }
 
 static void assert_same_game(const ff_record *a, const ff_record *b) {
@@ -79,16 +79,17 @@ static void pgn_equals_wthor_on_every_instruction_set(void **state) {
     (void)state;
     for (int isa = 0; isa < FF_ISA_COUNT && ff_isa_supported((ff_isa)isa); isa++) {
         ff_isa_select((ff_isa)isa);
-        ff_records *pgn = open_public("pgn/WTH_2003.pgn"), *wtb = open_public("wthor/WTH_2003.wtb");
+        ff_dataset *pgn = open_public("pgn/WTH_2003.pgn"), *wtb = open_public("wthor/WTH_2003.wtb");
         for (int game = 0; game < 3858; game++) assert_same_game(next(pgn), next(wtb));
         assert_true(!next(pgn) && !next(wtb));
-        ff_records_close(pgn), ff_records_close(wtb);
+        ff_dataset_close(pgn);
+        ff_dataset_close(wtb);
     }
 }
 
 static void known_games_of_2001_are_read(void **state) {
     (void)state;
-    ff_records *wtb = open_public("wthor/WTH_2001.wtb"), *sgf = open_public("sgf/edax-export.sgf");
+    ff_dataset *wtb = open_public("wthor/WTH_2001.wtb"), *sgf = open_public("sgf/edax-export.sgf");
     char text[FF_TRANSCRIPT_TEXT];
     for (int game = 0; game <= 1388; game++) {
         const ff_record *record = next(wtb);
@@ -96,7 +97,8 @@ static void known_games_of_2001_are_read(void **state) {
         ff_game_format(&record->game, text);
     }
     assert_string_equal(text, "f5d6c5f6e7f4g5e6e3");
-    ff_records_close(wtb), ff_records_close(sgf);
+    ff_dataset_close(wtb);
+    ff_dataset_close(sgf);
 }
 
 static void each_archive_has_its_count(void **state) {
@@ -111,24 +113,25 @@ static void each_archive_has_its_count(void **state) {
         {"ffo/fforum-1-19.obf", 19, 0, 14, 16},  {"ffo/fforum-20-39.obf", 20, 0, 6, 26},
         {"ffo/fforum-40-59.obf", 20, 0, 20, 34}, {"ffo/fforum-60-79.obf", 20, 0, 24, 36}};
     for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
-        ff_records *records = open_public(files[i].name);
-        for (const ff_record *record; (record = next(records));) {
+        ff_dataset *records = open_public(files[i].name);
+        uint64_t count = 0;
+        for (const ff_record *record; (record = next(records)); count++) {
             assert_in_range(ff_board_empties(record->game.start), files[i].fewest, files[i].most);
             assert_int_equal(record->result != FF_NO_RESULT, files[i].name[0] == 'g');
         }
-        assert_int_equal(ff_records_counts(records).records, files[i].records);
-        assert_int_equal(ff_records_counts(records).other, files[i].other);
-        ff_records_close(records);
+        assert_int_equal(count, files[i].records);
+        assert_int_equal(ff_dataset_count(records).other_games, files[i].other);
+        ff_dataset_close(records);
     }
 }
 
 static void expect_problem(const char *name, const char *move, float score) {
-    ff_records *records = open_public(name);
+    ff_dataset *records = open_public(name);
     ff_position rows[FF_RECORD_ROWS];
     assert_int_equal(ff_record_rows(next(records), rows), 1);
     assert_string_equal(ff_move_name(rows[0].move), move);
     assert_true(rows[0].label == score && rows[0].flags & FF_EXACT && isnan(rows[0].score));
-    ff_records_close(records);
+    ff_dataset_close(records);
 }
 
 static void ffo_problems_carry_their_best_move_and_score(void **state) {

@@ -16,7 +16,11 @@
 /* Each record as its moves, the count of its rows, and its first row's label; then the skipped. */
 static ff_error *describe(const void *data, size_t size, bool skip_bad, char *out) {
     ff_records *records = NULL;
-    assert_ok(ff_records_open_memory("in", data, size, skip_bad, &records));
+    ff_input *input = NULL;
+    const ff_reading reading = {.skip_bad = skip_bad};
+    assert_ok(ff_input_open_memory("in", data, size, &input));
+    assert_ok(ff_input_first(input));
+    assert_ok(ff_records_open(input, &reading, NULL, false, &records));
     ff_error *error = NULL;
     *out = '\0';
     for (const ff_record *record = NULL; !(error = ff_records_next(records, &record)) && record;) {
@@ -33,12 +37,30 @@ static ff_error *describe(const void *data, size_t size, bool skip_bad, char *ou
     if (counts.bad || counts.other)
         sprintf(out, "bad %d other %d", (int)counts.bad, (int)counts.other);
     ff_records_close(records);
+    ff_input_close(input);
     return error;
+}
+
+static ff_record first_record(const char *text) {
+    ff_input *input = NULL;
+    ff_records *records = NULL;
+    const ff_reading reading = {0};
+    assert_ok(ff_input_open_memory(text, text, strlen(text), &input));
+    assert_ok(ff_input_first(input));
+    assert_ok(ff_records_open(input, &reading, NULL, false, &records));
+    const ff_record *record = NULL;
+    assert_ok(ff_records_next(records, &record));
+    const ff_record first = record ? *record : ff_blank_record();
+    ff_records_close(records);
+    ff_input_close(input);
+    return first;
 }
 
 static void expect(const char *text, bool skip_bad, const char *expected) {
     char found[1024];
-    assert_ok(describe(text, strlen(text), skip_bad, found));
+    ff_error *error = describe(text, strlen(text), skip_bad, found);
+    if (error) ff_error_text(error, found, sizeof found);
+    ff_error_free(error);
     if (strcmp(found, expected) != 0) fail_msg("%s\ngave '%s', not '%s'", text, found, expected);
 }
 
@@ -56,6 +78,35 @@ static void one_game_reads_the_same_in_every_spelling(void **state) {
         "moves,line,note\n9," SHORT ",\"two\nlines\"",
         "#N/A\t" SHORT "\t1",
         "\"" SHORT "\"",
+        "+e6-f4+e3-f6+g5-d6+e7-f5+c5: +64 10",
+        "\u25cfe6 \u25cbf4 \u25cfe3 \u25cbf6 \u25cfg5 \u25cbd6 \u25cfe7 \u25cbf5 \u25cfc5",
+        "\u9ed2\uff25\uff16\u3001\u767d\uff26\uff14\u3000e3\u2013f6\u2192g5\u200bd6e7f5c5",
+        "\u2460e6\u2461f4\u2462e3\u2463f6\u2464g5\u2465d6\u2466e7\u2467f5\u2468c5",
+        "B:e6 W:f4 B:e3 W:f6 B:g5 W:d6 B:e7 W:f5 B:c5",
+        "e6! (+2) f4?! {slow} e3 0:03 f6 1.5s g5/-2/1 d6 e7 f5 c5 Black wins",
+        "['e6', 'f4', 'e3', 'f6', 'g5', 'd6', 'e7', 'f5', 'c5']",
+        "(e6, f4, e3, f6, g5, d6, e7, f5, c5)",
+        "Game #12, Paul - Bo (2019-03-04): " SHORT " 64-0 open",
+        "A1 " SHORT,
+        "https://example.org/play?moves=" SHORT "&theme=dark",
+        "65 46 35 66 57 64 75 56 53",
+        "[44, 29, 20, 45, 38, 43, 52, 37, 34]",
+        "Black: Ann\nWhite: Bo\n1. e6 f4\n2. e3 f6\n\n3. g5 d6\n4. e7 f5\n5. c5\nBlack wins 64-0",
+        "e6\nf4\ne3\nf6\ng5\nd6\ne7\nf5\nc5\n",
+        "e6f4e3f6\ng5d6e7f5\nc5",
+        "No,Black,White\n1,e6,f4\n2,e3,f6\n3,g5,d6\n4,e7,f5\n5,c5,",
+        "1\tBlack\te6\n2\tWhite\tf4\n3\tBlack\te3\n4\tWhite\tf6\n5\tBlack\tg5\n6\tWhite\td6\n"
+        "7\tBlack\te7\n8\tWhite\tf5\n9\tBlack\tc5",
+        "| id | moves |\n|---:|:---|\n| 7 | " SHORT " |",
+        "name,opening,kifu\nAnn\uff0c Bo,e6f4,=\"" SHORT "\"",
+        "start,moves\n" START " *," SHORT,
+        "Games after f5d6\n" SHORT,
+        "[\"e6\", \"f4\", \"e3\", \"f6\", \"g5\", \"d6\", \"e7\", \"f5\", \"c5\"]",
+        "[\n  \"" SHORT "\"\n]",
+        "{\"id\": 1, \"moves\": \"" SHORT "\", \"note\": \"\u201cf5\u201d\"}\n",
+        "{\"games\": [{\"winner\": \"b\", \"history\": [{\"move\": \"e6\", \"best\": \"f5\"}, "
+        "\"f4\",\n"
+        "\"e3\", \"f6\", \"g5\", \"d6\", \"e7\", \"f5\", \"c5\", {\"over\": true}]}]}",
         START " *;" SHORT,
         "[Event \"a1\"]\n[Result \"0-1\"]\n\n1. e6 f4 2. e3 {not\nc4} f6 3. g5! (3. c4 (a1)) d6\n"
         "4. e7 $1 f5 ; c4\n5. c5 {over} 1-0\n",
@@ -102,6 +153,79 @@ static void positions_and_other_starts_are_read(void **state) {
     expect(GGF "RE[+64.00:r]B[f5];)", false, "f5/2 "); /* a resignation is no label */
 }
 
+static void one_board_reads_the_same_in_every_spelling(void **state) {
+    (void)state;
+    static const char *const spellings[] = {
+        BOARD " O 4",
+        BOARD " White to move, score=4",
+        "O " BOARD " 4",
+        "#40: see below\nProblem 1 - " BOARD " O +4 discs",
+        BOARD " 4 % White to move",
+        "% White to move\n" BOARD " 4",
+        "White to play and win\n" BOARD " 4",
+        BOARD "\nWhite 4",
+        BOARD " 4\n\nturn: O",
+        BOARD " O d3 +4",
+        "[8 -------- -------- --*----- ---**--- ---O**-- ---O---- -------- -------- O] 4",
+        "......../......../..b...../...bb.../...wbb../...w..../......../........ w 4",
+        "8/8/3P4/3Ppp2/3pp3/2p5/8/8 w 4",
+        "--------\n--------\n--X-----\n---XX---\n---OXX--\n---O----\n--------\n--------\nO 4",
+        "  a b c d e f g h\n1 . . . . . . . . 1\n2 . . . . . . . . 2  O to move\n3 . . X * . . . . "
+        "3\n"
+        "4 . . . X X * . . 4\n5 . . . O X X * . 5\n6 . . . O . . . . 6\n7 . . . . . . . . 7\n"
+        "8 . . . . . . . . 8\n  a b c d e f g h\n",
+        "id,Position,Side to move,count,Eval (discs)\n7,'" BOARD ",white,3,4",
+        "board,player,turn,who,winner,score\n" BOARD ",Ann,4,O,X,4",
+        "board,black_to_move,label\n" BOARD ",FALSE,4.0",
+        "# board stm score\n" BOARD " O 4",
+        "7," BOARD ",O,4",
+        "black,white,color,value\n0x3018040000,8830452760576,w,4",
+        "mover\topponent\tturn\tlabel\n0000080800000000\t206561345536\tO\t4",
+        "[{\"board\": \"" BOARD "\", \"toMove\": \"white\", \"nodes\": 12, \"score\": 4}]",
+    };
+    for (size_t i = 0; i < FF_COUNT(spellings); i++) {
+        ff_record record = first_record(spellings[i]);
+        ff_game expected;
+        assert_ok(ff_game_parse("f5d6c3", &expected));
+        const bool scored = record.known.empties != FF_NO_EMPTIES;
+        if (!ff_board_equal(record.game.board, expected.board) || record.game.colour != FF_WHITE ||
+            (scored ? record.known.score != -4 : !strstr(spellings[i], "a b c")))
+            fail_msg("%s\nwas misread", spellings[i]);
+    }
+}
+
+static void lines_join_only_where_they_must(void **state) {
+    (void)state;
+    expect("f5\nd3\nc4\ne6", false, "f5/2 d3/2 c4/2 e6/2 ");
+    expect("f5d6\nc4", false, "f5d6/3 c4/2 ");
+    expect("1. f5d6\n2. c4e3", false, "f5d6/3 c4e3/3 ");
+    expect("1. f5 d6\n2. c4\n1. c4 e3", false, "f5d6c4/4 c4e3/3 ");
+    expect("Game 1\nf5\nd6\nc4\n\nGame 2\nc4\ne3", false, "f5d6c4/4 c4e3/3 ");
+    expect("Tiger=f5d6c3\nCow: F5 D6 C5\nParallel   f5f4\nf5f6 Diagonal", false,
+           "f5d6c3/4 f5d6c5/4 f5f4/3 f5f6/3 ");
+    expect("{\"Tiger\": \"f5d6c3\", \"Cow\": \"f5d6c5\"}", false, "f5d6c3/4 f5d6c5/4 ");
+    expect("1. f5 d6\n2. a1 d3\n3. c4 e3\n1. c4", true, "c4/2 bad 1 other 0");
+}
+
+static void two_readings_stop_and_name_the_flag(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"board,player\n" BOARD ",1", "--black-is"},
+        {"board,stm\n" BOARD ",zweiter", "--black-is"},
+        {"board,a,b\n" BOARD ",X,O", "--side-column"},
+        {BOARD " O,3,4", "--label-column"},
+        {BOARD " O 3 4", "--label-column"},
+        {"board,eval,result\n" BOARD " O,3,4", "--label-column"},
+        {"board,black_score\n" BOARD " O,3", "--score-for"},
+        {"before,after\n" START " X," BOARD " O", "--record-column"},
+        {"..................b........bb......wbb.....w.................... 4", "--to-move"},
+        {"White to move\n" BOARD "\nWhite\n", "both above and below"},
+    };
+    char text[1024];
+    for (size_t i = 0; i < FF_COUNT(cases); i++) /* and --skip-bad does not get round it */
+        assert_fails(describe(cases[i][0], strlen(cases[i][0]), true, text), cases[i][1]);
+}
+
 static void other_games_are_counted_and_never_given(void **state) {
     (void)state;
     expect("2 " GGF "TY[s8ra]B[f5];)(;GM[Othello]TY[10]B[a10];)\n(;GM[Othello]BO[88 --];)" GGF
@@ -118,6 +242,13 @@ static void a_bad_record_is_named_or_skipped(void **state) {
         {"z9d6c3d3c4\nc4", "line 1: move 1: 'z9"},
         {"f5 z9 c3\nc4", "line 1: move 2: 'z9"},
         {"f5d6,c3d3,zz\nc4", "line 1: move 5: 'zz"},
+        {"f5 zz d3 c3\nc4", "line 1: move 2: 'zz"},
+        {"z9 d3 c3 c4 e3\nc4", "line 1: move 1: 'z9"},
+        {"f5 d6 c3 d3 \u04414\nc4", "line 1: move 5"},
+        {"f5d6c3 +2 d3\nc4", "line 1: move 4"},
+        {"1,2,3,4,5,6,7,8,9\nc4", "line 1: these numbers"},
+        {"c4\nnonsense", "line 2: move 1: 'nonsense"},
+        {"[{\"moves\": [\"f5\", 7, \"d6\"]},\n{\"moves\": \"c4\"}]", "line 1: move 2"},
         {"c4\n\nf5pa", "line 3: move 2 (pass)"},
         {"id,moves\n1,f5f5\n2,c4", "line 2: move 2 (f5)"},
         {"id,moves\n1,c4\n2", "line 3: column 2"},
@@ -165,7 +296,8 @@ static void wthor_faults_are_named(void **state) {
     }
     /* An unfinished game takes the recorded result, not the count of its last board. */
     memcpy(bytes, good, sizeof good);
-    bytes[22] = 10, bytes[32] = 0;
+    bytes[22] = 10;
+    bytes[32] = 0;
     assert_ok(describe(bytes, sizeof bytes, false, text));
     assert_string_equal(text, "f5d6c5f6e7f4g5e6/9=-44 ");
 }
@@ -175,6 +307,9 @@ int main(void) {
         cmocka_unit_test(one_game_reads_the_same_in_every_spelling),
         cmocka_unit_test(passes_may_be_written_or_implied),
         cmocka_unit_test(positions_and_other_starts_are_read),
+        cmocka_unit_test(one_board_reads_the_same_in_every_spelling),
+        cmocka_unit_test(lines_join_only_where_they_must),
+        cmocka_unit_test(two_readings_stop_and_name_the_flag),
         cmocka_unit_test(other_games_are_counted_and_never_given),
         cmocka_unit_test(a_bad_record_is_named_or_skipped),
         cmocka_unit_test(wthor_faults_are_named),

@@ -5,6 +5,8 @@
 #include "datasets/openings.h"
 #include "fuzz.h"
 
+enum { UNPACK_LIMIT = 1 << 18 }; /* so that a small archive cannot take long */
+
 /* A game that is read can be written, and read again. */
 static bool read_game(const char *text) {
     ff_game game, again;
@@ -18,7 +20,10 @@ static bool read_game(const char *text) {
 }
 
 static bool read_openings(const char *data, size_t size, bool reversi) {
-    const ff_opening_file file = {.path = as_file(data, size)};
+    if (memmem(data, size, "HDF", strlen("HDF"))) return false; /* HDF5's parser is not ours */
+    const ff_opening_file file = {.path = as_file(data, size),
+                                  .moves = reversi ? 2 : 0,
+                                  .reading.unpack_limit = UNPACK_LIMIT};
     ff_openings openings = {0};
     const bool sound = succeeds(ff_openings_read(&openings, &file, reversi, NULL));
     for (size_t i = 0; i < openings.count; i++) REQUIRE(!ff_board_is_over(openings.games[i].board));

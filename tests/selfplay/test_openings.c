@@ -63,7 +63,7 @@ static void bad_lists_are_refused_by_line(void **state) {
                                            {"Title\nf5 d6 zz\n", "line 2: move 3"},
                                            {"f5\nnonsense\n", "line 2"},
                                            {"e6f4e3f6g5d6e7f5c5\n", "already over"},
-                                           {"# nothing\n", "has no openings"}};
+                                           {"# nothing\n", "holds no position"}};
     for (size_t i = 0; i < FF_COUNT(cases); i++) {
         ff_openings openings = {0};
         assert_fails(read_list(cases[i][0], &openings), cases[i][1]);
@@ -77,6 +77,35 @@ static void the_xot_list_is_read_whole(void **state) {
     ff_openings openings = {0};
     assert_ok(ff_openings_read(&openings, &file, false, NULL));
     assert_int_equal(openings.count + openings.duplicates, 10784);
+    ff_openings_free(&openings);
+}
+
+static void a_saved_list_reads_back_with_its_passes_and_boards(void **state) {
+    (void)state;
+    ff_openings lists[2] = {0};
+    assert_ok(
+        read_list("d3c3b3b2f5a3a1c1\nd3c3b3b2f5a3a1c1 pass\nd3c3b3b2f5a3a1c1e3\nd4e4d5e5f3\nf5\n"
+                  "------------------X--------XX------OXX-----O-------------------- O\n"
+                  "------------------X--------XX------OXX-----O-------------------- X;c5\nc4e3\n",
+                  &lists[0]));
+    assert_int_equal(lists[0].count, 8);
+    const ff_opening_file file = {.path = scratch_file("saved")};
+    assert_ok(ff_openings_save(&lists[0], file.path));
+    assert_ok(ff_openings_read(&lists[1], &file, false, NULL));
+    assert_int_equal(ff_openings_hash(&lists[0]), ff_openings_hash(&lists[1]));
+    for (int i = 0; i < 2; i++) ff_openings_free(&lists[i]);
+}
+
+static void finished_games_are_cut_to_openings(void **state) {
+    (void)state;
+    static const char games[] = "e6f4e3f6g5d6e7f5c5\nf5d6c5f6e7f4g5e6e3\nd3c3b3b2f5a3a1c1e3\n";
+    const ff_opening_file file = {.path = scratch_file("games"), .moves = 4};
+    assert_ok(ff_file_write(file.path, games, strlen(games)));
+    ff_openings openings = {0};
+    assert_ok(ff_openings_read(&openings, &file, false, NULL));
+    char text[FF_TRANSCRIPT_TEXT];
+    assert_int_equal(openings.count, 2); /* the second game mirrors the first */
+    assert_string_equal(ff_game_format(&openings.games[1], text), "d3c3b3b2");
     ff_openings_free(&openings);
 }
 
@@ -113,6 +142,8 @@ int main(void) {
         cmocka_unit_test(mirror_images_and_transpositions_are_duplicates),
         cmocka_unit_test(bad_lists_are_refused_by_line),
         cmocka_unit_test(the_xot_list_is_read_whole),
+        cmocka_unit_test(a_saved_list_reads_back_with_its_passes_and_boards),
+        cmocka_unit_test(finished_games_are_cut_to_openings),
         cmocka_unit_test(generated_openings_are_even_and_repeatable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
