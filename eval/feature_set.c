@@ -57,7 +57,8 @@ ff_error *ff_feature_set_new(const ff_model *model, ff_feature_set **out) {
 
 void ff_feature_set_free(ff_feature_set *set) {
     if (!set) return;
-    for (int i = 0; i < set->features.count; i++) ff_table_free(set->features.items[i].digit_sums);
+    for (int i = 0; i < set->features.count; i++)
+        ff_table_free(set->features.items[i].digit_reader);
     ff_table_free(set->row_of);
     ff_table_free(set);
 }

@@ -15,7 +15,7 @@ enum {
     FF_FEATURE_TEXT = 160 /* bytes of a feature's line, in normal form */
 };
 
-typedef struct ff_digit_sums ff_digit_sums;
+typedef struct ff_digit_reader ff_digit_reader;
 
 typedef struct {
     char name[FF_FEATURE_NAME_SIZE]; /* as its line gave it, or else its kind's word */
@@ -30,7 +30,7 @@ typedef struct {
     /* Its place in a set. */
     int first_lookup;
     uint32_t offset, first_row;
-    ff_digit_sums *digit_sums; /* owned; NULL unless its kind's `prepare` makes them */
+    ff_digit_reader *digit_reader; /* owned; NULL unless its kind's `prepare` makes one */
 } ff_feature;
 
 /* What features may look at. The moves are 0 unless some kind in the set has `sees_moves`. */

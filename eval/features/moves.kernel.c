@@ -8,7 +8,7 @@
  * its mirror images give. Few indices ever occur, so where they outnumber the rows they are hashed:
  * the row is the upper bits of the 32-bit product of the index and FF_MOVES_HASH. */
 #include "base/number.h"
-#include "eval/features/squares.h"
+#include "eval/features/digits.h"
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -52,8 +52,8 @@ static void describe(const ff_feature *feature, char text[FF_FEATURE_TEXT]) {
 
 static bool prepare(ff_feature *feature, uint32_t *row_of) {
     (void)row_of;
-    feature->digit_sums = ff_digit_sums_new(feature, BASE);
-    return feature->digit_sums;
+    feature->digit_reader = ff_digit_reader_new(feature, BASE);
+    return feature->digit_reader;
 }
 
 /* Lowers each of the first `half` indices to the one `half` lanes further on. */
@@ -64,14 +64,11 @@ FF_INLINE void keep_least(uint32_t *indices, const int half) {
 
 static void look_up(const ff_feature *feature, const ff_view *view, uint32_t *entries) {
     const ff_board board = view->board;
-    /* A digit is ones + 2 * twos + 3 * threes. */
-    ff_image_indices ones = {0};
-    ff_image_indices twos = {0};
-    ff_image_indices threes = {0};
-    ff_add_digits(&ones, feature->digit_sums, board.mover | view->moves);
-    ff_add_digits(&twos, feature->digit_sums, board.opponent | view->replies);
-    ff_add_digits(&threes, feature->digit_sums, board.mover | board.opponent);
-    const ff_image_indices images = ones + 2 * twos + 3 * threes;
+    const ff_digit_planes planes = {.ones = board.mover | view->moves,
+                                    .twos = board.opponent | view->replies,
+                                    .threes = board.mover | board.opponent};
+    ff_image_indices images;
+    ff_read_digits(feature->digit_reader, BASE, planes, &images);
     uint32_t indices[FF_SYMMETRIES];
     memcpy(indices, &images, sizeof indices);
 

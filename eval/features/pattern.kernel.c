@@ -1,6 +1,6 @@
 /* The discs on a group of squares. An index has a base-3 digit for each square: 0 for the mover,
  * 1 for the opponent, 2 for empty. Configurations that mirror each other share one row. */
-#include "eval/features/squares.h"
+#include "eval/features/digits.h"
 #include <string.h>
 
 enum { BASE = 3 };
@@ -54,18 +54,18 @@ static bool prepare(ff_feature *feature, uint32_t *row_of) {
     for (uint32_t index = 0; index < feature->size; index++)
         row_of[index] = row_of[index] == index ? rows++ : row_of[row_of[index]];
     if (feature->incremental) return true;
-    feature->digit_sums = ff_digit_sums_new(feature, BASE);
-    return feature->digit_sums;
+    feature->digit_reader = ff_digit_reader_new(feature, BASE);
+    return feature->digit_reader;
 }
 
 /* Only for patterns too long to be incremental. */
 static void look_up(const ff_feature *feature, const ff_view *view, uint32_t *entries) {
-    ff_image_indices movers = {0};
-    ff_image_indices opponents = {0};
-    ff_add_digits(&movers, feature->digit_sums, view->board.mover);
-    ff_add_digits(&opponents, feature->digit_sums, view->board.opponent);
-    const uint32_t all_empty = feature->offset + feature->size - 1;
-    const ff_image_indices found = all_empty - 2 * movers - opponents;
+    const ff_board board = view->board;
+    const ff_digit_planes planes = {.ones = board.opponent,
+                                    .twos = ~(board.mover | board.opponent)};
+    ff_image_indices found;
+    ff_read_digits(feature->digit_reader, BASE, planes, &found);
+    found += feature->offset;
     memcpy(entries, &found, sizeof found);
 }
 

@@ -1,5 +1,4 @@
 #include "eval/features/squares.h"
-#include "base/memory.h"
 #include "core/notation.h"
 #include <ctype.h>
 #include <stdio.h>
@@ -33,8 +32,7 @@ void ff_squares_place_values(const ff_feature *feature, int symmetry, uint32_t b
     }
 }
 
-/* The placement that covers the same squares as this symmetry; -1 if there is none yet. */
-static int placement_of(const ff_feature *feature, int symmetry) {
+int ff_squares_placement(const ff_feature *feature, int symmetry) {
     const uint64_t image = ff_squares_image(feature, symmetry);
     for (int p = 0; p < feature->placements; p++)
         if (ff_squares_image(feature, feature->symmetries[p]) == image) return p;
@@ -50,7 +48,7 @@ static ff_error *place_named(ff_feature *feature, char *names) {
             symmetry++;
         if (symmetry == FF_SYMMETRIES)
             return FF_FAIL("'%.*s' is not a symmetry; use I H V R T TH TV TR", QUOTED, word);
-        if (placement_of(feature, symmetry) >= 0)
+        if (ff_squares_placement(feature, symmetry) >= 0)
             return FF_FAIL("symmetry %s repeats a placement; drop it", word);
         feature->symmetries[feature->placements++] = (uint8_t)symmetry;
     }
@@ -82,7 +80,7 @@ ff_error *ff_squares_parse(ff_feature *feature, char *text) {
     feature->placements = 0;
     if (names) FF_TRY(place_named(feature, names));
     for (int symmetry = 0; symmetry < FF_SYMMETRIES; symmetry++) {
-        if (placement_of(feature, symmetry) >= 0) continue;
+        if (ff_squares_placement(feature, symmetry) >= 0) continue;
         if (names)
             return FF_FAIL("placement %s is missing; add it, or drop the list after '|'",
                            symmetry_names[symmetry]);
@@ -101,25 +99,4 @@ void ff_squares_describe(const ff_feature *feature, char text[FF_FEATURE_TEXT]) 
     append_word(text, "|");
     for (int p = 0; p < feature->placements; p++)
         append_word(text, symmetry_names[feature->symmetries[p]]);
-}
-
-static void fill_lane(ff_digit_sums *sums, int lane, const uint32_t values[64]) {
-    for (int row = 0; row < 8; row++)
-        for (unsigned subset = 1; subset < 256; subset++)
-            sums->of_row[row][subset][lane] = sums->of_row[row][subset & (subset - 1)][lane] +
-                                              values[8 * row + __builtin_ctz(subset)];
-}
-
-ff_digit_sums *ff_digit_sums_new(const ff_feature *feature, uint32_t base) {
-    ff_digit_sums *sums = ff_table_alloc(sizeof *sums);
-    int mirrors[FF_SYMMETRIES] = {0}; /* of each placement, so far */
-    for (int symmetry = 0; sums && symmetry < FF_SYMMETRIES; symmetry++) {
-        const int placement = placement_of(feature, symmetry);
-        const bool is_mirror = feature->symmetries[placement] != symmetry;
-        const int lane = placement + (is_mirror ? ++mirrors[placement] * feature->placements : 0);
-        uint32_t values[64];
-        ff_squares_place_values(feature, symmetry, base, values);
-        fill_lane(sums, lane, values);
-    }
-    return sums;
 }

@@ -16,28 +16,10 @@ FF_CHECKED ff_error *ff_squares_parse(ff_feature *feature, char *text);
 void ff_squares_describe(const ff_feature *feature, char text[FF_FEATURE_TEXT]);
 /* The squares under a symmetry, as a bitboard. */
 uint64_t ff_squares_image(const ff_feature *feature, int symmetry);
+/* The placement that covers the same squares as this symmetry; -1 if there is none yet. */
+int ff_squares_placement(const ff_feature *feature, int symmetry);
 /* base ^ the number of squares */
 uint32_t ff_squares_states(const ff_feature *feature, uint32_t base);
 /* What a digit 1 on each square of the board adds to the index: a power of `base`, or 0. */
 void ff_squares_place_values(const ff_feature *feature, int symmetry, uint32_t base,
                              uint32_t values[64]);
-
-/* One index for each of the eight images of the squares. Lane p is placement p, and lanes
- * p + placements, p + 2 * placements ... are its mirror images: the same squares, read otherwise.
- */
-typedef uint32_t ff_image_indices __attribute__((vector_size(4 * FF_SYMMETRIES), may_alias));
-
-/* The place values, summed over every subset of each row of the board. */
-struct ff_digit_sums {
-    ff_image_indices of_row[8][256];
-};
-
-/* For ff_table_free. NULL without memory. */
-ff_digit_sums *ff_digit_sums_new(const ff_feature *feature, uint32_t base);
-
-/* Adds 1 to the digit of each of `squares`. */
-FF_INLINE void ff_add_digits(ff_image_indices *indices, const ff_digit_sums *sums,
-                             uint64_t squares) {
-#pragma GCC unroll 8
-    for (int row = 0; row < 8; row++) *indices += sums->of_row[row][squares >> 8 * row & 0xff];
-}

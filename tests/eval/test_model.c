@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "base/memory.h"
+#include "core/regions.h"
 #include "eval/feature_set.h"
 #include "exchange/model_file.h"
 #include "support/support.h"
@@ -69,9 +70,41 @@ static void the_other_kinds_count_what_they_say(void **state) {
     const ff_board board = {.mover = 3, .opponent = 4};
     assert_int_equal(last_index("a: a1\nfrontier", board), 2 * 32 + 1);
     assert_int_equal(last_index("a: a1\npotential mobility", board), 4 * 32 + 3);
+    assert_int_equal(last_index("a: a1\nstable discs", board), 2 * 32 + 0);
     assert_int_equal(last_index("a: moves b1 c1 d1 e1", board), ((4 * 6 + 5) * 6 + 1) * 6 + 0);
     assert_int_equal(last_index("a: moves c1 d1", ff_board_pass(board)), 4 * 6 + 2);
     assert_int_equal(last_index("a: moves rows=16 c1 d1", board), (5 * 6 + 1) * 0x9e3779b1U >> 28);
+}
+
+static int empty_neighbours(ff_board board, int square) {
+    const uint64_t empty = ~(board.mover | board.opponent);
+    return __builtin_popcountll(ff_neighbours((uint64_t)1 << square) & empty);
+}
+
+static uint32_t count_quiet(ff_board board) {
+    const uint64_t empty_corners = ~(board.mover | board.opponent) & 0x8100000000000081U;
+    uint32_t count = 0;
+    for (uint64_t moves = ff_board_moves(board) & ~ff_neighbours(empty_corners); moves;
+         moves &= moves - 1) {
+        bool loud = false;
+        for (uint64_t flips = ff_board_flips(board, __builtin_ctzll(moves)); flips;
+             flips &= flips - 1)
+            loud |= empty_neighbours(board, __builtin_ctzll(flips)) >= 2;
+        count += !loud;
+    }
+    return count;
+}
+
+static void quiet_moves_turn_no_exposed_disc(void **state) {
+    (void)state;
+    uint32_t total = 0;
+    for (uint64_t seed = 0; seed < 200; seed++) {
+        const ff_board board = random_board(seed, 5 + (int)(seed % 45));
+        assert_int_equal(last_index("a: a1\nquiet mobility", board),
+                         32 * count_quiet(board) + count_quiet(ff_board_pass(board)));
+        total += count_quiet(board);
+    }
+    assert_true(total > 50);
 }
 
 static void built_in_models_have_their_engines_sizes_and_a_stable_text(void **state) {
@@ -180,6 +213,7 @@ int main(void) {
         cmocka_unit_test(placements_and_shared_rows_follow_from_symmetry),
         cmocka_unit_test(lookups_are_base_three_then_the_scalars),
         cmocka_unit_test(the_other_kinds_count_what_they_say),
+        cmocka_unit_test(quiet_moves_turn_no_exposed_disc),
         cmocka_unit_test(built_in_models_have_their_engines_sizes_and_a_stable_text),
         cmocka_unit_test(flags_override_parts_of_a_model),
         cmocka_unit_test(files_as_people_save_them_give_the_same_model),

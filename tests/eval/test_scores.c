@@ -1,4 +1,5 @@
 #define FF_ISA_SUFFIX portable /* the set that this file is compiled for */
+#include "eval/features/squares.h"
 #include "eval/indices.h"
 #include "exchange/model_file.h"
 #include "exchange/weights_file.h"
@@ -99,14 +100,35 @@ static uint32_t plain_index(const ff_feature *pattern, int placement, ff_board b
     return index;
 }
 
+static uint32_t plain_moves_row(const ff_feature *feature, int placement, ff_board board) {
+    const uint64_t moves = ff_moves(board);
+    const uint64_t replies = ff_moves(ff_board_pass(board));
+    uint32_t least = UINT32_MAX;
+    for (int symmetry = 0; symmetry < FF_SYMMETRIES; symmetry++) {
+        if (ff_squares_placement(feature, symmetry) != placement) continue;
+        uint32_t index = 0;
+        for (int i = 0; i < feature->length; i++) {
+            const int square = ff_transform_square(feature->squares[i], symmetry);
+            index = 6 * index + 4 * (board.mover >> square & 1) +
+                    5 * (board.opponent >> square & 1) + (moves >> square & 1) +
+                    2 * (replies >> square & 1);
+        }
+        if (index < least) least = index;
+    }
+    if (feature->size == ff_squares_states(feature, 6)) return least;
+    return (uint32_t)((uint64_t)(least * 0x9e3779b1U) * feature->size >> 32);
+}
+
 static int plain_score(const ff_weights *weights, ff_board board) {
     const ff_feature_set *set = weights->set;
     uint32_t rows[FF_ENTRIES_ROOM];
     ff_feature_set_look_up(set, board, rows);
     for (const ff_feature *f = set->features.items; f < set->features.items + set->features.count;
          f++)
-        for (int p = 0; p < f->placements && f->kind == FF_KIND_pattern; p++)
-            assert_int_equal(rows[f->first_lookup + p], f->offset + plain_index(f, p, board));
+        for (int p = 0; p < f->placements && f->length; p++)
+            assert_int_equal(rows[f->first_lookup + p] - f->offset,
+                             f->kind == FF_KIND_moves ? plain_moves_row(f, p, board)
+                                                      : plain_index(f, p, board));
     for (int i = 0; i < set->lookups; i++) rows[i] = set->row_of[rows[i]];
     const int64_t score = weights->network ? plain_network(weights, rows, ff_ply(board))
                                            : plain_linear(weights, rows, ff_ply(board));

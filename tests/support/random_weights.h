@@ -21,7 +21,7 @@ static inline int random_within(ff_random *random, int limit) {
     SMALL_SET                                                                                      \
     "long: a1 b1 c1 d1 e1 f1 a2 b2 c2 d2 e2\nrim: moves rows=512 a1 b1 c1 d1 e1 f1 g1 h1\n"        \
     "x: moves b2 g2 b7 g7\nline: moves a1 b2 g7 h8\nhook: moves rows=64 b1 c1 c2 c3\n"             \
-    "frontier\npotential mobility\n"
+    "frontier\nquiet mobility\nstable discs\nodd: moves a1 b1 c1 a2 b3\npotential mobility\n"
 
 /* The sizes keep most units between their clamps, and most scores within range. */
 static inline int random_limit(const char *tensor) {

@@ -1,0 +1,80 @@
+/* The indices of a group of squares in all of its eight images at once, straight from bitboards. */
+#pragma once
+#include "eval/features/squares.h"
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+/* Lane p is placement p, and lanes p + placements, p + 2 * placements ... are its mirror images:
+ * the same squares, read otherwise. */
+typedef uint32_t ff_image_indices __attribute__((vector_size(4 * FF_SYMMETRIES), may_alias));
+
+enum { FF_LANE_DIGITS = 4, FF_DIGIT_GROUPS = FF_MAX_SQUARES / FF_LANE_DIGITS };
+
+struct ff_digit_reader {
+    /* For a processor that shuffles bytes: each lane picks the squares of four digits at a time.
+     * These take far less cache than the sums do. */
+    struct {
+        _Alignas(32) uint8_t row[FF_SYMMETRIES][FF_LANE_DIGITS]; /* 0x80 picks nothing */
+        uint8_t column_bit[FF_SYMMETRIES][FF_LANE_DIGITS];
+    } groups[FF_DIGIT_GROUPS];
+    int group_count;
+    /* For any other: the place values, summed over every subset of each row of the board. */
+    ff_image_indices sums[8][256];
+};
+
+/* For ff_table_free. NULL without memory. */
+ff_digit_reader *ff_digit_reader_new(const ff_feature *feature, uint32_t base);
+
+/* A square's digit is the sum of 1, 2 and 3 for being in these. */
+typedef struct {
+    uint64_t ones, twos, threes;
+} ff_digit_planes;
+
+#ifdef __AVX2__
+/* -1 in each byte whose square is one of `squares`. */
+FF_INLINE __m256i ff_pick_squares(uint64_t squares, __m256i rows, __m256i bits) {
+    const __m256i picked = _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)squares), rows);
+    return _mm256_cmpeq_epi8(picked & bits, bits);
+}
+
+/* `base` is the reader's, as a constant. */
+FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, ff_digit_planes planes,
+                              ff_image_indices *indices) {
+    const __m256i of_digits = _mm256_set1_epi16((short)(base | 1 << 8));
+    const __m256i of_pairs =
+        _mm256_unpacklo_epi16(_mm256_set1_epi16((short)(-base * base)), _mm256_set1_epi16(-1));
+    ff_image_indices sum = {0};
+    for (int g = 0; g < reader->group_count; g++) {
+        const __m256i rows = _mm256_load_si256((const __m256i *)reader->groups[g].row);
+        const __m256i bits = _mm256_load_si256((const __m256i *)reader->groups[g].column_bit);
+        const __m256i ones = ff_pick_squares(planes.ones, rows, bits);
+        const __m256i twos = ff_pick_squares(planes.twos, rows, bits);
+        const __m256i threes = ff_pick_squares(planes.threes, rows, bits);
+        const __m256i twice = _mm256_add_epi8(twos, threes);
+        const __m256i negated =
+            _mm256_add_epi8(_mm256_add_epi8(ones, threes), _mm256_add_epi8(twice, twice));
+        const __m256i four = _mm256_madd_epi16(_mm256_maddubs_epi16(of_digits, negated), of_pairs);
+        sum = sum * (uint32_t)(base * base * base * base) + (ff_image_indices)four;
+    }
+    *indices = sum;
+}
+#else
+FF_INLINE void ff_add_place_values(const ff_digit_reader *reader, uint64_t squares,
+                                   ff_image_indices *sum) {
+#pragma GCC unroll 8
+    for (int row = 0; row < 8; row++) *sum += reader->sums[row][squares >> 8 * row & 0xff];
+}
+
+FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, ff_digit_planes planes,
+                              ff_image_indices *indices) {
+    (void)base;
+    ff_image_indices ones = {0};
+    ff_image_indices twos = {0};
+    ff_image_indices threes = {0};
+    ff_add_place_values(reader, planes.ones, &ones);
+    ff_add_place_values(reader, planes.twos, &twos);
+    ff_add_place_values(reader, planes.threes, &threes);
+    *indices = ones + 2 * twos + 3 * threes;
+}
+#endif
