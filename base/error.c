@@ -20,8 +20,7 @@ ff_error *ff_error_new(ff_error_kind kind, ff_error *cause, const char *format, 
 }
 
 ff_error *ff_error_from_errno(void) {
-    char buffer[128];
-    return FF_FAIL("%s", strerror_r(errno, buffer, sizeof buffer));
+    return FF_FAIL("%s", strerror(errno));
 }
 
 char *ff_error_text(const ff_error *error, char *text, size_t size) {

@@ -1,17 +1,10 @@
 /* Seeded random streams (SplitMix64). A stream depends on its seed and number alone. */
 #pragma once
-#include <stdint.h>
+#include "base/mix.h"
 
 typedef struct {
     uint64_t state;
 } ff_random;
-
-/* Scrambles 64 bits, one to one. */
-static inline uint64_t ff_mix(uint64_t x) {
-    x = (x ^ (x >> 30)) * 0xbf58476d1ce4e5b9U;
-    x = (x ^ (x >> 27)) * 0x94d049bb133111ebU;
-    return x ^ (x >> 31);
-}
 
 static inline ff_random ff_random_stream(uint64_t seed, uint64_t number) {
     return (ff_random){ff_mix(ff_mix(seed + 0x9e3779b97f4a7c15U) + number)};

@@ -6,6 +6,10 @@
 #include <string.h>
 #ifdef __SSE2__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 #if defined(__AVX512BW__)
@@ -35,6 +39,11 @@ typedef int32_t ff_s32 __attribute__((vector_size(FF_VECTOR_BYTES), aligned(2), 
 FF_INLINE ff_v32 ff_multiply_add(ff_v16 a, ff_v16 b) {
 #ifdef FF_X86
     return (ff_v32)FF_X86(madd_epi16, a, b);
+#elif defined(__aarch64__)
+    const int32x4_t low = vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
+    return (ff_v32)vpaddq_s32(low, vmull_high_s16((int16x8_t)a, (int16x8_t)b));
+#elif defined(__wasm_simd128__)
+    return (ff_v32)wasm_i32x4_dot_i16x8((v128_t)a, (v128_t)b);
 #else
     ff_v32 sums = {0};
     for (int i = 0; i < FF_LANES; i++) sums[i / 2] += (uint32_t)((int16_t)a[i] * (int16_t)b[i]);

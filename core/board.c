@@ -1,5 +1,5 @@
 #include "core/board.h"
-#include "base/random.h"
+#include "base/mix.h"
 #include "core/moves.h"
 #include <assert.h>
 

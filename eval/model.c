@@ -126,7 +126,10 @@ static ff_error *read_text(reading *self, const char *text) {
     FF_TRY(add_feature(self, NULL, FF_KIND_bias, (char[]){""}));
     char *rest = copy;
     for (int number = 1; rest; number++) {
-        ff_error *error = read_line(self, strsep(&rest, "\n"));
+        char *line = rest;
+        rest = strchr(line, '\n');
+        if (rest) *rest++ = '\0';
+        ff_error *error = read_line(self, line);
         if (!error) continue;
         error->kind = FF_FAILED; /* the fault is in a file, and not in the command */
         return FF_WRAP(error, "line %d", number);

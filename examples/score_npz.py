@@ -6,7 +6,7 @@
 Each line has 64 squares (X, O or -) and the side to move. The scores know nothing of passes.
 """
 import sys
-from typing import Any
+from typing import Any, Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,6 +40,42 @@ def legal_moves(mover: Plane, opponent: Plane) -> Plane:
     return moves
 
 
+def quiet_moves(mover: Plane, opponent: Plane) -> Any:
+    """Those that turn no disc that touches two empty squares, and lie beside no empty corner."""
+    empty = ~(mover | opponent)
+    exposed = np.sum([shifted(empty, *step) for step in DIRECTIONS], axis=0) >= 2
+    corners = np.zeros((8, 8), bool)
+    corners[::7, ::7] = True
+    loud = neighbours(empty & corners)
+    for step in DIRECTIONS:
+        run, loud_run = mover, np.zeros((8, 8), bool)
+        while run.any():
+            run = shifted(run, *step) & opponent
+            loud_run = shifted(loud_run, *step) & opponent | run & exposed
+            loud |= shifted(loud_run, *step)
+    return legal_moves(mover, opponent) & ~loud
+
+
+def stable_discs(own: Plane, empty: Plane) -> Any:
+    """Along each axis, the line is full or a neighbour is the rim or a stable disc of this side."""
+    def beside(plane: Plane, down: int, right: int) -> Any:
+        return shifted(plane, down, right) | shifted(plane, -down, -right)
+
+    board, safe = np.ones((8, 8), bool), {}
+    for down, right in DIRECTIONS[:4]:
+        open_lines = empty
+        for _ in range(7):
+            open_lines = open_lines | beside(open_lines, down, right)
+        inside = shifted(board, down, right) & shifted(board, -down, -right)
+        safe[down, right] = ~(open_lines & inside)
+    stable = ~board
+    while True:
+        grown = own & np.all([safe[step] | beside(stable, *step) for step in safe], axis=0)
+        if np.array_equal(grown, stable):
+            return stable
+        stable = grown
+
+
 def look_up(w: Weights, mover: Plane, opponent: Plane) -> list[int]:
     """One entry for each lookup."""
     empty = ~(mover | opponent)
@@ -54,14 +90,17 @@ def look_up(w: Weights, mover: Plane, opponent: Plane) -> list[int]:
         entries += list(w["moves_offsets"] + np.where(bits, hashed, least))
     if "discs_offset" in w:
         entries.append(w["discs_offset"] + mover.sum())
-    counted = {
-        "mobility": (moves, replies),
-        "frontier": (mover & neighbours(empty), opponent & neighbours(empty)),
-        "potential_mobility": (empty & neighbours(opponent), empty & neighbours(mover)),
+    counted: dict[str, Callable[[Plane, Plane], Any]] = {
+        "mobility": legal_moves,
+        "quiet_mobility": quiet_moves,
+        "frontier": lambda own, _: own & neighbours(empty),
+        "potential_mobility": lambda _, other: empty & neighbours(other),
+        "stable_discs": lambda own, _: stable_discs(own, empty),
     }
-    for name, (first, second) in counted.items():
+    for name, squares in counted.items():
         if f"{name}_offset" in w:
-            entries.append(w[f"{name}_offset"] + 32 * min(first.sum(), 31) + min(second.sum(), 31))
+            first, second = squares(mover, opponent).sum(), squares(opponent, mover).sum()
+            entries.append(w[f"{name}_offset"] + 32 * min(first, 31) + min(second, 31))
     return entries
 
 

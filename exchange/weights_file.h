@@ -12,6 +12,9 @@ FF_CHECKED ff_error *ff_weights_open(const char *name, ff_weights **out);
 /* The same, of a file in memory. `name` is for messages. */
 FF_CHECKED ff_error *ff_weights_open_memory(const char *name, const void *data, size_t size,
                                             ff_weights **out);
+/* As ff_weights_open, unless writing to the path `out` would replace those weights. */
+FF_CHECKED ff_error *ff_weights_open_unless(const char *name, const char *out,
+                                            ff_weights **weights);
 /* Reads an open HDF5 file, which must be one of ours. */
 FF_CHECKED ff_error *ff_weights_read_hdf5(ff_h5 *file, const char *path, ff_weights **out);
 /* The file that ff_weights_open would read. Shipped evaluators are looked for in

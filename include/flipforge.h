@@ -7,6 +7,7 @@
 #ifndef FLIPFORGE_H
 #define FLIPFORGE_H
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -49,13 +50,31 @@ const char *flipforge_move_name(int move);
 
 typedef struct flipforge_weights flipforge_weights;
 
-/* Opens a weights file, a run folder, a shipped evaluator by name, or the weights file of Edax,
- * Zebra or Egaroucid. NULL names the default shipped evaluator. */
+/* Opens a weights file, flat or not, a run folder, a shipped evaluator by name, or the weights file
+ * of Edax, Zebra or Egaroucid. NULL names the default shipped evaluator. */
 flipforge_weights *flipforge_weights_open(const char *name, flipforge_error *error);
 void flipforge_weights_free(flipforge_weights *weights);
 /* The static score: after the pass where one is forced, and the result where the game is over.
  * NaN if the board's discs overlap. */
 double flipforge_evaluate(const flipforge_weights *weights, flipforge_board board);
+/* The same for each of `count` boards, and faster than one by one. */
+void flipforge_evaluate_batch(const flipforge_weights *weights, const uint64_t *movers,
+                              const uint64_t *opponents, size_t count, double *scores);
+
+/* A board with what its evaluation needs, brought up to date by each move: for a search of your
+ * own. It is plain data, and may be copied, but serves only the weights that set it. */
+typedef struct flipforge_state {
+    uint16_t indices[512]; /* private */
+    flipforge_board board; /* may be read */
+} flipforge_state;
+
+void flipforge_state_set(const flipforge_weights *weights, flipforge_state *state,
+                         flipforge_board board);
+/* As flipforge_play. `next` may be `state`; keep one for each ply, and there is nothing to undo. */
+bool flipforge_state_play(const flipforge_weights *weights, flipforge_state *next,
+                          const flipforge_state *state, int move);
+/* Equals flipforge_evaluate of its board. */
+double flipforge_state_evaluate(const flipforge_weights *weights, const flipforge_state *state);
 
 /* ---- Search. Each flipforge_search serves one caller at a time. ---- */
 

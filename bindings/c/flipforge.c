@@ -2,21 +2,25 @@
 #include "flipforge.h"
 #include "base/isa.h"
 #include "base/threads.h"
+#include "core/moves.h"
 #include "core/notation.h"
+#include "eval/callers.h"
 #include "exchange/weights_file.h"
 #include "search/search.h"
-#include <math.h>
 
 enum { HASH_BITS = 22 };
+#define MOST_SECONDS 1e9
+_Static_assert(sizeof((flipforge_state *)0)->indices / sizeof(uint16_t) >= FF_STATE_WORDS,
+               "a state holds the indices of any model");
 _Static_assert((int)FLIPFORGE_PASS == FF_PASS && (int)FLIPFORGE_NO_MOVE == FF_NO_MOVE,
                "moves cross the API unchanged");
 
 static ff_board inward(flipforge_board board) {
-    return (ff_board){board.mover, board.opponent};
+    return (ff_board){.mover = board.mover, .opponent = board.opponent};
 }
 
 static flipforge_board outward(ff_board board) {
-    return (flipforge_board){board.mover, board.opponent};
+    return (flipforge_board){.mover = board.mover, .opponent = board.opponent};
 }
 
 static bool overlaps(flipforge_board board) {
@@ -79,13 +83,38 @@ void flipforge_weights_free(flipforge_weights *weights) {
 }
 
 double flipforge_evaluate(const flipforge_weights *weights, flipforge_board board) {
-    if (overlaps(board)) return NAN;
-    const ff_board position = inward(board);
-    if (ff_board_is_over(position)) return ff_board_final_score(position);
-    const ff_weights *inner = (const ff_weights *)weights;
-    const int score = ff_board_moves(position) ? ff_evaluate(inner, position)
-                                               : -ff_evaluate(inner, ff_board_pass(position));
-    return (double)score / FF_DISC;
+    flipforge_state state;
+    flipforge_state_set(weights, &state, board);
+    return flipforge_state_evaluate(weights, &state);
+}
+
+void flipforge_evaluate_batch(const flipforge_weights *weights, const uint64_t *movers,
+                              const uint64_t *opponents, size_t count, double *scores) {
+    ff_for_callers()->batch((const ff_weights *)weights, movers, opponents, count, scores);
+}
+
+void flipforge_state_set(const flipforge_weights *weights, flipforge_state *state,
+                         flipforge_board board) {
+    ff_for_callers()->set((const ff_weights *)weights, state->indices, inward(board));
+    state->board = board;
+}
+
+bool flipforge_state_play(const flipforge_weights *weights, flipforge_state *next,
+                          const flipforge_state *state, int move) {
+    const ff_board board = inward(state->board);
+    if (overlaps(state->board) || move < 0 || move > FF_PASS) return false;
+    const bool on_empty = move != FF_PASS && !((board.mover | board.opponent) & ff_bit(move));
+    const uint64_t flips = on_empty ? ff_board_flips(board, move) : 0;
+    /* Past the Reversi start, a move that turns discs is legal. That spares finding all moves. */
+    if ((!flips || ff_board_is_placing(board)) && !ff_board_is_legal(board, move)) return false;
+    ff_for_callers()->play((const ff_weights *)weights, next->indices, state->indices, move, flips);
+    next->board = outward(on_empty ? ff_after(board, move, flips) : ff_board_pass(board));
+    return true;
+}
+
+double flipforge_state_evaluate(const flipforge_weights *weights, const flipforge_state *state) {
+    return ff_for_callers()->discs((const ff_weights *)weights, state->indices,
+                                   inward(state->board));
 }
 
 static ff_error *new_search(const ff_weights *weights, int threads, ff_search **search) {
@@ -110,9 +139,9 @@ static ff_error *check_request(flipforge_board board, const flipforge_limits *li
     if (overlaps(board)) return FF_FAIL("the board has both colours on one square");
     if (limits->depth < 0 || limits->depth > FF_MAX_DEPTH)
         return FF_FAIL("depth is %d; use 0 to %d", limits->depth, FF_MAX_DEPTH);
-    if (limits->exact_empties < 0 || limits->exact_empties > 64)
+    if (limits->exact_empties < 0 || limits->exact_empties > FF_SQUARES)
         return FF_FAIL("exact_empties is %d; use 0 to 64", limits->exact_empties);
-    if (!(limits->seconds >= 0 && limits->seconds <= 1e9))
+    if (!(limits->seconds >= 0 && limits->seconds <= MOST_SECONDS))
         return FF_FAIL("seconds is %g; use 0 to 1e9", limits->seconds);
     if (!limits->depth && !limits->nodes && limits->seconds == 0)
         return FF_FAIL("the search has no limit; set depth, nodes or seconds");

@@ -176,7 +176,8 @@ static ff_error *add_declarations(ff_bytes *out, const ff_weights *weights) {
     return out->failed ? FF_NO_MEMORY() : NULL;
 }
 
-ff_error *ff_export_c(const ff_weights *weights, const char *prefix, ff_bytes *out) {
+ff_error *ff_export_c(const ff_weights *weights, ff_export_settings *settings, ff_bytes *out) {
+    const char *prefix = settings->prefix;
     ff_bytes declarations = {0};
     ff_error *error = add_declarations(&declarations, weights);
     if (!error) {

@@ -107,7 +107,8 @@ static void add_parameters(ff_zip zip, const ff_weights *weights) {
     for (int t = 0; t < weights->tensors.count; t++) add_array(zip, weights->tensors.items[t]);
 }
 
-ff_error *ff_export_npz(const ff_weights *weights, ff_bytes *out) {
+ff_error *ff_export_npz(const ff_weights *weights, ff_export_settings *settings, ff_bytes *out) {
+    (void)settings;
     const ff_layers *layers = &weights->model.layers;
     const int version = ff_model_is_version_1(&weights->model) ? 1 : VERSION;
     const ff_zip zip = ff_zip_begin(out);

@@ -109,7 +109,8 @@ static value score_of(value total, ff_scoring scoring) {
     return ff_onnx_with("Mul", clamp(discs, -limit, limit), FF_DISC);
 }
 
-ff_error *ff_export_onnx(const ff_weights *weights, ff_bytes *out) {
+ff_error *ff_export_onnx(const ff_weights *weights, ff_export_settings *settings, ff_bytes *out) {
+    (void)settings;
     ff_onnx_graph graph = {0};
     value planes = ff_onnx_cast((value){.graph = &graph}, FF_ONNX_INT64);
     planes = ff_onnx("Reshape", planes, FF_ONNX_LIST(&graph, -1, 2, FF_SQUARES));

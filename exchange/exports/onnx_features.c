@@ -6,17 +6,23 @@
 
 typedef ff_onnx_value value;
 
-enum { DIRECTIONS = 8, RAY = 7, RAY_STATES = 2187 /* 3 ^ RAY */ };
+enum { DIRECTIONS = 8, AXES = 4, RAY = 7, RAY_STATES = 2187 /* 3 ^ RAY */ };
 enum { MOVER_DIGIT, OPPONENT_DIGIT, EMPTY_DIGIT };
 
 typedef struct {
     value mover, opponent, empty;
     value digits;         /* of patterns */
     value moves, replies; /* only if the set sees moves */
+    value captures[2];    /* likewise: each side's capturing_rays */
 } planes;
 
 static value plus_times(value sum, value plane, int factor) {
     return ff_onnx("Add", sum, ff_onnx_with("Mul", plane, factor));
+}
+
+/* 1 where the count is 0, and 0 elsewhere. */
+static value negation(value counts) {
+    return ff_onnx_with("Add", ff_onnx_with("Mul", ff_onnx_with("Min", counts, 1), -1), 1);
 }
 
 /* Where so many steps from `origin` lead; the origin itself if that is beyond the edge. */
@@ -43,7 +49,8 @@ static value ray_states(value digits) {
                        3);
 }
 
-static value legal_moves(value rays, value empty, int own_digit) {
+/* In how many directions a disc on each square would turn others, [N, 64]. */
+static value capturing_rays(value rays, int own_digit) {
     int8_t captures[RAY_STATES];
     for (int state = 0; state < RAY_STATES; state++) {
         int rest = state;
@@ -52,28 +59,85 @@ static value legal_moves(value rays, value empty, int own_digit) {
         captures[state] = length > 0 && length < RAY && rest % 3 == own_digit;
     }
     const ff_tensor table = ff_array("", FF_INT8, FF_H5_SHAPE(RAY_STATES), captures);
-    return ff_onnx("Min", ff_onnx_sum(ff_onnx_look_up(table, rays), 2), empty);
+    return ff_onnx_sum(ff_onnx_look_up(table, rays), 2);
 }
 
 static planes make_planes(value mover, value opponent, bool with_moves) {
     planes board = {.mover = mover, .opponent = opponent};
-    board.empty = ff_onnx_with("Add", ff_onnx_with("Mul", ff_onnx("Add", mover, opponent), -1), 1);
+    board.empty = negation(ff_onnx("Add", mover, opponent));
     board.digits = plus_times(opponent, board.empty, EMPTY_DIGIT);
     if (!with_moves) return board;
     const value rays = ray_states(board.digits);
-    board.moves = legal_moves(rays, board.empty, MOVER_DIGIT);
-    board.replies = legal_moves(rays, board.empty, OPPONENT_DIGIT);
+    for (int side = MOVER_DIGIT; side <= OPPONENT_DIGIT; side++)
+        board.captures[side] = capturing_rays(rays, side);
+    board.moves = ff_onnx("Min", board.captures[MOVER_DIGIT], board.empty);
+    board.replies = ff_onnx("Min", board.captures[OPPONENT_DIGIT], board.empty);
     return board;
 }
 
-/* Those of `squares` that touch one of `others`. */
-static value touching(value squares, value others) {
+/* How many of `squares` each square touches. */
+static value count_neighbours(value squares) {
     int8_t touches[FF_SQUARES][FF_SQUARES];
     for (int a = 0; a < FF_SQUARES; a++)
         for (int b = 0; b < FF_SQUARES; b++)
             touches[a][b] = (int8_t)(ff_neighbours((uint64_t)1 << a) >> b & 1);
     const ff_tensor matrix = ff_array("", FF_INT8, FF_H5_SHAPE(FF_SQUARES, FF_SQUARES), touches);
-    return ff_onnx("Min", squares, ff_onnx_by("MatMul", others, matrix));
+    return ff_onnx_by("MatMul", squares, matrix);
+}
+
+/* Those of `squares` that touch one of `others`. */
+static value touching(value squares, value others) {
+    return ff_onnx("Min", squares, count_neighbours(others));
+}
+
+/* A move turns no exposed disc if it would capture in as many directions without those discs. */
+static value quiet_moves(const planes *board, int side) {
+    const bool movers = side == MOVER_DIGIT;
+    const value exposed = ff_onnx("Min", movers ? board->opponent : board->mover,
+                                  ff_onnx_with("Div", count_neighbours(board->empty), 2));
+    const value without = plus_times(board->digits, exposed, EMPTY_DIGIT - (1 - side));
+    const value lost =
+        ff_onnx("Sub", board->captures[side], capturing_rays(ray_states(without), side));
+    int8_t corners[FF_SQUARES];
+    for (int square = 0; square < FF_SQUARES; square++) corners[square] = FF_CORNERS >> square & 1;
+    const value empty_corners =
+        ff_onnx_by("Mul", board->empty, ff_array("", FF_INT8, FF_H5_SHAPE(FF_SQUARES), corners));
+    const value loud = ff_onnx("Add", lost, count_neighbours(empty_corners));
+    return ff_onnx("Min", movers ? board->moves : board->replies, negation(loud));
+}
+
+/* Whether each square lies on the rim or on a full line, along each axis: [N, 64, 4]. */
+static value safe_axes(value empty) {
+    int8_t on_line[FF_SQUARES][FF_SQUARES][AXES] = {0};
+    for (int square = 0; square < FF_SQUARES; square++)
+        for (int axis = 0; axis < AXES; axis++) {
+            const int back = DIRECTIONS - 1 - axis;
+            if (square_along(square, axis, 1) == square || square_along(square, back, 1) == square)
+                continue;
+            for (int steps = -RAY; steps <= RAY; steps++)
+                on_line[square_along(square, axis, steps)][square][axis] = 1;
+        }
+    const ff_h5_shape shape = FF_H5_SHAPE(FF_SQUARES, FF_SQUARES * AXES);
+    const value empties = ff_onnx_by("MatMul", empty, ff_array("", FF_INT8, shape, on_line));
+    return negation(ff_onnx("Reshape", empties, FF_ONNX_LIST(empty.graph, -1, FF_SQUARES, AXES)));
+}
+
+/* As ff_stable_discs. Each round finds another disc until all are found, so 64 are enough. */
+static value stable_discs(value own, value safe) {
+    int64_t beside[FF_SQUARES][AXES][2];
+    for (int square = 0; square < FF_SQUARES; square++)
+        for (int axis = 0; axis < AXES; axis++) {
+            beside[square][axis][0] = square_along(square, axis, 1);
+            beside[square][axis][1] = square_along(square, axis, -1);
+        }
+    const value indices = ff_onnx_integers(own.graph, FF_H5_SHAPE(FF_SQUARES, AXES, 2), **beside);
+    value stable = ff_onnx_with("Mul", own, 0);
+    for (int round = 0; round < FF_SQUARES; round++) {
+        const value held = ff_onnx("Add", safe, ff_onnx_sum(ff_onnx_take(stable, indices, 1), 3));
+        const value axes = ff_onnx_sum(ff_onnx_with("Min", held, 1), 2);
+        stable = ff_onnx("Min", own, ff_onnx_with("Div", axes, AXES));
+    }
+    return stable;
 }
 
 static value count_pair(value first, value second) {
@@ -106,12 +170,25 @@ static value potential_mobility_index(const planes *board) {
     return count_pair(movers, touching(board->empty, board->mover));
 }
 
+static value stable_discs_index(const planes *board) {
+    const value safe = safe_axes(board->empty);
+    const value movers = stable_discs(board->mover, safe);
+    return count_pair(movers, stable_discs(board->opponent, safe));
+}
+
+static value quiet_mobility_index(const planes *board) {
+    const value movers = quiet_moves(board, MOVER_DIGIT);
+    return count_pair(movers, quiet_moves(board, OPPONENT_DIGIT));
+}
+
 static value (*const index_of[FF_KIND_COUNT])(const planes *board) = {
     [FF_KIND_bias] = bias_index,
     [FF_KIND_discs] = discs_index,
     [FF_KIND_mobility] = mobility_index,
     [FF_KIND_frontier] = frontier_index,
-    [FF_KIND_potential_mobility] = potential_mobility_index};
+    [FF_KIND_potential_mobility] = potential_mobility_index,
+    [FF_KIND_stable_discs] = stable_discs_index,
+    [FF_KIND_quiet_mobility] = quiet_mobility_index};
 
 /* An index may pass 2^31, and onnxruntime's Min gives wrong answers there. */
 static value lesser(value a, value b) {

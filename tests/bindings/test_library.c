@@ -149,11 +149,55 @@ static void mistakes_are_named(void **state) {
     }
 }
 
+static void a_batch_scores_as_single_boards_do(void **state) {
+    const fixture *made = *state;
+    enum { COUNT = 500 };
+    uint64_t movers[COUNT] = {1, 1, 0}; /* an overlap, a wipe-out and the empty board */
+    uint64_t opponents[COUNT] = {1, 0, 0};
+    for (int i = 3; i < COUNT; i++) {
+        const flipforge_board board = random_position((uint64_t)i, i % 2 ? i % 60 : i % 8);
+        movers[i] = board.mover;
+        opponents[i] = board.opponent;
+    }
+    double scores[COUNT];
+    flipforge_evaluate_batch(made->weights, NULL, NULL, 0, NULL);
+    flipforge_evaluate_batch(made->weights, movers, opponents, COUNT, scores);
+    assert_true(isnan(scores[0]));
+    assert_true(scores[1] == 64);
+    for (int i = 1; i < COUNT; i++) {
+        const flipforge_board board = {.mover = movers[i], .opponent = opponents[i]};
+        assert_true(scores[i] == flipforge_evaluate(made->weights, board));
+    }
+}
+
+static void a_state_follows_whole_games(void **state) {
+    const fixture *made = *state;
+    ff_random random = ff_random_stream(2, 0);
+    int passes = 0;
+    for (int game = 0; game < 40; game++) {
+        flipforge_board board = game % 2 ? flipforge_start() : (flipforge_board){0};
+        flipforge_state now;
+        flipforge_state_set(made->weights, &now, board);
+        while (!flipforge_is_over(board)) {
+            const int move = (int)ff_random_below(&random, FLIPFORGE_NO_MOVE + 2) - 1;
+            const bool legal = flipforge_play(&board, move);
+            passes += legal && move == FLIPFORGE_PASS;
+            assert_int_equal(flipforge_state_play(made->weights, &now, &now, move), legal);
+            assert_memory_equal(&now.board, &board, sizeof board);
+            assert_true(flipforge_state_evaluate(made->weights, &now) ==
+                        flipforge_evaluate(made->weights, board));
+        }
+    }
+    assert_true(passes > 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(exactly_the_legal_moves_are_played),
         cmocka_unit_test(a_wipe_out_is_read_and_scored),
         cmocka_unit_test(static_scores_are_in_discs),
+        cmocka_unit_test(a_batch_scores_as_single_boards_do),
+        cmocka_unit_test(a_state_follows_whole_games),
         cmocka_unit_test(search_equals_minimax_over_the_api),
         cmocka_unit_test(a_search_does_not_depend_on_earlier_ones),
         cmocka_unit_test(mistakes_are_named),

@@ -51,7 +51,7 @@ MOVES_SET = {"rim: moves rows=512 a1 b1 c1 d1 e1 f1 g1 h1": 512, "x: moves b2 g2
              "wide: moves rows=256 c3 d3 e3 f3 c4 d4 e4 f4 c2 d2 e2 f2": 256}
 RICH_SET = {**MOVES_SET, **{f"p{n}: a{n} b{n} c{n + 1}": 27 for n in range(1, 8)},
             "q: b1 c1 c3": 27, "r: d1 d2 e2": 27, "discs": 65, "mobility": 1024, "frontier": 1024,
-            "potential mobility": 1024}
+            "potential mobility": 1024, "stable discs": 1024, "quiet mobility": 1024}
 LONG_SET = {"long: a1 b1 c1 d1 e1 f1 a2 b2 c2 d2 e2": 3 ** 11, "corner: a1 b1 a2": 18}
 RICH_MODELS = [dict(features=RICH_SET, width=48, units=(48, 16, 32), head_plies=7),
                dict(features=MOVES_SET, width=16, units=(16, 32), head_plies=61, wild=True),

@@ -1,0 +1,119 @@
+#include "eval/callers.h"
+#include "eval/indices.h"
+#include <math.h>
+
+enum { GROUP_WORDS = 2 * FF_GROUP_LANES };
+
+/* The copies go a vector at a time, so that they stay in registers. */
+FF_INLINE void load_group(ff_group_indices *group, const uint16_t *state, int number) {
+    const ff_v16 *vectors = (const ff_v16 *)(state + number * GROUP_WORDS);
+#pragma GCC unroll 8
+    for (int v = 0; v < FF_GROUP_VECTORS; v++) {
+        group->mover[v] = vectors[v];
+        group->opponent[v] = vectors[FF_GROUP_VECTORS + v];
+    }
+}
+
+FF_INLINE void store_group(uint16_t *state, int number, const ff_v16 *mover,
+                           const ff_v16 *opponent) {
+    ff_v16 *vectors = (ff_v16 *)(state + number * GROUP_WORDS);
+#pragma GCC unroll 8
+    for (int v = 0; v < FF_GROUP_VECTORS; v++) {
+        vectors[v] = mover[v];
+        vectors[FF_GROUP_VECTORS + v] = opponent[v];
+    }
+}
+
+static void set_state(const ff_weights *weights, uint16_t *state, ff_board board) {
+    for (int g = 0; g < weights->set->group_count; g++) {
+        ff_group_indices group;
+        ff_group_init(&group, &weights->set->groups[g], board);
+        store_group(state, g, group.mover, group.opponent);
+    }
+}
+
+static void play_state(const ff_weights *weights, uint16_t *next, const uint16_t *state, int square,
+                       uint64_t flips) {
+    for (int g = 0; g < weights->set->group_count; g++) {
+        ff_group_indices group;
+        load_group(&group, state, g);
+        if (square == FF_PASS) {
+            store_group(next, g, group.opponent, group.mover);
+            continue;
+        }
+        ff_group_play(&group, &group, &weights->set->groups[g], square, flips);
+        store_group(next, g, group.mover, group.opponent);
+    }
+}
+
+FF_INLINE void load_state(ff_indices *indices, const ff_feature_set *set, const uint16_t *state) {
+    for (int g = 0; g < set->group_count; g++) load_group(&indices->groups[g], state, g);
+}
+
+static int score_state(const ff_weights *weights, const uint16_t *state, ff_board board) {
+    ff_indices indices;
+    load_state(&indices, weights->set, state);
+    return ff_indices_score(&indices, weights, board);
+}
+
+/* A score that is ready to be worked out. */
+typedef struct {
+    _Alignas(64) uint32_t entries[FF_ENTRIES_ROOM];
+    int ply;
+    int sign; /* -1 after a pass; 0 if there is nothing to work out, and `settled` stands */
+    double settled;
+} prepared;
+
+FF_INLINE void prepare_score(prepared *out, const ff_feature_set *set, ff_indices *indices,
+                             ff_board board) {
+    uint64_t moves = ff_moves(board);
+    out->sign = 1;
+    out->ply = ff_ply(board);
+    if (!moves && !ff_board_is_placing(board)) {
+        out->settled = ff_board_final_score(board);
+        board = ff_board_pass(board);
+        ff_indices_pass(indices, indices, set);
+        moves = ff_moves(board);
+        out->sign = moves ? -1 : 0;
+    }
+    if (board.mover & board.opponent) {
+        out->settled = NAN;
+        out->sign = 0;
+    }
+    if (out->sign) ff_indices_look_up(indices, set, board, moves, out->entries);
+}
+
+FF_INLINE double finish_score(const prepared *score, const ff_weights *weights) {
+    if (!score->sign) return score->settled;
+    return (double)(score->sign * ff_entries_score(weights, score->entries, score->ply)) / FF_DISC;
+}
+
+static double state_discs(const ff_weights *weights, const uint16_t *state, ff_board board) {
+    ff_indices indices;
+    load_state(&indices, weights->set, state);
+    prepared score;
+    prepare_score(&score, weights->set, &indices, board);
+    return finish_score(&score, weights);
+}
+
+/* Each board's weights are fetched while the board before it is scored. */
+static void score_batch(const ff_weights *weights, const uint64_t *movers,
+                        const uint64_t *opponents, size_t count, double *discs) {
+    prepared waiting[2];
+    for (size_t i = 0; i < count; i++) {
+        const ff_board board = {.mover = movers[i], .opponent = opponents[i]};
+        prepared *next = &waiting[i % 2];
+        ff_indices indices;
+        ff_indices_init(&indices, weights->set, board);
+        prepare_score(next, weights->set, &indices, board);
+        if (next->sign) ff_entries_prefetch(weights, next->entries, next->ply);
+        if (i) discs[i - 1] = finish_score(&waiting[(i - 1) % 2], weights);
+    }
+    if (count) discs[count - 1] = finish_score(&waiting[(count - 1) % 2], weights);
+}
+
+const ff_callers_kernel FF_KERNEL(ff_callers_kernel) = {.set = set_state,
+                                                        .play = play_state,
+                                                        .score = score_state,
+                                                        .discs = state_discs,
+                                                        .batch = score_batch};
