@@ -43,6 +43,7 @@ static void print_json(const ff_analysis_printer *printer, const ff_game *game,
     json_object_update_new(object, json_pack("{s:I,s:f,s:s}", "nodes", (json_int_t)found->nodes,
                                              "seconds", found->seconds, "board",
                                              ff_board_format(game->board, game->colour, board)));
+    if (printer->without_scores) json_object_set_new(object, "score", json_null());
     if (printer->all_moves) json_object_set_new(object, "moves", ranking_json(&found->ranking));
     if (found->reviewed) json_object_set_new(object, "review", review_json(&found->review));
     ff_print_json(object);
@@ -72,8 +73,11 @@ static void print_rows(const ff_analysis_printer *printer, const ff_analysis *fo
                "line");
     for (int i = 0; i < found->ranking.count; i++) {
         const ff_search_result *result = &found->ranking.moves[i];
-        printf("%5" PRIu64 " %-4s %+7.2f ", printer->positions, ff_move_name(result->move),
-               ff_discs(result->score));
+        printf("%5" PRIu64 " %-4s ", printer->positions, ff_move_name(result->move));
+        if (printer->without_scores)
+            printf("%7s ", "n/a");
+        else
+            printf("%+7.2f ", ff_discs(result->score));
         if (result->exact)
             fputs("exact", stdout);
         else

@@ -5,6 +5,7 @@
 typedef struct {
     bool json;
     bool all_moves;            /* JSON lists them under a key of their own */
+    bool without_scores;       /* from an engine that gives only moves */
     uint64_t positions, nodes; /* totals so far */
     double seconds;
 } ff_analysis_printer;

@@ -1,3 +1,4 @@
+#include "arena/outside.h"
 #include "cli/data.h"
 #include "exchange/weights_file.h"
 #include "selfplay/relabel.h"
@@ -20,6 +21,21 @@ static ff_error *relabel(ff_data_job *job, const ff_weights *weights,
     return error;
 }
 
+static ff_error *relabel_by_engine(ff_data_job *job, const char *description,
+                                   ff_relabel_settings *settings) {
+    if (settings->depth == 0) return FF_USAGE("an engine gives no static score; raise --depth");
+    const ff_budget budget = {.depth = settings->depth == FF_RELABEL_UNSET ? 0 : settings->depth};
+    ff_outside_engine *engine = NULL;
+    FF_TRY(ff_outside_open(description, &budget, job->threads, job->stream.progress, &engine));
+    settings->engine = engine;
+    job->weights_hash = engine->hash;
+    json_object_set_new(job->settings, "engine", json_string(engine->name));
+    ff_error *error = ff_outside_require_scores(engine);
+    if (!error) error = relabel(job, NULL, settings);
+    ff_outside_close(engine);
+    return error;
+}
+
 ff_error *ff_data_relabel(ff_data_job *job, int argc, const char **argv) {
     const ff_usage usage = {
         .usage = "data relabel DATA... --out DIR [--weights W] [--depth D] [--exact EMPTIES]",
@@ -31,36 +47,39 @@ ff_error *ff_data_relabel(ff_data_job *job, int argc, const char **argv) {
         FF_DATA_ANY_NUMBER};
     ff_relabel_settings settings = {.depth = FF_RELABEL_UNSET, .exact_empties = FF_RELABEL_UNSET};
     const char *name = NULL;
-    const ff_option options[] = {{.name = "weights",
-                                  .type = FF_TEXT,
-                                  .value = &name,
-                                  .argument = "W",
-                                  .help = "the evaluator (default: the shipped one)"},
-                                 {.name = "depth",
-                                  .type = FF_INT,
-                                  .value = &settings.depth,
-                                  .argument = "D",
-                                  .help = "search depth; 0 is the static score",
-                                  .high = MAX_EMPTIES},
-                                 {.name = "exact",
-                                  .type = FF_INT,
-                                  .value = &settings.exact_empties,
-                                  .argument = "EMPTIES",
-                                  .help = "solve exactly with so many or fewer",
-                                  .high = MAX_EMPTIES},
-                                 {.name = "keep-exact",
-                                  .type = FF_FLAG,
-                                  .value = &settings.keep_exact,
-                                  .help = "keep the labels that are exact already"},
-                                 {0}};
+    const ff_option options[] = {
+        {.name = "weights",
+         .type = FF_TEXT,
+         .value = &name,
+         .argument = "W",
+         .help = "the evaluator, or nboard:COMMAND (default: the shipped one)"},
+        {.name = "depth",
+         .type = FF_INT,
+         .value = &settings.depth,
+         .argument = "D",
+         .help = "search depth; 0 is the static score",
+         .high = MAX_EMPTIES},
+        {.name = "exact",
+         .type = FF_INT,
+         .value = &settings.exact_empties,
+         .argument = "EMPTIES",
+         .help = "solve exactly with so many or fewer",
+         .high = MAX_EMPTIES},
+        {.name = "keep-exact",
+         .type = FF_FLAG,
+         .value = &settings.keep_exact,
+         .help = "keep the labels that are exact already"},
+        {0}};
     FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_STORES));
     const bool searches = settings.depth != FF_RELABEL_UNSET;
     const bool solves = settings.exact_empties != FF_RELABEL_UNSET;
-    if (!searches && !solves) return FF_USAGE("give --depth or --exact");
+    const bool by_engine = ff_player_kind_of(name) != FF_PLAYER_WEIGHTS;
+    if (!searches && !solves && !by_engine) return FF_USAGE("give --depth or --exact");
     settings.threads = job->threads;
     if (searches) json_object_set_new(job->settings, "depth", json_integer(settings.depth));
     if (solves) json_object_set_new(job->settings, "exact", json_integer(settings.exact_empties));
     if (settings.keep_exact) json_object_set_new(job->settings, "keep_exact", json_true());
+    if (by_engine) return relabel_by_engine(job, name, &settings);
     ff_weights *weights = NULL;
     if (name || searches) FF_TRY(ff_weights_open(name, &weights));
     if (weights) job->weights_hash = ff_weights_hash(weights);

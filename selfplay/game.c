@@ -109,6 +109,10 @@ static int draw_move(const ff_selfplay_tools *tools, ff_selfplay_game *game, uin
 static turn think(const ff_selfplay_tools *tools, ff_selfplay_game *game, int explored) {
     const ff_selfplay_settings *settings = tools->settings;
     turn best = {.depth = settings->depth, .played_score = NAN};
+    if (tools->choose) {
+        tools->choose(tools->context, game->board, &best.move, &best.score);
+        return best;
+    }
     if (settings->depth > 2 && settings->depth > settings->lookahead) {
         ff_search_clear(tools->search);
         const ff_search_limits limits = {.depth = settings->depth, .stop = tools->stop};

@@ -27,6 +27,9 @@ typedef struct {
     const ff_selfplay_settings *settings;
     const ff_lookahead_kernel *lookahead;
     ff_search *search;
+    /* If set, this finds the move and its score in discs, in place of the weights. */
+    void (*choose)(void *context, ff_board board, int *move, float *score);
+    void *context;
     const atomic_bool *stop; /* may be NULL; a game that it has cut short is worthless */
 } ff_selfplay_tools;
 

@@ -1,6 +1,7 @@
 #include "selfplay/parts.h"
 #include "base/file.h"
 #include "base/hdf5/hdf5.h"
+#include "base/json/changes.h"
 #include "base/json/json.h"
 #include "datasets/shard.h"
 #include "exchange/weights_file.h"
@@ -10,28 +11,41 @@
 #include <jansson.h>
 #include <stdlib.h>
 
+enum { CAUSE_SIZE = 2048, SHARD_NAME_SIZE = 64 };
+
 typedef struct {
     const ff_weights *weights;
     uint64_t weights_hash;
     const ff_part *part;
     const ff_progress *progress;
-    json_t *settings; /* what all shards in the folder have in common; each value is a text */
+    json_t *settings; /* what all shards in the folder have in common; texts, or null */
     uint64_t planned; /* games in this part */
     ff_positions rows;
     ff_part_result *result;
 } playing;
 
+static json_t *real_text(double value) {
+    return json_sprintf("%.15g", value);
+}
+
+/* A setting that is not in use is null. Shards leave those out, as 0.1.0's do. */
 static json_t *describe(const ff_part *part, uint64_t weights_hash) {
     const ff_selfplay_settings *play = &part->play;
-    return json_pack(
-        "{so so so so so so so so ss so}", "weights", ff_hash_to_json(weights_hash), "seed",
-        json_sprintf("%" PRIu64, play->seed), "depth", json_sprintf("%d", play->depth), "exact",
-        json_sprintf("%d", play->exact_empties), "opening-moves",
-        json_sprintf("%d", play->opening_moves), "exploration",
-        json_sprintf("%.15g", play->exploration), "blend", json_sprintf("%.15g", play->blend),
-        "margin", json_sprintf("%.15g", play->margin), "start",
-        play->reversi ? "reversi" : "othello", "shard-games",
-        json_sprintf("%" PRIu64, part->shard_games));
+    // clang-format off
+    return json_pack("{so so so so so so so so ss so so? so?}",
+        "weights", ff_hash_to_json(weights_hash),
+        "seed", json_sprintf("%" PRIu64, play->seed),
+        "depth", json_sprintf("%d", play->depth),
+        "exact", json_sprintf("%d", play->exact_empties),
+        "opening-moves", json_sprintf("%d", play->opening_moves),
+        "exploration", real_text(play->exploration),
+        "blend", real_text(play->blend),
+        "margin", real_text(play->margin),
+        "start", play->reversi ? "reversi" : "othello",
+        "shard-games", json_sprintf("%" PRIu64, part->shard_games),
+        "temperature", play->temperature > 0 ? real_text(play->temperature) : NULL,
+        "openings", play->openings ? ff_hash_to_json(ff_openings_hash(play->openings)) : NULL);
+    // clang-format on
 }
 
 /* The settings in a shard, or NULL if they cannot be read. */
@@ -48,22 +62,11 @@ static json_t *stored_settings(const char *path) {
 }
 
 static ff_error *compare(const playing *job, const char *path, const json_t *stored) {
-    ff_error *differences = NULL;
-    const char *key = NULL;
-    json_t *wanted = NULL;
-    json_object_foreach(job->settings, key, wanted) {
-        const json_t *found = json_object_get(stored, key);
-        if (json_equal(found, wanted)) continue;
-        char earlier[sizeof differences->message] = "";
-        if (differences) snprintf(earlier, sizeof earlier, "%s; ", differences->message);
-        ff_error_free(differences);
-        differences = FF_FAIL("%s--%s was %.40s, not %s", earlier, key,
-                              json_is_string(found) ? json_string_value(found) : "unset",
-                              json_string_value(wanted));
-    }
-    if (!differences) return NULL;
-    return FF_WRAP(differences,
-                   "'%s' was made with other settings; repeat them, or use a new folder", path);
+    ff_error *error = ff_refuse_changed_settings(stored, job->settings,
+                                                 "repeat the old ones, or use a new folder");
+    if (!error) return NULL;
+    error->kind = FF_FAILED; /* the exit status that scripts know */
+    return FF_WRAP(error, "'%s' was made with other settings", path);
 }
 
 /* Any one shard speaks for the folder, since each was checked in this way before it was added. */
@@ -89,9 +92,9 @@ static ff_error *read_existing(playing *job, const char *path, uint64_t *games) 
     ff_error *damage = ff_shard_read(path, &job->rows, NULL);
     *games = damage ? 0 : (uint64_t)json_integer_value(json_object_get(stored, "games"));
     if (!damage) return NULL;
-    char cause[2048], line[2100];
-    snprintf(line, sizeof line, "%s; making it again", ff_error_text(damage, cause, sizeof cause));
-    ff_progress_note(job->progress, line);
+    char cause[CAUSE_SIZE];
+    ff_progress_notef(job->progress, "%s; making it again",
+                      ff_error_text(damage, cause, sizeof cause));
     ff_error_free(damage);
     return NULL;
 }
@@ -108,11 +111,19 @@ static ff_error *make_shard(playing *job, const char *path, uint64_t first, uint
     const ff_progress progress = {
         .report = report_games, .context = job, .stop = job->progress ? job->progress->stop : NULL};
     job->rows.count = 0;
-    FF_TRY(
-        ff_selfplay(job->weights, &part->play, first, games, part->threads, &progress, &job->rows));
+    if (part->engine)
+        FF_TRY(ff_selfplay_outside(part->engine, &part->play, first, games, part->threads,
+                                   &progress, &job->rows));
+    else
+        FF_TRY(ff_selfplay(job->weights, &part->play, first, games, part->threads, &progress,
+                           &job->rows));
     FF_TRY(check_folder(job)); /* another process may have begun on it meanwhile */
     json_auto_t *settings = json_pack("{sI}", "games", (json_int_t)games);
-    json_object_update(settings, job->settings);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(job->settings, key, value) {
+        if (!json_is_null(value)) json_object_set(settings, key, value);
+    }
     char *text = json_dumps(settings, 0);
     if (!text) return FF_NO_MEMORY();
     const ff_shard_origin origin = {
@@ -128,7 +139,7 @@ static uint64_t games_from(const ff_part *part, uint64_t first) {
 
 static ff_error *ensure_shard(playing *job, uint64_t first) {
     if (ff_progress_stopped(job->progress)) return FF_STOPPED();
-    char name[64], path[FF_PATH_MAX];
+    char name[SHARD_NAME_SIZE], path[FF_PATH_MAX];
     snprintf(name, sizeof name, "games-%012" PRIu64 ".h5", first);
     FF_TRY(ff_path_join(path, job->part->folder, name));
     const uint64_t wanted = games_from(job->part, first);
@@ -147,7 +158,8 @@ static ff_error *run(playing *job) {
     const ff_part *part = job->part;
     FF_TRY(ff_make_folders(part->folder));
     FF_TRY(check_folder(job));
-    const uint64_t begin = part->part * part->shard_games, step = part->parts * part->shard_games;
+    const uint64_t begin = part->part * part->shard_games;
+    const uint64_t step = part->parts * part->shard_games;
     if (begin >= part->games) return NULL;
     const uint64_t whole_shards = (part->games - 1 - begin) / step;
     job->planned = whole_shards * part->shard_games + games_from(part, begin + whole_shards * step);
@@ -159,8 +171,13 @@ static ff_error *run(playing *job) {
 ff_error *ff_part_play(const ff_weights *weights, const ff_part *part, const ff_progress *progress,
                        ff_part_result *result) {
     *result = (ff_part_result){0};
-    const uint64_t hash = ff_weights_hash(weights);
-    playing job = {weights, hash, part, progress, describe(part, hash), .result = result};
+    const uint64_t hash = part->engine ? part->engine->hash : ff_weights_hash(weights);
+    playing job = {.weights = weights,
+                   .weights_hash = hash,
+                   .part = part,
+                   .progress = progress,
+                   .settings = describe(part, hash),
+                   .result = result};
     ff_error *error = job.settings ? run(&job) : FF_NO_MEMORY();
     json_decref(job.settings);
     free(job.rows.rows);

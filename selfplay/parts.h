@@ -2,7 +2,7 @@
  * Shard k holds games k * shard_games onwards and belongs to part k modulo `parts`, so the shards
  * of all parts together are those that one process would write. */
 #pragma once
-#include "selfplay/selfplay.h"
+#include "selfplay/outside_games.h"
 
 typedef struct {
     const char *folder;
@@ -10,6 +10,7 @@ typedef struct {
     uint64_t shard_games;
     uint64_t part, parts; /* part < parts */
     ff_selfplay_settings play;
+    const ff_outside_engine *engine; /* if set, it plays in place of the weights */
     int threads;
 } ff_part;
 

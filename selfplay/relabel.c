@@ -18,30 +18,44 @@ struct ff_relabeller {
     _Atomic uint64_t exact_lost;
 };
 
-static void relabel_row(ff_relabeller *self, ff_search *search, ff_position *row) {
+static void set_label(ff_relabeller *self, ff_position *row, int score, int depth, bool exact) {
+    if (row->flags & FF_EXACT && !exact) self->exact_lost++;
+    row->score = (float)score / FF_DISC;
+    row->label = row->score;
+    row->depth = (uint8_t)depth;
+    row->flags &= (uint8_t)~FF_EXACT;
+    if (exact) row->flags |= FF_EXACT;
+}
+
+static ff_error *relabel_row(ff_relabeller *self, int thread, ff_position *row) {
     const ff_relabel_settings *settings = &self->settings;
-    const bool was_exact = row->flags & FF_EXACT;
+    if (row->flags & FF_EXACT && settings->keep_exact) return NULL;
+    const bool solves = ff_board_empties(row->board) <= settings->exact_empties;
+    if (!solves && settings->engine) {
+        int score = 0;
+        FF_TRY(ff_outside_score(settings->engine, thread, row->board, &score));
+        set_label(self, row, score, settings->engine->depth, ff_board_is_over(row->board));
+        return NULL;
+    }
     const bool solve_only = settings->depth == FF_RELABEL_UNSET;
-    if (was_exact && settings->keep_exact) return;
-    if (solve_only && ff_board_empties(row->board) > settings->exact_empties) return;
+    if (!solves && solve_only) return NULL;
     const ff_search_limits limits = {
         .depth = solve_only ? FF_MAX_DEPTH : settings->depth,
         .exact_empties = settings->exact_empties == FF_RELABEL_UNSET ? 0 : settings->exact_empties,
         .stop = self->stop_only.stop};
+    ff_search *search = self->searches[thread];
     ff_search_clear(search); /* so that the score does not depend on which thread took the row */
     const ff_search_result result = ff_search_run(search, row->board, &limits);
-    row->score = (float)result.score / FF_DISC;
-    row->label = row->score;
-    row->depth = (uint8_t)result.depth;
-    row->flags &= (uint8_t)~FF_EXACT;
-    if (result.exact) row->flags |= FF_EXACT;
-    if (was_exact && !result.exact) self->exact_lost++;
+    set_label(self, row, result.score, result.depth, result.exact);
+    return NULL;
 }
 
 static ff_error *relabel_share(void *context, int thread) {
     ff_relabeller *self = context;
     for (size_t i = 0; (i = atomic_fetch_add(&self->next_row, 1)) < self->batch_size;) {
-        relabel_row(self, self->searches[thread], &self->batch[i]);
+        ff_error *error = relabel_row(self, thread, &self->batch[i]);
+        if (error) atomic_store(&self->next_row, self->batch_size); /* the others end too */
+        FF_TRY(error);
         if (ff_progress_stopped(self->progress)) return FF_STOPPED();
         if (thread == 0)
             ff_progress_report(self->progress, "positions", (double)(self->earlier_rows + i), 0);

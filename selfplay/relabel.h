@@ -2,6 +2,7 @@
 #pragma once
 #include "datasets/stream.h"
 #include "eval/weights.h"
+#include "selfplay/outside_engine.h"
 
 enum { FF_RELABEL_UNSET = -1 };
 
@@ -9,6 +10,8 @@ typedef struct {
     int depth;         /* if unset, positions that are not solved keep their labels */
     int exact_empties; /* solve with so many or fewer; may be unset */
     bool keep_exact;   /* leave alone the positions whose labels are exact already */
+    /* If set, it scores every position that is not solved, in place of the weights and depth. */
+    const ff_outside_engine *engine;
     int threads;
 } ff_relabel_settings;
 

@@ -57,7 +57,10 @@ static ff_error *score_slices(void *context, int thread) {
         for (size_t i = job->count * slice / SLICES; i < end; i++) {
             if (ff_progress_stopped(job->progress)) return FF_STOPPED();
             const ff_position *row = &job->rows[i];
-            const int score = job->scorer->score(job->scorer->context, thread, row->board);
+            int score = 0;
+            ff_error *error = job->scorer->score(job->scorer->context, thread, row->board, &score);
+            if (error) atomic_store(&job->next_slice, SLICES); /* the others end too */
+            FF_TRY(error);
             const double miss = miss_of(score, row);
             const ff_score_error one = {
                 .positions = 1, .sum = miss, .absolute = fabs(miss), .squared = miss * miss};
@@ -87,8 +90,7 @@ ff_error *ff_assess_with(const ff_scorer *scorer, const ff_position *rows, size_
     return NULL;
 }
 
-static int static_score(const void *weights, int thread, ff_board board) {
-    (void)thread;
+static int static_score(const ff_weights *weights, ff_board board) {
     if (ff_board_moves(board)) return ff_evaluate(weights, board);
     const ff_board passed = ff_board_pass(board);
     if (ff_board_moves(passed)) return -ff_evaluate(weights, passed);
@@ -96,11 +98,17 @@ static int static_score(const void *weights, int thread, ff_board board) {
 }
 
 double ff_static_miss(const ff_weights *weights, const ff_position *row) {
-    return miss_of(static_score(weights, 0, row->board), row);
+    return miss_of(static_score(weights, row->board), row);
+}
+
+static ff_error *score_statically(const void *weights, int thread, ff_board board, int *score) {
+    (void)thread;
+    *score = static_score(weights, board);
+    return NULL;
 }
 
 ff_error *ff_assess(const ff_weights *weights, const ff_position *rows, size_t count, int threads,
                     ff_assessment *total) {
-    const ff_scorer scorer = {.score = static_score, .context = weights};
+    const ff_scorer scorer = {.score = score_statically, .context = weights};
     return ff_assess_with(&scorer, rows, count, threads, NULL, total);
 }

@@ -40,7 +40,7 @@ FF_CHECKED ff_error *ff_assess(const ff_weights *weights, const ff_position *row
 
 /* Any other source of scores, in units of FF_DISC. It is called from threads 0 .. threads - 1. */
 typedef struct {
-    int (*score)(const void *context, int thread, ff_board board);
+    ff_error *(*score)(const void *context, int thread, ff_board board, int *score);
     const void *context;
 } ff_scorer;
 

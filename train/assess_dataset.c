@@ -12,12 +12,13 @@ typedef struct {
     ff_search *searches[FF_MAX_THREADS];
 } assessor;
 
-static int searched_score(const void *context, int thread, ff_board board) {
+static ff_error *searched_score(const void *context, int thread, ff_board board, int *score) {
     const assessor *self = context;
     const ff_search_limits limits = {.depth = self->settings->depth,
                                      .stop = self->progress ? self->progress->stop : NULL};
     ff_search_clear(self->searches[thread]);
-    return ff_search_run(self->searches[thread], board, &limits).score;
+    *score = ff_search_run(self->searches[thread], board, &limits).score;
+    return NULL;
 }
 
 static size_t keep_exact(ff_position *rows, size_t count) {
@@ -30,6 +31,8 @@ static size_t keep_exact(ff_position *rows, size_t count) {
 static ff_error *assess_block(const assessor *self, const ff_position *rows, size_t count,
                               ff_assessment *total) {
     const int threads = self->settings->threads;
+    if (self->settings->scorer)
+        return ff_assess_with(self->settings->scorer, rows, count, threads, self->progress, total);
     if (!self->settings->depth) return ff_assess(self->weights, rows, count, threads, total);
     const ff_scorer scorer = {.score = searched_score, .context = self};
     return ff_assess_with(&scorer, rows, count, threads, self->progress, total);
@@ -61,7 +64,7 @@ ff_error *ff_assess_dataset(const ff_weights *weights, ff_dataset *dataset,
     assessor self = {.weights = weights, .settings = settings, .progress = progress};
     *total = (ff_assessment){0};
     ff_error *error = NULL;
-    for (int i = 0; settings->depth && i < settings->threads && !error; i++)
+    for (int i = 0; weights && settings->depth && i < settings->threads && !error; i++)
         error = ff_search_new(weights, HASH_BITS, 1, &self.searches[i]);
     if (!error) error = assess_blocks(&self, dataset, total);
     for (int i = 0; i < settings->threads && self.searches[i]; i++)

@@ -4,8 +4,9 @@
 #include "train/assess.h"
 
 typedef struct {
-    int depth;       /* of the search that scores each position; 0 is the static score */
-    bool all_labels; /* otherwise only the exact ones count */
+    int depth;               /* of the search that scores each position; 0 is the static score */
+    bool all_labels;         /* otherwise only the exact ones count */
+    const ff_scorer *scorer; /* if set, it gives the scores, and the weights are NULL */
     int threads;
 } ff_assess_settings;
 

@@ -74,7 +74,7 @@ static json_t *init_json(const ff_program *program) {
     return commands;
 }
 
-static json_t *player_settings(const ff_player *player) {
+json_t *ff_player_settings_json(const ff_player *player) {
     const ff_budget *budget = &player->budget;
     const ff_weights *weights = player->weights;
     json_t *object = json_object();
@@ -107,7 +107,7 @@ static json_t *player_json(const ff_player *player, const ff_standing *standing)
     const ff_effort *effort = &standing->effort;
     const double moves = effort->moves ? (double)effort->moves : NAN;
     const int64_t games = 2 * ff_tally_pairs(&standing->tally);
-    json_t *object = player_settings(player);
+    json_t *object = ff_player_settings_json(player);
     set(object, "program_hash",
         player->weights ? json_null() : ff_hash_to_json(player->program.hash));
     set(object, "games", json_integer(games));
@@ -194,7 +194,7 @@ json_t *ff_match_result_json(const ff_match *match, const ff_standings *standing
 }
 
 static void add_player_settings(json_t *object, int number, const ff_player *player) {
-    json_auto_t *settings = player_settings(player);
+    json_auto_t *settings = ff_player_settings_json(player);
     if (!player->weights)
         set(settings, "program", ff_file_setting(player->source, player->program.hash));
     const char *key = NULL;

@@ -11,6 +11,8 @@ enum { FF_RESULT_VERSION = 1 };
 json_t *ff_match_result_json(const ff_match *match, const ff_standings *standings);
 /* All that decides a match's games, as one flat object whose keys can be shown to the user. */
 json_t *ff_match_settings_json(const ff_match *match);
+/* What a player was asked to be; without the hash of an engine's program. */
+json_t *ff_player_settings_json(const ff_player *player);
 
 /* Sets `key`, KEY_low and KEY_high. */
 void ff_json_set_estimate(json_t *object, const char *key, ff_estimate estimate);

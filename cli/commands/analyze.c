@@ -1,3 +1,4 @@
+#include "arena/outside.h"
 #include "cli/analyze_input.h"
 #include "cli/analyze_output.h"
 #include "cli/commands.h"
@@ -8,6 +9,7 @@ enum { DEFAULT_DEPTH = 10, DEFAULT_EXACT = 16 };
 
 typedef struct {
     ff_search *search;
+    ff_outside_engine *engine; /* in place of the search, or NULL */
     ff_analysis_settings settings;
     ff_analysis_printer printer;
 } job;
@@ -15,8 +17,35 @@ typedef struct {
 static ff_error *analyze(void *context, const ff_game *game) {
     job *work = context;
     ff_analysis found;
-    ff_analyze(work->search, game, &work->settings, &found);
+    if (work->engine)
+        FF_TRY(ff_outside_analyze(work->engine, game, &work->settings, &found));
+    else
+        ff_analyze(work->search, game, &work->settings, &found);
     ff_analysis_print(&work->printer, game, &found);
+    return NULL;
+}
+
+/* Not the terminal's progress, which would keep Ctrl-C from ending a wait for input. */
+static void print_note(void *context, const char *line) {
+    (void)context;
+    fprintf(stderr, "%s\n", line);
+}
+
+static ff_error *open_engine(const ff_searcher *flags, job *work) {
+    const ff_budget budget = {.depth = flags->settings.budget.depth,
+                              .movetime = flags->movetime_ms / 1000.0};
+    const ff_progress notes = {.note = print_note};
+    FF_TRY(ff_outside_open(flags->weights_name, &budget, 1, &notes, &work->engine));
+    work->printer.without_scores = !work->engine->gives_scores;
+    return NULL;
+}
+
+static ff_error *open_search(ff_searcher *searcher, bool static_score, job *work) {
+    FF_TRY(ff_searcher_open(searcher));
+    FF_TRY(ff_search_player_open(&searcher->player, searcher->weights, &searcher->settings));
+    work->search = searcher->player.search;
+    work->settings.limits = ff_search_player_limits(&searcher->player, FF_START, NULL);
+    if (static_score) work->settings.limits.depth = 0;
     return NULL;
 }
 
@@ -25,7 +54,8 @@ ff_error *ff_cli_analyze(int argc, const char **argv) {
         "analyze [FILE]",
         "Prints the best move, its score in discs for the side to move, and the best line. Each\n"
         "line of FILE (or of standard input) is a board or a list of moves; game records are read\n"
-        "too. A finished game also gets the loss of each move.",
+        "too. A finished game also gets the loss of each move. --weights also takes an engine:\n"
+        "nboard:COMMAND or gtp:COMMAND.",
         "echo f5d6c3 | flipforge analyze --depth 12 --all", 0, 1};
     FF_SEARCHER searcher = {0};
     job work = {.settings = {.review_finished = true}};
@@ -69,6 +99,11 @@ ff_error *ff_cli_analyze(int argc, const char **argv) {
     const bool static_score = depth_given && player->budget.depth == 0;
     if (static_score && (work.settings.all_moves || work.settings.review_any))
         return FF_USAGE("--all and --review need a depth of 1 or more");
+    const bool by_engine = ff_player_kind_of(searcher.weights_name) != FF_PLAYER_WEIGHTS;
+    if (by_engine && (static_score || exact_given || player->selective || player->threads ||
+                      searcher.hash_bytes || searcher.assignments.count))
+        return FF_USAGE("an engine takes a --depth of 1 or more, or a --movetime; set the rest in "
+                        "its command, or with ,option.NAME=VALUE");
     if (!depth_given && searcher.movetime_ms) player->selective = true;
     if (!depth_given && !searcher.movetime_ms) {
         player->budget.depth = DEFAULT_DEPTH;
@@ -76,13 +111,11 @@ ff_error *ff_cli_analyze(int argc, const char **argv) {
     }
     if (static_score) player->budget.depth = 1; /* in a budget, 0 is no limit */
 
-    FF_TRY(ff_searcher_open(&searcher));
-    FF_TRY(ff_search_player_open(&searcher.player, searcher.weights, player));
-    work.search = searcher.player.search;
-    work.settings.limits = ff_search_player_limits(&searcher.player, FF_START, NULL);
-    if (static_score) work.settings.limits.depth = 0;
+    FF_TRY(by_engine ? open_engine(&searcher, &work) : open_search(&searcher, static_score, &work));
     work.printer.all_moves = work.settings.all_moves;
-    FF_TRY(ff_each_game(arguments.count ? arguments.items[0] : NULL, &reading, analyze, &work));
-    ff_analysis_print_totals(&work.printer);
-    return NULL;
+    ff_error *error =
+        ff_each_game(arguments.count ? arguments.items[0] : NULL, &reading, analyze, &work);
+    if (!error) ff_analysis_print_totals(&work.printer);
+    ff_outside_close(work.engine);
+    return error;
 }

@@ -1,4 +1,5 @@
 #include "cli/assess.h"
+#include "arena/outside.h"
 #include "cli/commands.h"
 #include "cli/options_data.h"
 #include "cli/output.h"
@@ -40,18 +41,37 @@ void ff_assessment_print(const ff_assessment *assessment) {
     print_misfit("all", &assessment->all);
 }
 
-/* The first argument names the weights, and the rest the data. */
+static ff_error *assess_weights(const char *name, ff_dataset *dataset,
+                                const ff_assess_settings *settings, ff_assessment *total) {
+    ff_weights *weights = NULL;
+    FF_TRY(ff_weights_open(name, &weights));
+    ff_error *error = ff_assess_dataset(weights, dataset, settings, ff_terminal_progress(), total);
+    ff_weights_free(weights);
+    return error;
+}
+
+static ff_error *assess_engine(const ff_outside_engine *engine, ff_dataset *dataset,
+                               ff_assess_settings settings, ff_assessment *total) {
+    FF_TRY(ff_outside_require_scores(engine));
+    settings.scorer = &(ff_scorer){.score = ff_outside_score, .context = engine};
+    return ff_assess_dataset(NULL, dataset, &settings, ff_terminal_progress(), total);
+}
+
+/* The first argument names the weights or an engine, and the rest the data. */
 static ff_error *assess(const ff_texts *arguments, const ff_reading *reading,
                         const ff_assess_settings *settings, ff_assessment *total) {
     const ff_dataset_options options = {.reading = *reading, .progress = ff_terminal_progress()};
-    ff_weights *weights = NULL;
-    FF_TRY(ff_weights_open(arguments->items[0], &weights));
+    const char *subject = arguments->items[0];
+    ff_outside_engine *engine = NULL;
+    FF_TRY(ff_outside_open(subject, &(ff_budget){.depth = settings->depth}, settings->threads,
+                           options.progress, &engine));
     ff_dataset *dataset = NULL;
     ff_error *error =
         ff_dataset_open(arguments->items + 1, arguments->count - 1, &options, &dataset);
-    if (!error) error = ff_assess_dataset(weights, dataset, settings, options.progress, total);
+    if (!error && engine) error = assess_engine(engine, dataset, *settings, total);
+    if (!error && !engine) error = assess_weights(subject, dataset, settings, total);
     ff_dataset_close(dataset);
-    ff_weights_free(weights);
+    ff_outside_close(engine);
     return error;
 }
 
@@ -61,7 +81,8 @@ ff_error *ff_cli_assess(int argc, const char **argv) {
         .about =
             "Measures how far the scores of W lie from the exact labels in DATA, in discs, by "
             "phase.\n"
-            "DATA is shards, folders or game records; WTHOR files hold one exact label a game.",
+            "DATA is shards, folders or game records; WTHOR files hold one exact label a game.\n"
+            "W may be an engine, nboard:COMMAND; its depth is 4 unless one is given.",
         .example = "flipforge assess runs/first WTH_2003.wtb",
         .min_arguments = 2,
         .max_arguments = INT_MAX};

@@ -1,9 +1,13 @@
 """The selfplay command: shards, parts and resuming."""
+import json
 import os
+import shutil
 import signal
 import subprocess
 import time
 import unittest
+
+import h5py
 
 from harness import PROGRAM, ROOT, ProgramTest
 
@@ -50,9 +54,36 @@ class SelfplayTest(ProgramTest):
     def test_other_settings_in_the_same_folder_are_named(self):
         self.play("data", "--part", "0/5")
         before = self.contents("data")
-        self.refused("--seed was 1, not 7; --depth was 1, not 2", "selfplay", "--out", "data",
-                     "--games", 45, *QUICK, "--part", "1/5", "--seed", 7, "--depth", 2)
+        self.refused("seed was 1 and is now 7, depth was 1 and is now 2", "selfplay", "--out",
+                     "data", "--games", 45, *QUICK, "--part", "1/5", "--seed", 7, "--depth", 2)
         self.assertEqual(self.contents("data"), before)
+
+    def test_openings_temperature_and_blend_change_the_games_and_bind_the_folder(self):
+        (self.dir / "list").write_text("f5d6c3d3c4\n")
+        plain = ["--weights", "default"]
+        self.play("plain", *plain, games=5)
+        for name, value in ("openings", "list"), ("temperature", 2), ("blend", 0.2):
+            self.play(name, *plain, f"--{name}", value, games=5)
+            self.assertNotEqual(*(self.json("data", "info", folder)["hash"]
+                                  for folder in ("plain", name)))
+            for folder, flags in (name, []), ("plain", [f"--{name}", value]):
+                self.refused(f"{name} was", "selfplay", "--out", folder, "--games", 5, *QUICK,
+                             *plain, *flags)
+        self.play("cut", "--openings", "list", "--opening-moves", 2, games=5)
+        for folder, empties in ("openings", 55), ("cut", 58):
+            self.run_program("data", "export", folder, "--out", f"{folder}.obf")
+            boards = (self.dir / f"{folder}.obf").read_text().splitlines()
+            self.assertEqual(max(board[:64].count("-") for board in boards), empties)
+
+    def test_a_folder_of_the_first_release_resumes(self):
+        (self.dir / "data").mkdir()
+        shutil.copy(ROOT / "tests/stored/0.1.0/shard.h5", self.dir / "data/games-000000000000.h5")
+        with h5py.File(self.dir / "data/games-000000000000.h5") as shard:
+            stored = json.loads(shard.attrs["settings"])
+        flags = [f"--{name}={stored[name]}" for name in ("seed", "depth", "exact", "shard-games")]
+        result = self.json("selfplay", "--out", "data", "--games", 2, *flags, "--weights",
+                           ROOT / "tests/stored/0.1.0/run")
+        self.assertEqual(result["kept_shards"], 1)
 
     def test_an_interrupted_run_resumes(self):
         command = [PROGRAM, "selfplay", "--out", "data", "--games", "100000000", *map(str, QUICK)]
