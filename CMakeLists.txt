@@ -30,7 +30,7 @@ ff_module(selfplay USES exchange datasets)
 ff_module(train USES exchange datasets LIBRARIES BLAS::BLAS)
 ff_module(engine USES search datasets)
 ff_module(arena USES selfplay engine LIBRARIES PkgConfig::POPT)
-ff_module(learn USES selfplay train arena LIBRARIES PkgConfig::INIH)
+ff_module(learn USES selfplay train arena)
 
 # The tools.
 ff_module(report USES learn)

@@ -17,7 +17,6 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(POPT REQUIRED IMPORTED_TARGET popt)
-pkg_check_modules(INIH REQUIRED IMPORTED_TARGET inih)
 pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
 # These two come without a file for pkg-config.
 find_library(CSV_LIBRARY csv REQUIRED)

@@ -1,88 +1,186 @@
 /* Opening a run's folder: a new run, or the one that is there. */
+#include "base/clock.h"
 #include "exchange/weights_file.h"
-#include "learn/note.h"
+#include "learn/budget.h"
 #include "learn/run.h"
-#include <string.h>
+#include "learn/settings/define.h"
+#include "learn/settings/kernel.h"
+#include "train/blas.h"
+#include <math.h>
 
-/* Settings that are plainly wrong are refused before the folder is made. */
-static ff_error *settle(ff_run *run, const char *folder, const ff_settings *asked,
-                        const ff_weights *init, bool *resumed) {
-    char path[FF_PATH_MAX];
-    FF_TRY(ff_path_join(path, folder, FF_MANIFEST_FILE));
-    if (!ff_path_exists(path))
-        FF_TRY(ff_manifest_new(asked, init, run->ranks->processors, &run->manifest));
-    FF_TRY(ff_folder_open(&run->folder, folder));
-    *resumed = ff_path_exists(path);
-    if (!*resumed && !run->manifest.model.lookups)
-        return FF_FAIL("'%s' has just been removed", path);
-    const ff_path metrics = ff_folder_file(&run->folder, FF_METRICS_FILE);
+static ff_error *read_history(ff_run_record *record) {
+    const ff_path metrics = ff_folder_file(&record->folder, FF_METRICS_FILE);
     if (!ff_path_exists(metrics.text) &&
-        ff_path_exists(ff_folder_file(&run->folder, FF_BEST_FILE).text))
+        ff_path_exists(ff_folder_file(&record->folder, FF_BEST_FILE).text))
         return FF_FAIL("'%s' is missing, so the run cannot resume; name a new folder (--init "
                        "carries the weights over)",
                        metrics.text);
-    FF_TRY(ff_journal_open(&run->journal, metrics.text));
-    if (!*resumed) return NULL;
-    ff_manifest_free(&run->manifest);
-    run->manifest = (ff_manifest){0};
-    FF_TRY(ff_manifest_read(path, &run->manifest));
-    return ff_manifest_resume(&run->manifest, asked, init, &run->journal, run->progress);
+    return ff_history_read(&record->history, metrics.text);
 }
 
-static ff_error *find_limits(ff_run *run) {
-    const uint64_t state_bytes = ff_trainer_memory(&run->manifest.model);
-    const ff_weights *init = run->manifest.init_hash ? run->weights : NULL;
-    /* Guesses, until each file has been written once. */
-    run->checkpoint.cost = 0.002 + (double)state_bytes / 6e8;
-    run->best.cost = run->checkpoint.cost;
-    return ff_limits_find(&run->manifest.settings, &run->manifest.model, state_bytes, init,
-                          &run->limits);
+static ff_error *resume(ff_run *run, const ff_asked *asked, const char *manifest) {
+    ff_run_record *record = &run->record;
+    ff_manifest_free(&record->manifest);
+    FF_TRY(ff_manifest_read(manifest, &record->manifest));
+    FF_TRY(ff_refuse_newer_checkpoints(&record->folder));
+    FF_TRY(ff_define_resumed_run(asked, run->progress, record));
+    ff_weights *init = NULL;
+    if (!asked->init && record->manifest.init_hash)
+        ff_error_free(ff_weights_open(ff_folder_file(&record->folder, FF_INIT_FILE).text, &init));
+    ff_error *error =
+        ff_capacity_find(&record->manifest, init ? init : asked->init, &run->capacity);
+    ff_weights_free(init);
+    return error;
 }
 
-static ff_error *write_settings(const ff_run *run) {
-    const ff_manifest *manifest = &run->manifest;
-    FF_TRY(ff_manifest_write(ff_folder_file(&run->folder, FF_MANIFEST_FILE).text, manifest));
-    if (manifest->settings.given[FF_SET_PATTERNS] && !manifest->builtin_set)
-        FF_TRY(ff_file_write(ff_folder_file(&run->folder, FF_PATTERNS_FILE).text,
-                             manifest->model.features, strlen(manifest->model.features)));
-    return ff_keep_settings(run);
+/* Settings that cannot work are refused before the folder is made. */
+static ff_error *open_record(ff_run *run, const ff_learn_request *request, const ff_asked *asked) {
+    ff_run_record *record = &run->record;
+    char manifest[FF_PATH_MAX];
+    FF_TRY(ff_path_join(manifest, request->folder, FF_MANIFEST_FILE));
+    const bool is_new = !ff_path_exists(manifest);
+    if (is_new) {
+        FF_TRY(ff_define_new_run(asked, request->ranks->processors, &record->manifest));
+        FF_TRY(ff_capacity_find(&record->manifest, asked->init, &run->capacity));
+    }
+    FF_TRY(ff_folder_open(&record->folder, request->folder, run->progress));
+    FF_TRY(read_history(record));
+    /* Until the lock was taken, another process might have begun the run. */
+    return is_new && !ff_path_exists(manifest) ? NULL : resume(run, asked, manifest);
 }
 
-static ff_error *keep_init(const ff_run *run, const ff_weights *init, bool resumed) {
-    const ff_path path = ff_folder_file(&run->folder, FF_INIT_FILE);
+static ff_error *keep_init(const ff_run_record *record, const ff_weights *init) {
+    const ff_path path = ff_folder_file(&record->folder, FF_INIT_FILE);
     ff_weights *kept = NULL;
-    if (resumed) ff_error_free(ff_weights_open(path.text, &kept));
-    const bool whole = kept && ff_weights_hash(kept) == run->manifest.init_hash;
+    if (record->history.count) ff_error_free(ff_weights_open(path.text, &kept));
+    const bool whole = kept && ff_weights_hash(kept) == record->manifest.init_hash;
     ff_weights_free(kept);
     return whole ? NULL : ff_weights_save(init, path.text);
 }
 
-static ff_error *open_folder(ff_run *run, const char *folder, const ff_settings *asked) {
-    ff_weights *init = NULL;
-    if (asked->given[FF_SET_INIT]) FF_TRY(ff_weights_open(asked->init, &init));
-    bool resumed = false;
-    ff_error *error = settle(run, folder, asked, init, &resumed);
-    if (!error && init) error = keep_init(run, init, resumed);
-    ff_weights_free(init);
-    if (!error && !resumed && init && !run->manifest.warm)
-        ff_note(run->progress, "the --init weights have another model or pattern set, so they only "
-                               "play the first round");
-    return error;
+/* Games always begin from the folder's copy, so that a resumed run cannot differ. */
+static ff_error *load_openings(ff_run *run, const ff_openings *asked) {
+    const ff_manifest *manifest = &run->record.manifest;
+    const ff_path path = ff_folder_file(&run->record.folder, FF_OPENINGS_FILE);
+    if (asked->count) FF_TRY(ff_openings_save(asked, path.text));
+    ff_error *error = ff_openings_read(&run->openings, &(ff_opening_file){.path = path.text},
+                                       manifest->settings.reversi, NULL);
+    if (!error && ff_openings_hash(&run->openings) != manifest->openings_hash)
+        error = FF_FAIL("'%s' holds other openings", path.text);
+    return error ? FF_WRAP(error, "cannot read the run's openings (give --openings again)") : NULL;
 }
 
-ff_error *ff_begin(ff_run *run, const char *folder, const ff_settings *asked) {
-    run->clock_zero = ff_now();
+static ff_error *read_inputs(const ff_learn_request *request, ff_asked *asked) {
+    const ff_settings *settings = request->settings;
+    if (settings->given[FF_SET_INIT]) FF_TRY(ff_weights_open(settings->init, &asked->init));
+    if (!settings->given[FF_SET_OPENINGS]) return NULL;
+    ff_opening_file file = request->opening_file;
+    file.path = settings->openings;
+    return ff_openings_read(&asked->openings, &file, settings->reversi, request->progress);
+}
+
+static ff_error *open_folder(ff_run *run, const ff_learn_request *request) {
+    ff_asked asked = {.settings = request->settings};
+    ff_error *error = read_inputs(request, &asked);
+    if (!error) error = open_record(run, request, &asked);
+    if (!error && asked.init) error = keep_init(&run->record, asked.init);
+    if (!error && run->record.manifest.openings_hash) error = load_openings(run, &asked.openings);
+    ff_weights_free(asked.init);
+    ff_openings_free(&asked.openings);
+    return error ? error : ff_run_write_definition(&run->record);
+}
+
+static void warn(const ff_run *run, const ff_learn_request *request) {
+    const ff_manifest *manifest = &run->record.manifest;
+    const bool replays = request->settings->given[FF_SET_BLAS] && !run->record.history.count;
+    const char *recorded = replays ? request->settings->blas : manifest->blas;
+    if (!ff_kernels_agree(recorded, ff_trainer_blas()))
+        ff_progress_notef(
+            run->progress,
+            "the run recorded the OpenBLAS kernel %s, which cannot run here; with %s, "
+            "the weights' hash will differ",
+            recorded, ff_trainer_blas());
+    if (request->ranks->kernels_differ)
+        ff_progress_note(run->progress,
+                         "the ranks have different OpenBLAS kernels, so no replay will "
+                         "give this run's hash; set " FF_KERNEL_VARIABLE " for all of them");
+    ff_blas_warn(request->ranks->threads, run->progress);
+    if (manifest->init_hash && !manifest->warm && !run->record.history.count)
+        ff_progress_note(run->progress,
+                         "the model inherits nothing from the --init weights, so they "
+                         "only play the first round");
+}
+
+static void tick(void *context, const char *unit, double done, double total) {
+    (void)unit;
+    (void)done;
+    (void)total;
+    ff_run *run = context;
+    const ff_settings *settings = &run->record.manifest.settings;
+    const double budget = ff_budget_seconds(settings);
+    if (budget > 0)
+        ff_progress_report(run->progress, "seconds", fmin(budget, ff_run_clock_read(&run->clock)),
+                           budget);
+    else
+        ff_progress_report(run->progress, "rounds", run->record.history.count, settings->rounds);
+}
+
+static void connect_parts(ff_run *run, const ff_learn_request *request) {
+    const ff_settings *settings = &run->record.manifest.settings;
+    ff_ranks *ranks = request->ranks;
+    run->ticking = (ff_progress){.report = tick, .context = run, .stop = &run->clock.stop};
+    run->rules = (ff_game_rules){.ranks = ranks,
+                                 .seed = settings->seed,
+                                 .reversi = settings->reversi,
+                                 .openings = run->openings.count ? &run->openings : NULL,
+                                 .progress = &run->ticking};
+    run->learner = (ff_learner){.seed = settings->seed, .threads = ranks->threads, .ranks = ranks};
+    run->planner = (ff_planner){.record = &run->record,
+                                .capacity = &run->capacity,
+                                .processors = ranks->processors,
+                                .own_processors = ranks->own_processors,
+                                .progress = run->progress};
+    run->saver = (ff_saver){.record = &run->record,
+                            .capacity = &run->capacity,
+                            .learner = &run->learner,
+                            .draw = request->draw};
+    /* A round and its copy in the window leave more than a third of the room for positions. */
+    run->matches = (ff_progress_matches){.record = &run->record,
+                                         .ranks = ranks,
+                                         .clock = &run->clock,
+                                         .progress = run->progress,
+                                         .spare_memory = run->capacity.memory / 3};
+}
+
+double ff_run_cpu_time(const ff_run *run) {
+    return ff_cpu_time() + run->rules.ranks->others_cpu - run->cpu_zero;
+}
+
+ff_error *ff_run_begin(ff_run *run, const ff_learn_request *request) {
+    run->progress = request->progress;
     run->cpu_zero = ff_cpu_time();
-    FF_TRY(open_folder(run, folder, asked));
-    FF_TRY(ff_state_reset(run));
-    FF_TRY(find_limits(run));
-    FF_TRY(write_settings(run));
-    FF_TRY(ff_recover(run));
-    const ff_round_metrics *last = ff_journal_last(&run->journal);
-    if (last->round) { /* neither the lost round nor the recovery counts against the budget */
-        run->clock_zero = ff_now() - last->seconds;
-        run->cpu_zero += ff_run_cpu(run) - last->cpu_seconds;
-    }
-    run->checkpoint.when = ff_now();
+    FF_TRY(ff_run_clock_start(&run->clock, run->progress));
+    FF_TRY(open_folder(run, request));
+    warn(run, request);
+    connect_parts(run, request);
+    const bool resumed = run->record.history.count;
+    FF_TRY(ff_restore_start(&run->record, resumed ? NULL : run->progress, &run->learner));
+    ff_saver_start(&run->saver);
+    FF_TRY(ff_restore(&run->saver, &run->rules, run->progress));
+    FF_TRY(ff_progress_matches_start(&run->matches, run->learner.weights));
+    if (!resumed) return NULL;
+    /* Neither the lost round nor the restoring counts against the budget. */
+    const ff_round_metrics *last = ff_history_last(&run->record.history);
+    ff_run_clock_set(&run->clock, last->seconds);
+    run->cpu_zero += ff_run_cpu_time(run) - last->cpu_seconds;
+    run->saver.checkpoint.when = ff_now();
     return NULL;
+}
+
+void ff_run_end(ff_run *run) {
+    ff_progress_matches_free(&run->matches);
+    ff_learner_clear(&run->learner);
+    ff_run_clock_stop(&run->clock);
+    ff_openings_free(&run->openings);
+    ff_run_record_close(&run->record);
 }

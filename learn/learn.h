@@ -1,21 +1,22 @@
-/* The loop: play, store, train, check, repeat. A folder that already holds the run is resumed. */
+/* A run: play, store, train, measure, repeat. A folder that already holds the run is resumed. */
 #pragma once
-#include "learn/metrics.h"
-#include "learn/ranks.h"
-#include "learn/settings.h"
+#include "learn/folder/saver.h"
+#include "learn/ranks/ranks.h"
 
 typedef struct {
     const char *folder;
-    const ff_settings *settings; /* only those that were asked for */
-    ff_ranks *ranks;             /* open, and this is rank 0 */
-    const ff_progress *progress; /* gets a line of figures at each check; may be NULL */
-    /* Draws the run's folder as a page, whenever that is due. */
-    ff_error *(*draw)(const char *folder, const ff_weights *weights);
+    const ff_settings *settings;  /* only those that were asked for */
+    ff_opening_file opening_file; /* how to read the openings that they name */
+    ff_ranks *ranks;              /* open, and this is rank 0 */
+    const ff_progress *progress;  /* gets a line of figures after each progress match */
+    ff_run_drawer *draw;
 } ff_learn_request;
 
 typedef struct {
-    ff_round_metrics last;
-    char best[FF_PATH_MAX];
+    ff_round_metrics last, best; /* round 0 is the start */
+    ff_path last_path, best_path;
+    bool from_init;
+    bool beat_start; /* games have shown that the best weights are stronger than the start */
     bool already_finished;
 } ff_learn_result;
 

@@ -14,7 +14,8 @@ void ff_learner_clear(ff_learner *learner) {
     free(learner->batch.rows);
     free(learner->waiting.rows);
     ff_window_keep(&learner->window, 0);
-    *learner = (ff_learner){.seed = learner->seed, .threads = learner->threads};
+    *learner =
+        (ff_learner){.seed = learner->seed, .threads = learner->threads, .ranks = learner->ranks};
 }
 
 void ff_learner_play_with(ff_learner *learner, ff_weights *weights) {

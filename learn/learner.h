@@ -1,6 +1,7 @@
 /* What the round loop changes: a trainer, the weights that it last gave, and the positions that it
  * is working on. */
 #pragma once
+#include "learn/ranks/ranks.h"
 #include "learn/window.h"
 #include "train/trainer.h"
 
@@ -8,6 +9,7 @@
 typedef struct {
     uint64_t seed;
     int threads;
+    ff_ranks *ranks; /* may be NULL, if no plan has lag or replicas */
 
     int rounds; /* that have been made */
     uint64_t games;

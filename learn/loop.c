@@ -24,8 +24,11 @@ static uint64_t round_seed(const ff_learner *learner, uint64_t stream) {
 static ff_error *train_on(step *self, const ff_positions *positions) {
     ff_round *round = &self->round;
     const double began = ff_now();
-    FF_TRY(ff_trainer_pass(self->learner->trainer, positions->rows, positions->count, &self->pass,
-                           &round->loss));
+    const ff_learner *learner = self->learner;
+    FF_TRY(learner->ranks ? ff_ranks_train(learner->ranks, learner->trainer, positions, &self->pass,
+                                           self->replicas, &round->loss)
+                          : ff_trainer_pass(learner->trainer, positions->rows, positions->count,
+                                            &self->pass, &round->loss));
     round->train_seconds += ff_now() - began;
     round->trained += positions->count;
     round->overflowed |= !isfinite(round->loss);

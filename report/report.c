@@ -24,7 +24,7 @@ typedef struct {
 
 static void release(contents *all) {
     for (int i = 0; i < all->run_count; i++) {
-        ff_journal_close(&all->runs[i].journal);
+        ff_history_free(&all->runs[i].history);
         json_decref(all->runs[i].settings);
     }
     for (int i = 0; i < all->result_count; i++) json_decref(all->results[i].json);
@@ -53,7 +53,7 @@ static ff_error *add_run(contents *all, const char *folder) {
     FF_TRY(ff_path_join(path, folder, "metrics.jsonl"));
     ff_reported_run *run = &all->runs[all->run_count++];
     run->name = folder;
-    FF_TRY(ff_journal_open(&run->journal, path));
+    FF_TRY(ff_history_read(&run->history, path));
     if (!holds(folder, "run.json", path)) return NULL;
     json_auto_t *record = NULL;
     FF_TRY(read_json(path, &record));

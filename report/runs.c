@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stddef.h>
 
+#define REFERENCE_ELO "Elo against " FF_REFERENCE_NAME
 #define FIELD(name) offsetof(ff_round_metrics, name)
-_Static_assert((int)FF_ERROR_PHASES == FF_PHASES, "the phases take their names from train/");
 
 typedef struct {
     FILE *page;
@@ -27,13 +27,13 @@ static double field(const ff_round_metrics *round, size_t offset) {
 }
 
 /* The rounds that have the value, averaged in groups if they are too many to draw. */
-static void trace(ff_series *series, const ff_journal *journal, fields at, double time_unit) {
+static void trace(ff_series *series, const ff_history *history, fields at, double time_unit) {
     int left = 0, grouped = 0;
-    for (int i = 1; i <= journal->count; i++) left += !isnan(field(&journal->rounds[i], at.value));
+    for (int i = 1; i <= history->count; i++) left += !isnan(field(&history->rounds[i], at.value));
     const int group = (left + FF_CHART_POINTS - 1) / FF_CHART_POINTS;
     ff_point sum = {0};
     series->count = 0;
-    for (const ff_round_metrics *round = journal->rounds + 1; left; round++) {
+    for (const ff_round_metrics *round = history->rounds + 1; left; round++) {
         if (isnan(field(round, at.value))) continue;
         sum = (ff_point){round->cpu_seconds / time_unit, sum.y + field(round, at.value),
                          sum.low + field(round, at.low), sum.high + field(round, at.high)};
@@ -49,7 +49,7 @@ static void trace(ff_series *series, const ff_journal *journal, fields at, doubl
 static void choose_time_axis(drawing *d) {
     double longest = 0, shortest = INFINITY;
     for (int i = 0; i < d->count; i++) {
-        const double seconds = ff_journal_last(&d->runs[i].journal)->cpu_seconds;
+        const double seconds = ff_history_last(&d->runs[i].history)->cpu_seconds;
         longest = fmax(longest, seconds);
         if (seconds > 0) shortest = fmin(shortest, seconds);
     }
@@ -63,7 +63,7 @@ static void draw_curves(drawing *d, const char *title, const char *note, fields 
                         bool from_zero) {
     for (int i = 0; i < d->count; i++) {
         d->series[i].name = d->runs[i].name;
-        trace(&d->series[i], &d->runs[i].journal, at, d->time_unit);
+        trace(&d->series[i], &d->runs[i].history, at, d->time_unit);
     }
     const ff_chart chart = {title, note, d->by_time.x_label, from_zero, d->by_time.logarithmic};
     ff_chart_lines(d->page, &chart, d->series, d->count);
@@ -76,7 +76,7 @@ static fields plain(size_t offset) {
 static void draw_phases_over_time(drawing *d) {
     for (int phase = 0; phase < FF_PHASES; phase++) {
         d->series[phase].name = ff_phase_name(phase);
-        trace(&d->series[phase], &d->runs->journal,
+        trace(&d->series[phase], &d->runs->history,
               plain(FIELD(error_by_phase) + phase * sizeof(double)), d->time_unit);
     }
     const ff_chart chart = {"Error by phase",
@@ -87,10 +87,10 @@ static void draw_phases_over_time(drawing *d) {
 
 static void draw_latest_phases(drawing *d) {
     for (int i = 0; i < d->count; i++) {
-        const ff_journal *journal = &d->runs[i].journal;
+        const ff_history *history = &d->runs[i].history;
         d->series[i] = (ff_series){.name = d->runs[i].name};
-        for (int phase = 0; journal->count && phase < FF_PHASES; phase++) {
-            const double error = ff_journal_last(journal)->error_by_phase[phase];
+        for (int phase = 0; history->count && phase < FF_PHASES; phase++) {
+            const double error = ff_history_last(history)->error_by_phase[phase];
             ff_series_add(&d->series[i], (ff_point){10 * phase + 5, error, error, error});
         }
     }
@@ -104,8 +104,8 @@ static void draw_time_spent(const drawing *d) {
     for (const ff_reported_run *run = d->runs; run < d->runs + d->count; run++) {
         ff_share shares[] = {
             {"self-play", 0, 0}, {"training", 0, 1}, {"checks", 0, 2}, {"other", 0, 5}};
-        for (int i = 1; i <= run->journal.count; i++) {
-            const ff_round_metrics *round = &run->journal.rounds[i];
+        for (int i = 1; i <= run->history.count; i++) {
+            const ff_round_metrics *round = &run->history.rounds[i];
             shares[0].amount += round->time.selfplay;
             shares[1].amount += round->time.train;
             shares[2].amount += round->time.check;
@@ -118,25 +118,58 @@ static void draw_time_spent(const drawing *d) {
     ff_page_card_end(d->page);
 }
 
-static ff_figure latest_elo(const ff_journal *journal) {
-    const ff_round_metrics *round = ff_journal_last(journal);
-    while (round > journal->rounds && !round->check_pairs) round--;
-    ff_figure figure = ff_figure_of("%+.0f", round->check_pairs ? round->elo : NAN);
-    const double margin = (round->elo_high - round->elo_low) / 2;
-    if (round->check_pairs && isfinite(round->elo + margin))
-        snprintf(figure.text, sizeof figure.text, "%+.0f ±%.0f", round->elo, margin);
+static const ff_measured_elo *elo_at(const ff_round_metrics *round, size_t offset) {
+    return (const ff_measured_elo *)((const char *)round + offset);
+}
+
+/* The newest measurement of one kind; it has no pairs if there was none. */
+static const ff_measured_elo *latest_elo(const ff_history *history, size_t offset) {
+    const ff_round_metrics *round = ff_history_last(history);
+    while (round > history->rounds && !elo_at(round, offset)->pairs) round--;
+    return elo_at(round, offset);
+}
+
+static ff_figure elo_figure(const ff_measured_elo *measured) {
+    const ff_estimate elo = measured->elo;
+    ff_figure figure = ff_figure_of("%+.0f", measured->pairs ? elo.value : NAN);
+    const double margin = (elo.high - elo.low) / 2;
+    if (measured->pairs && isfinite(elo.value + margin))
+        snprintf(figure.text, sizeof figure.text, "%+.0f ±%.0f", elo.value, margin);
     return figure;
 }
 
-enum { TOTALS = 7 };
-static const char *const total_names[TOTALS] = {"Elo gained", "loss, discs", "rounds",    "games",
-                                                "positions",  "CPU time",    "wall clock"};
+static void draw_elo(drawing *d, const char *title, const char *note, size_t offset) {
+    const size_t estimate = offset + offsetof(ff_measured_elo, elo);
+    const fields at = {.value = estimate + offsetof(ff_estimate, value),
+                       .low = estimate + offsetof(ff_estimate, low),
+                       .high = estimate + offsetof(ff_estimate, high)};
+    draw_curves(d, title, note, at, false);
+}
 
-static void find_totals(const ff_journal *journal, ff_figure totals[TOTALS]) {
-    const ff_round_metrics *last = ff_journal_last(journal);
-    *totals++ = latest_elo(journal);
-    *totals++ = ff_figure_of("%.2f", journal->count ? last->loss : NAN);
-    *totals++ = ff_figure_of("%.0f", journal->count);
+static void draw_elos(drawing *d) {
+    bool has_reference = false;
+    for (int i = 0; i < d->count; i++)
+        has_reference |= latest_elo(&d->runs[i].history, FIELD(over_reference))->pairs > 0;
+    if (has_reference)
+        draw_elo(d, REFERENCE_ELO,
+                 "At depth 2, with the 95% band. It means the same in every run and version.",
+                 FIELD(over_reference));
+    draw_elo(d, "Elo gained",
+             "Over the run's own first weights, with the 95% band. It does not compare runs.",
+             FIELD(over_start));
+}
+
+enum { TOTALS = 8 };
+static const char *const total_names[TOTALS] = {REFERENCE_ELO, "Elo gained", "loss, discs",
+                                                "rounds",      "games",      "positions",
+                                                "CPU time",    "wall clock"};
+
+static void find_totals(const ff_history *history, ff_figure totals[TOTALS]) {
+    const ff_round_metrics *last = ff_history_last(history);
+    *totals++ = elo_figure(latest_elo(history, FIELD(over_reference)));
+    *totals++ = elo_figure(latest_elo(history, FIELD(over_start)));
+    *totals++ = ff_figure_of("%.2f", history->count ? last->loss : NAN);
+    *totals++ = ff_figure_of("%.0f", history->count);
     *totals++ = ff_figure_count((double)last->games);
     *totals++ = ff_figure_count((double)last->positions);
     *totals++ = ff_figure_duration(last->cpu_seconds);
@@ -145,19 +178,19 @@ static void find_totals(const ff_journal *journal, ff_figure totals[TOTALS]) {
 
 static void draw_tiles(FILE *page, const ff_reported_run *run) {
     ff_figure totals[TOTALS];
-    find_totals(&run->journal, totals);
+    find_totals(&run->history, totals);
     fputs("<div class=\"tiles\">", page);
     for (int i = 0; i < TOTALS; i++) ff_page_tile(page, total_names[i], "%s", totals[i].text);
     fputs("</div>\n", page);
 }
 
 static void draw_totals(const drawing *d) {
-    ff_page_wide_card(d->page, "Runs", "Each run's Elo is measured from its own first weights.");
+    ff_page_wide_card(d->page, "Runs", "Compare them by the " REFERENCE_ELO ", a fixed evaluator.");
     fputs("<table class=\"figures\"><tr><th>run</th>", d->page);
     for (int i = 0; i < TOTALS; i++) ff_page_element(d->page, "th", total_names[i]);
     for (int run = 0; run < d->count; run++) {
         ff_figure totals[TOTALS];
-        find_totals(&d->runs[run].journal, totals);
+        find_totals(&d->runs[run].history, totals);
         fputs("</tr>\n<tr><td>", d->page);
         ff_page_key(d->page, run, d->runs[run].name);
         fputs("</td>", d->page);
@@ -173,8 +206,7 @@ void ff_draw_runs(FILE *page, const ff_reported_run *runs, int count) {
     if (count == 1) draw_tiles(page, runs);
     fputs("<div class=\"cards\">", page);
     if (count > 1) draw_totals(&d);
-    draw_curves(&d, "Elo", "Against the run's first weights, with the 95% band.",
-                (fields){FIELD(elo), FIELD(elo_low), FIELD(elo_high)}, false);
+    draw_elos(&d);
     draw_curves(&d, "Loss",
                 "RMSE in discs against the run's own labels, which change as it learns.",
                 plain(FIELD(loss)), false);

@@ -1,13 +1,13 @@
 /* The part of a report that shows runs: one in full, or several overlaid. */
 #pragma once
-#include "learn/journal.h"
+#include "learn/folder/history.h"
 #include "report/page.h"
 
 enum { FF_MAX_REPORT_RUNS = FF_PAGE_COLOURS };
 
 typedef struct {
     const char *name;
-    ff_journal journal;
+    ff_history history;
     json_t *settings; /* an object of texts, or NULL */
 } ff_reported_run;
 

@@ -30,7 +30,7 @@ need() {
 }
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config libhdf5-dev libopenblas-pthread-dev
-    libjansson-dev libpopt-dev libinih-dev libxxhash-dev zlib1g-dev libarchive-dev libcsv-dev
+    libjansson-dev libpopt-dev libxxhash-dev zlib1g-dev libarchive-dev libcsv-dev
     libunistring-dev)
 # shellcheck disable=SC2034 # for the scripts that read this one
 test_packages=("${build_packages[@]}" g++ libcmocka-dev python3 python3-numpy python3-h5py)

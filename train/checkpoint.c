@@ -44,11 +44,23 @@ static ff_error *read_version_1(FILE *stream, const header *head, ff_trainer *tr
     return NULL;
 }
 
+static bool read_header(FILE *stream, header *head) {
+    return fread(head, sizeof *head, 1, stream) == 1 &&
+           memcmp(head->format, current.format, sizeof head->format) == 0 && head->version;
+}
+
+bool ff_checkpoint_is_newer(const char *path) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) return false;
+    header head;
+    const bool newer = read_header(stream, &head) && head.version > current.version;
+    fclose(stream);
+    return newer;
+}
+
 static ff_error *read_stream(FILE *stream, int round, ff_trainer *trainer) {
     header head;
-    if (fread(&head, sizeof head, 1, stream) != 1 ||
-        memcmp(head.format, current.format, sizeof head.format) != 0 || !head.version)
-        return FF_FAIL("it is not a checkpoint");
+    if (!read_header(stream, &head)) return FF_FAIL("it is not a checkpoint");
     if (head.version > current.version)
         return FF_FAIL("its version %u is newer than this program's %u; upgrade flipforge",
                        head.version, current.version);

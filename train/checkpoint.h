@@ -7,3 +7,5 @@ FF_CHECKED ff_error *ff_checkpoint_write(const char *path, int round, const ff_t
 /* Fails unless the file is whole, of this round and of the trainer's model. The trainer's state is
  * then undefined. */
 FF_CHECKED ff_error *ff_checkpoint_read(const char *path, int round, ff_trainer *trainer);
+/* Whether the file says that it is of a version that this program does not know yet. */
+bool ff_checkpoint_is_newer(const char *path);

@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 #include "cli/options_games.h"
 #include "cli/output.h"
-#include "learn/settings.h"
+#include "learn/settings/settings.h"
 #include "report/report.h"
 #include "report/values.h"
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "arena/saved/pair.h"
 #include "arena/saved/result.h"
 #include "fuzz.h"
-#include "learn/config.h"
-#include "learn/manifest.h"
+#include "learn/folder/manifest.h"
+#include "learn/settings/config.h"
 #include "report/results.h"
 #include "report/runs.h"
 #include <stdlib.h>
@@ -38,9 +38,9 @@ static bool read_manifest(const char *path) {
 
 static bool read_metrics(const char *path) {
     ff_reported_run run = {.name = "run"};
-    const bool sound = succeeds(ff_journal_open(&run.journal, path)) && run.journal.count > 0;
+    const bool sound = succeeds(ff_history_read(&run.history, path)) && run.history.count > 0;
     if (sound) ff_draw_runs(nowhere(), &run, 1);
-    ff_journal_close(&run.journal);
+    ff_history_free(&run.history);
     return sound;
 }
 

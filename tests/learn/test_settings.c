@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "base/random.h"
-#include "learn/config.h"
+#include "learn/settings/config.h"
 #include "support/support.h"
 #include <string.h>
 
@@ -61,7 +61,7 @@ static void mistakes_are_named_with_their_line(void **state) {
         {"just words\n", "expected 'name = value'"},
         {"init = \"a.h5\n", "closing quote"},
         {"init = \"a\" b\n", "after the closing quote"},
-        {"version = 2\n", "upgrade"},
+        {"version = 3\n", "upgrade"},
         {"format = other\n", "format"},
         {"plan = games=5\n", "lacks 'depth'"},
         {"plan = games=5 games=5\n", "twice"},

@@ -1,5 +1,5 @@
-#include "learn/folder.h"
-#include "learn/journal.h"
+#include "learn/folder/folder.h"
+#include "learn/folder/history.h"
 #include "learn/window.h"
 #include "support/support.h"
 #include <stdlib.h>
@@ -31,45 +31,46 @@ static void a_draw_is_even_and_the_same_on_any_threads(void **state) {
     ff_window_keep(&window, 0);
 }
 
-static void append_round(ff_journal *journal) {
-    const int round = journal->count + 1;
+static void append_round(ff_history *history) {
+    const int round = history->count + 1;
     const ff_round_metrics metrics = {.round = round,
                                       .games = (uint64_t)round,
                                       .weights_hash = ~(uint64_t)round,
                                       .plan = {.games = 1, .play = ff_selfplay_defaults()}};
-    assert_ok(ff_journal_append(journal, &metrics));
+    assert_ok(ff_history_add(history, &metrics));
+    assert_ok(ff_history_write(history));
 }
 
-static void a_journal_cut_anywhere_keeps_its_whole_lines(void **state) {
+static void a_history_cut_anywhere_keeps_its_whole_lines(void **state) {
     (void)state;
     const char *path = scratch_file("metrics.jsonl");
-    ff_journal journal;
-    assert_ok(ff_journal_open(&journal, path));
-    append_round(&journal);
-    const size_t first = journal.size;
-    append_round(&journal);
-    const size_t both = journal.size;
+    ff_history history;
+    assert_ok(ff_history_read(&history, path));
+    append_round(&history);
+    const size_t first = (size_t)history.file.size;
+    append_round(&history);
+    const size_t both = (size_t)history.file.size;
     for (size_t cut = first; cut < both; cut += 7) {
-        ff_journal_close(&journal);
+        ff_history_free(&history);
         assert_int_equal(truncate(path, (off_t)cut), 0);
         if (cut % 2) assert_int_equal(truncate(path, (off_t)both + 9000), 0); /* zeros follow */
-        assert_ok(ff_journal_open(&journal, path));
-        assert_int_equal(journal.count, 1);
-        append_round(&journal);
-        ff_journal_close(&journal);
-        assert_ok(ff_journal_open(&journal, path));
-        assert_int_equal(ff_journal_last(&journal)->weights_hash, ~(uint64_t)2);
+        assert_ok(ff_history_read(&history, path));
+        assert_int_equal(history.count, 1);
+        append_round(&history);
+        ff_history_free(&history);
+        assert_ok(ff_history_read(&history, path));
+        assert_int_equal(ff_history_last(&history)->weights_hash, ~(uint64_t)2);
     }
-    ff_journal_close(&journal);
+    ff_history_free(&history);
     assert_ok(ff_file_write(path, "{}\n", 3));
-    assert_fails(ff_journal_open(&journal, path), "damaged at line 1");
-    ff_journal_close(&journal);
+    assert_fails(ff_history_read(&history, path), "damaged at line 1");
+    ff_history_free(&history);
 }
 
 static void pruning_takes_the_oldest_and_spares_what_is_needed(void **state) {
     (void)state;
     ff_folder folder;
-    assert_ok(ff_folder_open(&folder, scratch_file("run")));
+    assert_ok(ff_folder_open(&folder, scratch_file("run"), NULL));
     const char bytes[100] = "";
     for (int round = 1; round <= 4; round++)
         for (ff_round_file kind = 0; kind < FF_ROUND_FILE_KINDS; kind++)
@@ -96,7 +97,7 @@ static void pruning_takes_the_oldest_and_spares_what_is_needed(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_draw_is_even_and_the_same_on_any_threads),
-        cmocka_unit_test(a_journal_cut_anywhere_keeps_its_whole_lines),
+        cmocka_unit_test(a_history_cut_anywhere_keeps_its_whole_lines),
         cmocka_unit_test(pruning_takes_the_oldest_and_spares_what_is_needed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from unittest import mock
 
 from harness import PROGRAM, ProgramTest
 
@@ -15,6 +16,8 @@ class LearnTest(ProgramTest):
     def setUp(self):
         super().setUp()
         (self.dir / "tiny.txt").write_text(TINY_SET)
+        # Loading the reference would take longer than most of these runs.
+        self.enterContext(mock.patch.dict(os.environ, FLIPFORGE_WEIGHTS_DIR=str(self.dir)))
 
     def learn(self, folder, *args):
         return self.json("learn", folder, *TINY, *args)

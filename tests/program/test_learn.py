@@ -119,7 +119,7 @@ class Settings(LearnTest):
         self.assertEqual((self.dir / "mine/best.h5").read_text(), "precious")
         self.learn("run", "--rounds", 1)
         manifest = self.dir / "run/run.json"
-        manifest.write_text(manifest.read_text().replace('"version": 1', '"version": 2'))
+        manifest.write_text(manifest.read_text().replace('"version": 2', '"version": 3'))
         self.refused("upgrade", "learn", "run")
 
 

@@ -1,0 +1,77 @@
+#include "learn/settings/define.h"
+#include "base/memory.h"
+#include "exchange/model_file.h"
+#include "exchange/weights_file.h"
+#include "learn/budget.h"
+
+#define USUAL_MEMORY ((uint64_t)2 << 30)
+
+/* What a settings file of version 1 means where it is silent. */
+#define VERSION_1_MODEL "network"
+enum { VERSION_1_SHORT_BUDGET = 100, VERSION_1_SHORT_WIDTH = 32 };
+
+bool ff_trains_as(const ff_model *init, const ff_model *model) {
+    ff_model trained = *init;
+    if (trained.layers.kind == FF_TABLES) trained.layers.kind = FF_LINEAR;
+    return ff_model_equal(&trained, model);
+}
+
+static ff_error *set_default(ff_settings *settings, ff_setting setting, const char *text) {
+    if (settings->given[setting]) return NULL;
+    return ff_settings_set(settings, setting, ff_setting_about(setting)->name, text);
+}
+
+static ff_error *set_defaults(ff_settings *settings) {
+    if (!settings->given[FF_SET_MEMORY]) settings->memory = ff_memory_default(USUAL_MEMORY);
+    settings->given[FF_SET_MEMORY] = true;
+    if (!settings->given[FF_SET_ROUNDS]) FF_TRY(set_default(settings, FF_SET_MINUTES, "2"));
+    FF_TRY(set_default(settings, FF_SET_START, "othello"));
+    FF_TRY(set_default(settings, FF_SET_SEED, "1"));
+    return set_default(settings, FF_SET_DISK, "8G");
+}
+
+static ff_error *choose_model(const ff_weights *init, double budget, ff_manifest *manifest) {
+    ff_settings *settings = &manifest->settings;
+    const ff_model_request request = {
+        .model = settings->given[FF_SET_MODEL] ? settings->model : NULL,
+        .patterns = settings->given[FF_SET_PATTERNS] ? settings->patterns : NULL,
+        .width = settings->given[FF_SET_WIDTH] ? settings->width : 0};
+    const bool old = settings->version == 1;
+    const char *usual = old ? VERSION_1_MODEL : ff_schedule_model(budget);
+    FF_TRY(ff_model_choose(&request, init ? &init->model : NULL, usual, &manifest->model));
+    ff_layers *layers = &manifest->model.layers;
+    const bool width_is_open =
+        layers->kind == FF_NETWORK && !request.width && !(init && init->network);
+    if (old && width_is_open && budget < VERSION_1_SHORT_BUDGET)
+        layers->width = VERSION_1_SHORT_WIDTH;
+    FF_TRY(set_default(settings, FF_SET_MODEL, init ? ff_layers_family(layers) : usual));
+    /* The width in a user's file is the file's business, so that a change to it is noticed. */
+    if (layers->width && ff_model_is_built_in(settings->model)) {
+        settings->width = layers->width;
+        settings->given[FF_SET_WIDTH] = true;
+    }
+    return NULL;
+}
+
+static bool inherits(const ff_settings *settings, const ff_model *model, const ff_model *init) {
+    if (settings->given[FF_SET_INHERIT] && !settings->inherit) return false;
+    if (settings->version == 1) return ff_trains_as(init, model);
+    return ff_can_inherit(model, init);
+}
+
+ff_error *ff_define_new_run(const ff_asked *asked, int processors, ff_manifest *out) {
+    *out = (ff_manifest){.settings = *asked->settings};
+    ff_settings *settings = &out->settings;
+    settings->plans = (ff_plans){0};
+    settings->given[FF_SET_THREADS] = false;
+    settings->given[FF_SET_BLAS] = false;
+    FF_TRY(ff_settings_take_plans(settings, asked->settings));
+    FF_TRY(set_defaults(settings));
+    const ff_weights *init = asked->init;
+    FF_TRY(choose_model(init, ff_budget_processor_seconds(settings, processors), out));
+    out->warm = init && inherits(settings, &out->model, &init->model);
+    out->init_hash = init ? ff_weights_hash(init) : 0;
+    out->openings_hash = asked->openings.count ? ff_openings_hash(&asked->openings) : 0;
+    snprintf(out->blas, sizeof out->blas, "%s", ff_trainer_blas());
+    return NULL;
+}
