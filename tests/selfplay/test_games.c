@@ -123,6 +123,89 @@ static void scores_equal_minimax_and_exact_labels_equal_perfect_play(void **stat
     ff_weights_free(weights);
 }
 
+static ff_selfplay_settings guided(int depth) {
+    ff_selfplay_settings settings = ff_selfplay_defaults();
+    settings.depth = settings.lookahead = depth;
+    settings.exact_empties = 4;
+    settings.exploration = 0.4;
+    settings.temperature = settings.balance = 3;
+    settings.carry = 1;
+    return settings;
+}
+
+static void the_lookahead_without_a_margin_is_minimax_and_labels_carry(void **state) {
+    (void)state;
+    ff_weights *weights = random_weights(SMALL_SET, 0, 3);
+    for (int depth = 1; depth <= 4; depth++) {
+        ff_selfplay_settings settings = guided(depth);
+        settings.margin = 200;
+        const ff_positions all = played(weights, &settings, depth < 4 ? 4 : 1, 1);
+        assert_same_rows(&all, played(weights, &settings, depth < 4 ? 4 : 1, 2));
+        int carried = 0;
+        for (const ff_position *row = all.rows; row < all.rows + all.count; row++) {
+            if (row->flags & FF_EXACT) continue;
+            assert_int_equal(lroundf(row->score * FF_DISC), minimax(weights, row->board, depth));
+            if (!(row->flags & FF_EXPLORATORY)) continue;
+            const double expected = (double)minimax(weights, row[1].board, depth - 1) / FF_DISC;
+            const double label = row->score - settings.blend * (row[1].label - expected);
+            assert_float_equal(row->label, fmax(-64, fmin(label, 64)), 1e-3);
+            carried++;
+        }
+        assert_true(carried > 5);
+        free(all.rows);
+    }
+    ff_weights_free(weights);
+}
+
+/* The mean of what the moves played lose at depth 1, or with `lead` of the lead that they leave. */
+static double mean_discs(const ff_weights *weights, const ff_selfplay_settings *settings,
+                         bool lead) {
+    const ff_positions all = played(weights, settings, 40, 1);
+    double total = 0;
+    for (const ff_position *row = all.rows; row < all.rows + all.count; row++) {
+        const int after = -minimax(weights, ff_board_play(row->board, row->move), 0);
+        total += lead ? abs(after) : minimax(weights, row->board, 1) - after;
+    }
+    free(all.rows);
+    return total / FF_DISC / (double)all.count;
+}
+
+static void random_moves_follow_the_temperature_and_openings_the_balance(void **state) {
+    (void)state;
+    ff_weights *weights = random_weights(SMALL_SET, 0, 3);
+    ff_selfplay_settings even = ff_selfplay_defaults();
+    even.depth = 1;
+    even.exact_empties = 0;
+    even.exploration = 1;
+    ff_selfplay_settings drawn = even;
+    drawn.temperature = 0.5;
+    assert_true(mean_discs(weights, &drawn, false) < mean_discs(weights, &even, false) / 3);
+    even.opening_moves = drawn.opening_moves = 1000; /* most games are openings throughout */
+    drawn.balance = 0.5;
+    assert_true(mean_discs(weights, &drawn, true) < mean_discs(weights, &even, true) * 0.7);
+    ff_weights_free(weights);
+}
+
+static void most_decided_games_end_early_and_without_a_result(void **state) {
+    (void)state;
+    enum { GAMES = 200 };
+    ff_weights *weights = random_weights(SMALL_SET, 0, 3);
+    ff_selfplay_settings settings = guided(1);
+    settings.resign = 2;
+    const ff_positions all = played(weights, &settings, GAMES, 1);
+    int resigned = 0;
+    for (const ff_position *row = all.rows; row < all.rows + all.count; row++) {
+        const bool last = row + 1 == all.rows + all.count || row[1].game != row->game;
+        if (row->result != FF_NO_RESULT) continue;
+        assert_true(row->move == FF_PASS || last == (fabsf(row->score) > 2));
+        assert_true(!last || row->label == row->score);
+        resigned += last;
+    }
+    assert_in_range(resigned, 0.7 * GAMES, 0.9 * GAMES);
+    free(all.rows);
+    ff_weights_free(weights);
+}
+
 static void the_reversi_start_gives_parallel_centres_too(void **state) {
     (void)state;
     ff_weights *weights = random_weights(SMALL_SET, 0, 4);
@@ -165,6 +248,9 @@ int main(void) {
         cmocka_unit_test(games_depend_on_neither_threads_nor_instruction_set_nor_batching),
         cmocka_unit_test(passes_are_rows_with_the_negated_label_inside_openings_too),
         cmocka_unit_test(scores_equal_minimax_and_exact_labels_equal_perfect_play),
+        cmocka_unit_test(the_lookahead_without_a_margin_is_minimax_and_labels_carry),
+        cmocka_unit_test(random_moves_follow_the_temperature_and_openings_the_balance),
+        cmocka_unit_test(most_decided_games_end_early_and_without_a_result),
         cmocka_unit_test(the_reversi_start_gives_parallel_centres_too),
         cmocka_unit_test(a_stop_adds_no_rows)};
     return cmocka_run_group_tests(tests, NULL, NULL);
