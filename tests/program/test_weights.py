@@ -36,6 +36,15 @@ class WeightsTest(ProgramTest):
         for part in (trained["hash"], info["model_text"], "3 x 24 x 16", '"command": "train"'):
             self.assertIn(part, text)
 
+    def test_stored_weights_of_version_2_mean_the_same(self):
+        """They have every kind of feature and layer. These figures must never change."""
+        stored = ROOT / "tests" / "stored"
+        weights = stored / "0.2.0" / "network.h5"
+        self.assertEqual(self.json("weights", "info", weights)["hash"], "bccd951253bb4a93")
+        found = self.json("assess", weights, stored / "0.1.0" / "shard.h5", "--all-labels")
+        self.assertAlmostEqual(found["mae"], 0.3321153326, places=6)
+        self.assertAlmostEqual(found["bias"], 0.0360903732, places=6)
+
     def test_a_printed_model_trains_the_same_weights(self):
         trained = self.train("sum 16\n")
         (self.dir / "again.txt").write_text(self.run_program("weights", "model", "w.h5").stdout)
