@@ -14,9 +14,7 @@ FF_CHECKED ff_error *ff_memory_check(const char *what, uint64_t bytes, const cha
 /* The same for the whole budget of a job that trains. Under a ulimit it needs more, for what its
  * threads and OpenBLAS map and hardly touch. */
 FF_CHECKED ff_error *ff_memory_check_budget(const char *what, uint64_t bytes, const char *remedy);
-/* The largest budget that passes that check. */
-uint64_t ff_memory_limit(void);
-/* A default budget: `usual`, or whole megabytes that leave some room below the limit. */
+/* A default budget: `usual`, or whole megabytes that leave some room below that limit. */
 uint64_t ff_memory_default(uint64_t usual);
 /* The bytes that can still be mapped under `ulimit -v` and `ulimit -d`; INFINITY without them. */
 double ff_address_space_left(void);

@@ -45,6 +45,10 @@ typedef struct {
     double taken; /* of them, by what is not the job's own memory */
 } limit;
 
+static double room(limit within) {
+    return within.bytes - within.taken;
+}
+
 /* The limit that leaves the least. `maps` bytes count against a ulimit alone. */
 static limit tightest(double maps) {
     const double installed = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
@@ -57,32 +61,30 @@ static limit tightest(double maps) {
         {.owner = "ulimit -d allows", .bytes = ulimit_of(RLIMIT_DATA), .taken = maps}};
     limit least = limits[0];
     for (size_t i = 1; i < FF_COUNT(limits); i++)
-        if (limits[i].bytes - limits[i].taken < least.bytes - least.taken) least = limits[i];
+        if (room(limits[i]) < room(least)) least = limits[i];
     return least;
 }
 
-static ff_error *check(limit least, const char *what, uint64_t bytes, const char *remedy) {
-    const double needed = (double)bytes + least.taken;
-    if (needed <= least.bytes) return NULL;
-    return FF_FAIL("%s needs %.0fM of memory, and %s %.0fM; %s%s", what, ceil(needed / MEGABYTE),
-                   least.owner, floor(least.bytes / MEGABYTE),
-                   least.taken > 0 ? "raise that limit, or " : "", remedy);
+static ff_error *refusal(limit least, const char *what, double bytes, const char *remedy) {
+    return FF_FAIL("%s needs %.0fM of memory, and %s %.0fM; %s%s", what,
+                   ceil((bytes + least.taken) / MEGABYTE), least.owner,
+                   floor(least.bytes / MEGABYTE), least.taken > 0 ? "raise that limit, or " : "",
+                   remedy);
 }
 
 ff_error *ff_memory_check(const char *what, uint64_t bytes, const char *remedy) {
-    return check(tightest(0), what, bytes, remedy);
+    const limit least = tightest(0);
+    return (double)bytes <= room(least) ? NULL : refusal(least, what, (double)bytes, remedy);
 }
 
 ff_error *ff_memory_check_budget(const char *what, uint64_t bytes, const char *remedy) {
-    return check(tightest(TRAINING_MAPS), what, bytes, remedy);
-}
-
-uint64_t ff_memory_limit(void) {
     const limit least = tightest(TRAINING_MAPS);
-    return (uint64_t)fmax(0, least.bytes - least.taken);
+    if ((double)bytes <= room(least)) return NULL;
+    /* It asks for a limit under which the default budget is enough, to spare a second refusal. */
+    return refusal(least, what, ((double)bytes + MEGABYTE) / DEFAULT_SHARE, remedy);
 }
 
 uint64_t ff_memory_default(uint64_t usual) {
-    const double megabytes = floor(DEFAULT_SHARE * (double)ff_memory_limit() / MEGABYTE);
+    const double megabytes = floor(DEFAULT_SHARE * room(tightest(TRAINING_MAPS)) / MEGABYTE);
     return (uint64_t)fmin((double)usual, fmax(1, megabytes) * MEGABYTE);
 }

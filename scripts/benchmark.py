@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
 
-from benchmarks import curve, pipeline, speed, strength, tuning, zebra
+from benchmarks import crowding, curve, pipeline, speed, strength, tuning, zebra
 from benchmarks.context import Context, Failure, Missing
 from benchmarks.figures import Figure
 
@@ -20,6 +20,7 @@ SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
     "ntest": strength.ntest, "perft": speed.perft, "solve": speed.solve,
     "selfplay": pipeline.selfplay, "overhead": pipeline.overhead, "import": pipeline.importing,
     "training": pipeline.training, "curve": curve.curve, "tuning": tuning.tuning,
+    "crowding": crowding.crowding,
 }
 
 

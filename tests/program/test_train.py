@@ -21,8 +21,8 @@ class TrainTest(ProgramTest):
 
     def test_both_models_learn_the_same_weights_on_any_thread_count(self):
         for model in ("patterns", "network"):
-            one, two = (self.train("w.h5", "--model", model, "--threads", n) for n in (1, 2))
-            self.assertEqual(one, two)
+            one, many = (self.train("w.h5", "--model", model, "--threads", n) for n in (1, 16))
+            self.assertEqual(one, many)
             self.assertEqual(one["model"], model)
             self.assertGreater(one["best_epoch"], 0)
             held = one["validation"]

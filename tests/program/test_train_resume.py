@@ -8,8 +8,8 @@ import unittest
 from harness import PROGRAM, ROOT, ProgramTest
 
 MODEL = "edge: a1 b1 c1 d1 e1 f1\ncorner: a1 b1 a2 b2\nmobility\nsum 16\n"
-TRAIN = ["train", "data", "--out", "w.h5", "--model", "model.txt", "--epochs", "240",
-         "--patience", "240", "--validation", "0.2", "--threads", "1"]
+TRAIN = ["train", "data", "--out", "w.h5", "--model", "model.txt", "--epochs", "160",
+         "--patience", "160", "--validation", "0.2", "--threads", "1"]
 
 
 class Resume(ProgramTest):
@@ -21,24 +21,26 @@ class Resume(ProgramTest):
         self.checkpoint = self.dir / "w.h5.checkpoint"
 
     def stop(self, number, *more, hang_up_output=False, before=()):
-        """Sends a signal after two epochs. Returns the exit status and what it said next.
+        """Sends a signal after two epochs. Returns the exit status and what it said.
 
         The pipe is full after 70 epochs' lines, so the fit cannot end before the signal comes.
         """
         with subprocess.Popen([*before, PROGRAM, *TRAIN, *more], cwd=self.dir, bufsize=0,
                               pipesize=4096, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                               stderr=subprocess.PIPE) as process:
-            epochs = (line for line in process.stderr if line.startswith(b"epoch"))
-            next(epochs)
-            next(epochs)
+            said = b""
+            while said.count(b"training RMSE") < 2:
+                line = process.stderr.readline()
+                self.assertTrue(line, said)
+                said += line
             process.send_signal(number)
-            said = b"" if hang_up_output else process.stderr.read()
+            said += b"" if hang_up_output else process.stderr.read()
         return process.returncode, said.decode()
 
     def files(self):
         return {path: path.read_bytes() for path in self.checkpoint.rglob("*") if path.is_file()}
 
-    def test_every_kind_of_stop_resumes_to_the_same_result(self):
+    def test_a_kill_and_a_hang_up_resume_to_the_same_result(self):
         last = ("--validation", "0")  # so that the last epoch is the result
         expected = self.json(*TRAIN, *last)
         (self.dir / "w.h5").unlink()
@@ -46,30 +48,35 @@ class Resume(ProgramTest):
         self.assertFalse((self.dir / "w.h5").exists())
         self.assertEqual(self.stop(signal.SIGHUP, *last, hang_up_output=True)[0], 130)
         self.assertGreater(self.json("assess", "w.h5", "data")["positions"], 0)
-        status, said = self.stop(signal.SIGINT, *last)
-        self.assertEqual(status, 130)
-        self.assertIn("best weights so far", said)
         done = self.run_program(*TRAIN, *last, "--json", "--threads", 2)
-        self.assertRegex(done.stderr, r"resuming in epoch ([5-9]|\d\d)")
+        self.assertRegex(done.stderr, r"resuming in epoch ([3-9]|\d\d)")
         self.assertEqual(json.loads(done.stdout), expected)
         self.assertFalse(self.checkpoint.exists())
 
-    def test_under_nohup_a_hang_up_changes_nothing(self):
-        self.assertEqual(self.stop(signal.SIGHUP, "--epochs", "100", before=["nohup"])[0], 0)
+    def test_neither_a_hang_up_under_nohup_nor_a_failed_checkpoint_ends_a_fit(self):
+        self.checkpoint.write_text("in the way")
+        status, said = self.stop(signal.SIGHUP, "--epochs", "80", "--checkpoint", "0",
+                                 before=["nohup"])
+        self.assertEqual(status, 0)
+        self.assertIn("no checkpoint was saved", said)
+        self.assertEqual(self.checkpoint.read_text(), "in the way")
 
-    def test_another_fit_neither_uses_nor_harms_a_checkpoint(self):
-        self.stop(signal.SIGTERM)
+    def test_other_fits_neither_use_nor_harm_the_checkpoint_of_an_interrupt(self):
+        status, said = self.stop(signal.SIGINT)
+        self.assertEqual(status, 130)
+        self.assertIn("best weights so far", said)
         before = self.files()
-        self.run_program("selfplay", "--out", "few", "--games", 5, "--depth", 1, "--exact", 2)
-        self.assertIn("starts afresh", self.run_program("train", "few", *TRAIN[2:]).stderr)
+        self.run_program("selfplay", "--out", "more", "--games", 5, "--depth", 1, "--exact", 2)
+        for change in (["more"], ["--rate", "0.5"], ["--width", "32"]):
+            self.assertIn("starts afresh", self.stop(signal.SIGKILL, *change)[1])
         self.assertEqual(self.files(), before)
         self.assertEqual(self.json(*TRAIN), self.json(*TRAIN, "--out", "afresh.h5"))
 
     def test_a_checkpoint_that_cannot_be_used_is_named_and_kept(self):
-        self.stop(signal.SIGTERM)
+        self.stop(signal.SIGKILL, "--checkpoint", "0")
         (state,) = self.checkpoint.glob("*/state.json")
-        (trainer,) = self.checkpoint.glob("*/trainer-*")
         good = json.loads(state.read_text())
+        trainer = state.parent / f"trainer-{good['number']}"
         cases = [(state, json.dumps({**good, "version": 2}), "upgrade flipforge"),
                  (state, json.dumps({**good, "steps": 7}), "cannot resume"),
                  (state, "{", "state.json is damaged"), (trainer, "", "not a checkpoint")]
@@ -80,12 +87,6 @@ class Resume(ProgramTest):
             self.refused(cause, *TRAIN)
             self.assertEqual(self.files(), before)
             path.write_bytes(whole)
-
-    def test_a_checkpoint_that_cannot_be_written_does_not_end_the_fit(self):
-        self.checkpoint.write_text("in the way")
-        done = self.run_program(*TRAIN, "--epochs", 1, "--checkpoint", 0)
-        self.assertIn("no checkpoint was saved", done.stderr)
-        self.assertEqual(self.checkpoint.read_text(), "in the way")
 
 
 class Stored(ProgramTest):
