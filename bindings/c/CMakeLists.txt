@@ -12,4 +12,5 @@ target_link_options(ff_bindings PRIVATE
 
 if(FLIPFORGE_TESTS)
   add_subdirectory(../runtime ${PROJECT_BINARY_DIR}/bindings/runtime)
+  add_subdirectory(../web ${PROJECT_BINARY_DIR}/bindings/web)
 endif()

@@ -17,6 +17,7 @@ static const ff_export_format formats[] = {
      .write = write_flat,
      .write_sources = ff_export_runtime_sources,
      .has_prefix = true},
+    {.name = "web", .write = ff_export_web},
     {.name = "c", .write = ff_export_c, .has_prefix = true},
     {.name = "npz", .write = ff_export_npz},
     {.name = "onnx", .write = ff_export_onnx},

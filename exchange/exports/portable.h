@@ -11,3 +11,6 @@ FF_CHECKED ff_error *ff_export_npz(const ff_weights *weights, ff_export_settings
 /* An ONNX graph from board planes to scores in discs. */
 FF_CHECKED ff_error *ff_export_onnx(const ff_weights *weights, ff_export_settings *settings,
                                     ff_bytes *out);
+/* A page to play on; if the path ends in .mjs or .js, its engine alone. It runs clang. */
+FF_CHECKED ff_error *ff_export_web(const ff_weights *weights, ff_export_settings *settings,
+                                   ff_bytes *out);

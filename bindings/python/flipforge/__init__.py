@@ -1,0 +1,15 @@
+"""Othello evaluators, search, rules and datasets over NumPy arrays.
+
+A board is two bitboards, the mover's and the opponent's, with a1 as bit 0, h1 as bit 7 and h8 as
+bit 63. Each may be an integer or an array, and they broadcast. Scores are discs of final margin for
+the mover. The work is done in C, without the interpreter lock.
+"""
+from ._datasets import ReadingOptions, ReadingWarning, read_batches, read_dataset
+from ._native import Error, library as _library
+from ._rules import NO_MOVE, PASS, START, final_score, is_over, move_name, moves, parse, play
+from ._weights import SearchResult, Weights
+
+__version__: str = _library.flipforge_version().decode()
+__all__ = ["NO_MOVE", "PASS", "START", "Error", "ReadingOptions", "ReadingWarning", "SearchResult",
+           "Weights", "final_score", "is_over", "move_name", "moves", "parse", "play",
+           "read_batches", "read_dataset"]

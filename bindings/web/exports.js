@@ -1,0 +1,1 @@
+export { load, loadRules, moveName, PASS };
