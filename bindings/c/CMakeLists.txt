@@ -9,8 +9,3 @@ target_include_directories(ff_bindings PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE
 target_link_libraries(ff_bindings PRIVATE ff_exchange ff_warnings)
 target_link_options(ff_bindings PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
-
-if(FLIPFORGE_TESTS)
-  add_subdirectory(../runtime ${PROJECT_BINARY_DIR}/bindings/runtime)
-  add_subdirectory(../web ${PROJECT_BINARY_DIR}/bindings/web)
-endif()

@@ -108,10 +108,10 @@ class Package(ProgramTest):
 
     def test_records_are_read_with_the_flags_of_the_program(self):
         (self.dir / "t.csv").write_text(f"board,turn,score\n{POSITIONS[1].discs},O,4\nbad,X,1\n")
-        self.assertRaisesRegex(self.ff.Error, "3", self.ff.read_dataset, self.dir / "t.csv")
         options = self.ff.ReadingOptions(skip_bad=True, score_for="black", side_column=2)
         with warnings.catch_warnings(record=True) as notes:
             warnings.simplefilter("always")
+            self.assertRaisesRegex(self.ff.Error, "3", self.ff.read_dataset, self.dir / "t.csv")
             data = self.ff.read_dataset(self.dir / "t.csv", options=options)
         self.assertEqual((data["mover"].tolist(), data["label"].tolist()),
                          ([self.boards[0, 1]], [-4]))
