@@ -22,7 +22,7 @@ FF_INLINE float clip(float value, float low, float high) {
 
 /* A clip passes the gradient on only between its ends. */
 FF_INLINE float through_clip(float gradient, float value, float low, float high) {
-    return (value > low) & (value < high) ? gradient : 0;
+    return ((value > low) & (value < high)) ? gradient : 0;
 }
 
 /* The real value of play's `limit`, where a real 1 has `scale` steps. */
