@@ -44,6 +44,8 @@ ff_error *ff_check_result(const json_t *result) {
     if (!kind || !json_array_size(json_object_get(result, kind->list)))
         return FF_FAIL("it is not the result of a match, review, tuning or sweep; name the folder "
                        "of one, or of a run");
+    if (!json_is_number(json_object_get(result, "version")))
+        return FF_FAIL("its version is missing, or is not a number");
     if (ff_json_number(result, "version") <= kind->version) return NULL;
     return FF_FAIL("its version is newer than %d; upgrade flipforge", kind->version);
 }

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 enum {
+    NS_PER_MICROSECOND = 1000,
     TICK_MS = 20,           /* how often a wait looks at its deadline and at `stop` */
     MAX_SENT_LINE = 1 << 14 /* bytes; a whole game in GGF fits */
 };
@@ -24,9 +25,8 @@ void ff_process_log(const ff_process *process, char mark, const char *line) {
     localtime_r(&now.tv_sec, &day);
     char clean[MAX_SENT_LINE];
     ff_copy_printable(clean, sizeof clean, line);
-    fprintf(process->log, "%02d:%02d:%09.6f %s[%d] %c %s\n", day.tm_hour, day.tm_min,
-            day.tm_sec + (double)(now.tv_nsec / 1000) / 1e6, process->name, process->pid, mark,
-            clean);
+    fprintf(process->log, "%02d:%02d:%02d.%06ld %s[%d] %c %s\n", day.tm_hour, day.tm_min,
+            day.tm_sec, now.tv_nsec / NS_PER_MICROSECOND, process->name, process->pid, mark, clean);
 }
 
 ff_fault ff_process_fail(ff_process *process, ff_fault fault, const char *format, ...) {

@@ -5,7 +5,10 @@
 #include "base/memory.h"
 #include <string.h>
 
-enum { OPENINGS_PER_FRESH_ONE = 3 };
+enum {
+    OPENINGS_PER_FRESH_ONE = 3,
+    LEAST_CONFIRMING_PAIRS = 6 /* equals win fewer in a row too often, by luck */
+};
 enum { TUNED, START, SIDES };
 #define NEAREST 0.5 /* as a rounding */
 
@@ -121,11 +124,18 @@ static json_t *options_text(const ff_tuning *tuning, const ff_player *tuned) {
     return json_string(text);
 }
 
+/* If all pairs ended alike, as in a clean sweep, there is no interval, and the Elo itself tells. */
+static bool shows_gain(const json_t *match) {
+    const json_t *least = json_object_get(match, "elo_low");
+    if (!json_is_number(least)) least = json_object_get(match, "elo");
+    return json_integer_value(json_object_get(match, "pairs")) >= LEAST_CONFIRMING_PAIRS &&
+           json_number_value(least) > 0;
+}
+
 static json_t *result_json(const ff_tuning *tuning, const outcome *self, bool finished) {
     json_t *parameters = json_array();
     for (int i = 0; i < tuning->parameter_count; i++)
         json_array_append_new(parameters, parameter_json(tuning, self, i));
-    const double least_gain = json_number_value(json_object_get(self->confirmation, "elo_low"));
     // clang-format off
     return json_pack("{ss si ss sI sb sb so so sO?}",
                      "format", FF_TUNING_FORMAT,
@@ -133,7 +143,7 @@ static json_t *result_json(const ff_tuning *tuning, const outcome *self, bool fi
                      "player", tuning->player->name,
                      "pairs", self->games.spsa.learnt,
                      "finished", finished,
-                     "confirmed", finished && least_gain > 0,
+                     "confirmed", finished && shows_gain(self->confirmation),
                      "options", options_text(tuning, &self->players[TUNED]),
                      "parameters", parameters,
                      "match", self->confirmation);

@@ -6,23 +6,25 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, ProgramTest
+from harness import PROGRAM, ROOT
+from player_support import PlayerTest
 
 COMMANDS = re.findall(r"^    flipforge (?:.*\\\n)*.*", (ROOT / "docs/gate.md").read_text(), re.M)
 
 
-class Gate(ProgramTest):
+class Gate(PlayerTest):
     def build(self, name, nodes):
         engine = self.dir / name / "engine"
         engine.parent.mkdir(exist_ok=True)
-        engine.write_text(f"#!/bin/sh\nexec {shlex.quote(PROGRAM)} engine --exact 0 "
+        engine.write_text(f"#!/bin/sh\nexec {shlex.quote(PROGRAM)} engine --exact 0 --hash 1M "
                           f"--nodes {nodes}\n")
         engine.chmod(0o755)
 
     def status(self, command):
         path = f"{Path(PROGRAM).parent}:{os.environ['PATH']}"
         return subprocess.run(f"{command} --threads 1", shell=True, cwd=self.dir,
-                              env={**os.environ, "PATH": path}, capture_output=True).returncode
+                              env={**os.environ, **self.shipped, "PATH": path},
+                              capture_output=True).returncode
 
     def test_a_gain_passes_and_a_loss_fails_and_is_explained(self):
         check, decide, explain = COMMANDS

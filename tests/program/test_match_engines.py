@@ -250,6 +250,17 @@ class EngineMatches(ProgramTest):
         self.assertEqual(self.json("match", *players, "--openings", "none")["forfeits"], [])
         self.refused("cannot set up a board", "match", self.fake("gtp"), *players[1:], status=2)
 
+    def test_the_manuals_lines_for_edax_and_egaroucid_work(self):
+        peers = Path(os.environ.get("FLIPFORGE_PEERS", "absent")).absolute()
+        if not ((peers / "edax").is_dir() and (peers / "egaroucid").is_dir()):
+            self.skipTest("FLIPFORGE_PEERS names no folder with edax/ and egaroucid/")
+        manual = (ROOT / "docs/compare.md").read_text()
+        players = re.findall(r"^\| E\w+ \| `'(.*)'` \|$", manual, re.M)
+        for name in "edax", "egaroucid":
+            (self.dir / name).symlink_to(peers / name)
+        result = self.json("match", *players, "--pairs", 1, "--threads", 1)
+        self.assertEqual((result["games"], result["forfeits"]), (6, []))
+
     @unittest.skipUnless(RHINO, "gtp-rhino is not installed")
     def test_gtp_rhino_plays_without_faults(self):
         (self.dir / "list").write_text(f"{PASS_OPENING}\nf5d6\nf5f6\nf5f4\n")

@@ -10,7 +10,7 @@ import numpy
 from harness import PROGRAM
 from player_support import BLACK_MUST_PASS, START, WIPE_OUT, PlayerTest
 
-OURS = f"nboard:{shlex.quote(PROGRAM)} engine --exact 0"
+OURS = f"nboard:{shlex.quote(PROGRAM)} engine --exact 0 --hash 1M"
 FAKE = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("fake_engine.py"))])
 ROUNDING = 0.011  # the protocol gives hundredths of a disc
 

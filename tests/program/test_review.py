@@ -14,7 +14,7 @@ JUDGE = ["--depth", 4, "--exact", 10]
 class Review(ProgramTest):
     def test_a_player_weakened_in_one_phase_is_found_out(self):
         command = [sys.executable, "-S", str(Path(__file__).with_name("weakened_engine.py")), "40",
-                   "31", PROGRAM, "engine", "--exact", "0"]
+                   "31", PROGRAM, "engine", "--exact", "0", "--hash", "1M"]
         match = self.json("match", "default", f"nboard:{shlex.join(command)},name=<weak>",
                           "--depth", 2, "--pairs", 6, "--adjudicate", 6, "--threads", 1,
                           "--out", "m")

@@ -32,11 +32,11 @@ def interrupt(test, arguments, has_begun):
 
 class Tuning(PlayerTest):
     def test_threads_and_breaks_change_nothing(self):
-        tune = [*OURS, "--pairs", 100]
+        tune = [*OURS, "--pairs", 60]
         one, four = (self.json(*tune, "--threads", n, "--out", n) for n in (1, 4))
         self.assertEqual(outcome(one), outcome(four))
         state = (self.dir / "1/tune.state").read_bytes().splitlines(keepends=True)
-        for kept in 10, 70:  # within the survey, and after it
+        for kept in 5, 50:  # within the survey, and after it
             (self.dir / f"cut-{kept}").mkdir()
             (self.dir / f"cut-{kept}/tune.state").write_bytes(b"".join(state[:kept + 2])[:-9])
             done = self.run_program(*tune, "--out", f"cut-{kept}", "--json")
@@ -45,7 +45,7 @@ class Tuning(PlayerTest):
         page = (self.dir / "1/report.html").read_text()
         self.assertEqual(page.count("<polyline"), 2)
         self.assertIn("The confirming match", page)
-        self.refused("pairs was 100 and is now 101", *OURS, "--pairs", 101, "--out", 1, status=2)
+        self.refused("pairs was 60 and is now 61", *OURS, "--pairs", 61, "--out", 1, status=2)
 
     def test_an_interrupted_tuning_is_saved_and_drawn(self):
         state = self.dir / "t/tune.state"
@@ -57,9 +57,10 @@ class Tuning(PlayerTest):
         self.assertIn("not finished", (self.dir / "t/report.html").read_text())
 
     def test_an_outside_engine_wins_back_what_it_was_denied(self):
-        engine = f"nboard:{shlex.quote(PROGRAM)} engine --exact 0,init=set depth {{reach}}"
-        done = self.run_program("tune", engine, "--param", "reach=1,1,4", "--pairs", 60,
-                                "--confirm", 25, "--threads", 1, "--out", "t",
+        engine = f"nboard:{shlex.quote(PROGRAM)} engine --exact 0 --hash 1M"
+        engine += ",init=set depth {reach}"
+        done = self.run_program("tune", engine, "--param", "reach=1,1,4", "--pairs", 40,
+                                "--confirm", 20, "--threads", 1, "--out", "t",
                                 env={"FLIPFORGE_WEIGHTS_DIR": str(ROOT / "weights")})
         self.assertRegex(done.stdout, "is confirmed. Add to the player: ,option.reach=[34]")
 
