@@ -7,12 +7,12 @@
 #define LEAST_ROUND_SECONDS 1e-3
 
 /* The shape for many cores. docs/cluster.md has the reasons. */
-#define CORES_PER_TRAINING_THREAD 2.2
 enum {
+    CORES_PER_TRAINING_THREAD = 2,
     MOST_PLANNED_REPLICAS = 16,
     GAMES_PER_REPLICA = 2000, /* fewer are not worth a merge */
     GAMES_PER_CORE = 4000,    /* a round of about a second, which hides the exchanges */
-    GROWTH = 64,              /* until then a round has one in so many of the games so far */
+    GROWTH = 32,              /* until then a round has one in so many of the games so far */
     MOST_STORING_CORES = 64   /* more play faster than one disk writes */
 };
 
@@ -60,7 +60,8 @@ static void shape_for_cores(const ff_planner *planner, ff_round_plan *plan) {
     if (cores <= pass_threads + 1) return;
     if (!settings->given[FF_SET_GAMES])
         enlarge(plan, fmin((double)last->games / GROWTH, cores * GAMES_PER_CORE));
-    const double wanted = ceil(cores / CORES_PER_TRAINING_THREAD / pass_threads);
+    const double wanted =
+        ceil(cores / CORES_PER_TRAINING_THREAD / fmin(pass_threads, FF_REPLICA_THREADS));
     const double worthwhile = (double)plan->games / GAMES_PER_REPLICA;
     const int replicas = (int)fmin(MOST_PLANNED_REPLICAS, fmin(wanted, worthwhile));
     plan->shape = (ff_round_shape){.lag = !by_rounds || last->round + 1 < settings->rounds,

@@ -23,6 +23,7 @@ enum {
     FEWEST_IN_A_RUN = 12,
     LEAST_PAIRS = 32,
     WORTHWHILE_PAIRS = 200,
+    DECIDING_PAIRS = 300, /* at least, on whether a run has beaten its init weights */
     MOST_PAIRS = 10000,
     PART_GROWTH = 8,
     SNAPSHOT_PATIENCE = 40 /* a run lasts this many times a snapshot's cost before it takes one */
@@ -141,7 +142,7 @@ static ff_measured_elo measure(const ff_tally *tally) {
                              .elo = ff_tally_figures_of(&padded).elo};
 }
 
-/* Plays for about `seconds`, in growing parts. */
+/* Plays the order's pairs, and then growing parts until about `seconds` have passed. */
 static ff_error *play_for(const ff_progress_matches *matches, ff_duel_order order, double seconds,
                           ff_measured_elo *out) {
     order.settings.depth = DEPTH;
@@ -149,7 +150,8 @@ static ff_error *play_for(const ff_progress_matches *matches, ff_duel_order orde
     order.settings.reversi = matches->record->manifest.settings.reversi;
     const double began = ff_run_clock_read(matches->clock);
     ff_tally total = {0};
-    for (double part = LEAST_PAIRS, done = 0; part >= fmax(LEAST_PAIRS, done / PART_GROWTH);) {
+    for (double part = (double)order.settings.pairs, done = 0;
+         part >= fmax(LEAST_PAIRS, done / PART_GROWTH);) {
         order.settings.pairs = (uint64_t)part;
         ff_tally tally;
         ff_error *error = ff_ranks_duel(matches->ranks, &order, matches->progress, &tally);
@@ -175,8 +177,10 @@ static ff_measured_elo chain(ff_estimate base, ff_measured_elo gain) {
 }
 
 /* The match that decides on the best weights gets the larger part of the time. */
-static ff_error *play_both(ff_progress_matches *matches, const ff_weights *latest, double seconds,
+static ff_error *play_both(ff_progress_matches *matches, const ff_weights *latest, bool last,
                            ff_round_metrics *round, ff_measured_elo *gain) {
+    const bool decides = last && has_init(matches);
+    const double seconds = allowance(matches, last ? TIME_IN_ALL : TIME_ON_THE_WAY);
     const double end = ff_run_clock_read(matches->clock) + seconds;
     FF_TRY(seek_reference(matches));
     double share = has_init(matches) ? 2.0 / 3 : 1.0 / 3;
@@ -185,10 +189,12 @@ static ff_error *play_both(ff_progress_matches *matches, const ff_weights *lates
         round->snapshot ? TIME_FOR_A_SNAPSHOT * expected_run_seconds(matches, round->round) : 0;
     const size_t openings = ff_builtin_opening_count(matches->record->manifest.settings.reversi);
     ff_duel_order order = {.player = latest, .opponent = matches->snapshot};
+    order.settings.pairs = decides ? DECIDING_PAIRS : LEAST_PAIRS;
     order.settings.first_pair = ff_mix((uint64_t)round->round) % openings;
     FF_TRY(play_for(matches, order, fmax(least, share * seconds), gain));
     if (!matches->reference) return NULL;
-    order = (ff_duel_order){.player = latest, .opponent = matches->reference};
+    order = (ff_duel_order){
+        .player = latest, .opponent = matches->reference, .settings.pairs = LEAST_PAIRS};
     return play_for(matches, order, end - ff_run_clock_read(matches->clock),
                     &round->over_reference);
 }
@@ -213,9 +219,8 @@ ff_error *ff_progress_matches_play(ff_progress_matches *matches, const ff_weight
     ff_measured_elo gain = {0};
     if (moment->last || (is_affordable(matches) && (snapshot || is_due(matches, round->round)))) {
         const double began = ff_run_clock_read(matches->clock);
-        const double seconds = allowance(matches, moment->last ? TIME_IN_ALL : TIME_ON_THE_WAY);
         round->snapshot = snapshot;
-        FF_TRY(play_both(matches, latest, seconds, round, &gain));
+        FF_TRY(play_both(matches, latest, moment->last, round, &gain));
         const double taken = ff_run_clock_read(matches->clock) - began;
         round->time.check += taken;
         matches->seconds += taken;

@@ -183,7 +183,7 @@ static ff_error *record_round(void *context, ff_round *round) {
     ff_round_metrics *metrics = &self->metrics;
     metrics->games = before->games + round->plan.games;
     metrics->positions = before->positions + round->fresh;
-    metrics->loss = round->loss;
+    metrics->loss = round->trained ? round->loss : before->loss;
     metrics->weights_hash = ff_weights_hash(run->learner.weights);
     metrics->time.train = round->train_seconds;
     metrics->games_per_second = (double)round->plan.games / metrics->time.selfplay;

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
 
-from benchmarks import crowding, curve, pipeline, speed, strength, tuning, zebra
+from benchmarks import crowding, curve, pipeline, scale, speed, strength, tuning, zebra
 from benchmarks.context import Context, Failure, Missing
 from benchmarks.figures import Figure
 
@@ -20,7 +20,7 @@ SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
     "ntest": strength.ntest, "perft": speed.perft, "solve": speed.solve,
     "selfplay": pipeline.selfplay, "overhead": pipeline.overhead, "import": pipeline.importing,
     "training": pipeline.training, "curve": curve.curve, "tuning": tuning.tuning,
-    "crowding": crowding.crowding,
+    "crowding": crowding.crowding, "scale": scale.scale, "shape": scale.shape,
 }
 
 
@@ -84,7 +84,7 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("threads", count, 2, "N", "threads, or games at a time"),
         ("pairs", count, 1000, "N", "pairs of games in a match"),
         ("repeats", count, 3, "N", "measurements of each time"),
-        ("minutes", amount, 2, "M", "length of the run in learn"),
+        ("minutes", amount, 2, "M", "length of a run in learn and shape"),
         ("movetime", amount, 5, "MS", "time a move in time and probcut"),
         ("zebra-depth", count, 6, "D", "depth of both Zebras"),
         ("ntest-depth", count, 10, "D", "depth of Ntest"),
@@ -97,6 +97,8 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("overhead-pairs", count, 5000, "N", "pairs of games in overhead"),
         ("import-games", count, 50000, "N", "games to import, and then ten times as many"),
         ("train-games", count, 50000, "N", "games to train on, and then ten times as many"),
+        ("scale-games", count, 10000, "N", "games in each round that scale times"),
+        ("gigabits", amount, 100, "X", "speed of the link that scale projects for"),
         ("train-memory", count, 2048, "MB", "the memory budget in training"),
     ],
     "the learning curve": [

@@ -9,8 +9,9 @@
 #include "train/replicas.h"
 
 enum {
-    FF_PASS_THREADS = 15, /* the most that one pass of training can use */
-    FF_HELD_WEIGHTS = 3   /* by a serving rank: the latest, a snapshot and the reference */
+    FF_PASS_THREADS = 15,   /* the most that one pass of training can use */
+    FF_REPLICA_THREADS = 8, /* fewer wait less for each other */
+    FF_HELD_WEIGHTS = 3     /* by a serving rank: the latest, a snapshot and the reference */
 };
 
 typedef struct {

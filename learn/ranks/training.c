@@ -62,7 +62,7 @@ static ff_error *train_share(void *context) {
     const int threads =
         ff_blas_threads((int)fmin(ff_useful_threads(ranks->threads), MOST_BLAS_CALLERS));
     self->at_once = count < threads ? count : threads;
-    self->threads_each = (int)fmin(FF_PASS_THREADS, (double)threads / self->at_once);
+    self->threads_each = (int)fmin(FF_REPLICA_THREADS, (double)threads / self->at_once);
     ranks->training_threads = self->at_once * self->threads_each;
     ff_error *error = ff_parallel(self->at_once, train_in_turn, self);
     ranks->training_threads = 0;

@@ -1,6 +1,7 @@
 #include "learn/settings/define.h"
 #include "base/memory.h"
 #include "exchange/model_file.h"
+#include "exchange/model_size.h"
 #include "exchange/weights_file.h"
 #include "learn/budget.h"
 
@@ -53,6 +54,18 @@ static ff_error *choose_model(const ff_weights *init, double budget, ff_manifest
     return NULL;
 }
 
+/* A model that was named must fit. Any other makes way for the strongest that does. */
+static ff_error *fit_size(const ff_settings *asked, const ff_weights *init, ff_manifest *manifest) {
+    const bool *given = asked->given;
+    ff_error *too_large = ff_model_check_size(&manifest->model, asked->max_size);
+    if (given[FF_SET_MODEL] || given[FF_SET_PATTERNS] || given[FF_SET_WIDTH]) return too_large;
+    if (init && !too_large) return NULL;
+    ff_error_free(too_large);
+    manifest->settings.given[FF_SET_MODEL] = false;
+    manifest->settings.given[FF_SET_WIDTH] = false;
+    return ff_model_for_size(asked->max_size, &manifest->model);
+}
+
 static bool inherits(const ff_settings *settings, const ff_model *model, const ff_model *init) {
     if (settings->given[FF_SET_INHERIT] && !settings->inherit) return false;
     if (settings->version == 1) return ff_trains_as(init, model);
@@ -69,6 +82,7 @@ ff_error *ff_define_new_run(const ff_asked *asked, int processors, ff_manifest *
     FF_TRY(set_defaults(settings));
     const ff_weights *init = asked->init;
     FF_TRY(choose_model(init, ff_budget_processor_seconds(settings, processors), out));
+    if (settings->given[FF_SET_MAX_SIZE]) FF_TRY(fit_size(asked->settings, init, out));
     out->warm = init && inherits(settings, &out->model, &init->model);
     out->init_hash = init ? ff_weights_hash(init) : 0;
     out->openings_hash = asked->openings.count ? ff_openings_hash(&asked->openings) : 0;

@@ -76,6 +76,10 @@ static void pruning_takes_the_oldest_and_spares_what_is_needed(void **state) {
         for (ff_round_file kind = 0; kind < FF_ROUND_FILE_KINDS; kind++)
             assert_ok(ff_file_write(ff_folder_round(&folder, kind, round).text, bytes, 100));
     assert_ok(ff_file_write(ff_folder_file(&folder, "data/round-1.h5").text, bytes, 100));
+    char aside[FF_PATH_MAX];
+    const ff_path unreadable = ff_folder_round(&folder, FF_CHECKPOINT, 1);
+    assert_ok(ff_folder_set_aside(unreadable.text, aside));
+    assert_ok(ff_file_write(unreadable.text, bytes, 100));
     const int keep[] = {[FF_SHARD] = 3, [FF_CHECKPOINT] = 4, [FF_SNAPSHOT] = 2};
     static const struct {
         uint64_t bytes;
@@ -91,6 +95,7 @@ static void pruning_takes_the_oldest_and_spares_what_is_needed(void **state) {
         assert_string_equal(left, steps[step].left);
     }
     assert_true(ff_path_exists(ff_folder_file(&folder, "data/round-1.h5").text));
+    assert_true(ff_path_exists(aside));
     ff_folder_close(&folder);
 }
 

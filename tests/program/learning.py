@@ -12,10 +12,19 @@ TINY_SET = "corner: a1 b1 a2 b2\nedge: a1 b1 c1 d1\nmobility\n"
 TINY = ("--model", "patterns", "--patterns", "tiny.txt", "--games", 150, "--depth", 1, "--exact", 4)
 
 
+def shaped_plans(rounds):
+    """Settings with the shape for many cores, in rounds too small for the schedule to give it."""
+    return f"rounds = {rounds}\nmodel = wide.txt\n" + "".join(
+        "plan = games=151 depth=1 exact=4 opening=11 exploration=0.03 blend=0.7 margin=2 window=0 "
+        f"replay=0 rate_begin=1 rate_end=0.5 clip=1 lag={int(number < rounds)} replicas=5 "
+        f"discard={int(number % 3 > 0)}\n" for number in range(1, rounds + 1))
+
+
 class LearnTest(ProgramTest):
     def setUp(self):
         super().setUp()
         (self.dir / "tiny.txt").write_text(TINY_SET)
+        (self.dir / "wide.txt").write_text(TINY_SET + "sum 16\ndense 16\n")
         # Loading the reference would take longer than most of these runs.
         self.enterContext(mock.patch.dict(os.environ, FLIPFORGE_WEIGHTS_DIR=str(self.dir)))
 
@@ -30,6 +39,9 @@ class LearnTest(ProgramTest):
 
     def hashes(self, folder):
         return [(r["data_hash"], r["weights_hash"]) for r in self.rounds(folder)]
+
+    def hash_of(self, weights):
+        return self.json("weights", "info", weights)["hash"]
 
     def start(self, *args, launcher=()):
         process = subprocess.Popen(

@@ -73,6 +73,51 @@ class Results(LearnTest):
         self.assertEqual(self.hashes("third"), self.hashes("second"))
 
 
+class Honesty(LearnTest):
+    def test_elo_against_the_reference_leads_and_changes_no_weight(self):
+        args = (*TINY, "--rounds", 2)
+        done = self.run_program("learn", "run", *args, env={"FLIPFORGE_WEIGHTS_DIR": ""})
+        self.assertRegex(done.stdout, r"^Elo -\d+ .* against the reference 0.1.0")
+        self.assertLess(self.rounds("run")[-1]["reference_elo_high"], 0)
+        page = (self.dir / "run/report.html").read_text()
+        self.assertLess(page.index("Elo against 0.1.0"), page.index("Elo gained"))
+        blind = self.run_program("learn", "blind", *args, "--json")
+        self.assertIn("there is no Elo against 0.1.0", blind.stderr)
+        self.assertIsNone(json.loads(blind.stdout)["reference"])
+        self.assertEqual(self.hashes("blind"), self.hashes("run"))
+
+    def test_init_weights_stay_the_best_until_they_are_beaten(self):
+        good = self.learn("good", "--rounds", 4, "--games", 600)
+        done = self.run_program("learn", "run", "--init", "good", "--rounds", 1, "--games", 5,
+                                "--rate", 1e-6, "--json")
+        result = json.loads(done.stdout)
+        self.assertIn("nothing beat the start", done.stderr)
+        self.assertEqual((result["best_round"], result["beat_start"]), (0, False))
+        self.assertEqual(self.hash_of(result["weights"]), good["weights_hash"])
+        self.assertEqual(self.hash_of("run/last.h5"), result["weights_hash"])
+        self.refused("already finished", "learn", "run", status=0)
+
+    def test_weights_that_beat_their_start_become_the_best(self):
+        self.learn("poor", "--rounds", 1, "--games", 1, "--rate", 1e-6)
+        result = self.learn("run", "--init", "poor", "--rounds", 2, "--games", 2000)
+        self.assertTrue(result["beat_start"])
+        best = self.rounds("run")[result["best_round"] - 1]
+        self.assertEqual(self.hash_of("run"), best["weights_hash"])
+
+    def test_another_model_inherits_unless_the_settings_are_of_version_1(self):
+        self.learn("first", "--rounds", 1)
+        (self.dir / "more.txt").write_text(TINY_SET + "discs\n")
+        text = "init = first\npatterns = more.txt\nrounds = 1\ngames = 20\n"
+        for version, warm in (1, False), (2, True):
+            (self.dir / "more.ini").write_text(f"version = {version}\n{text}")
+            result = self.json("learn", f"run{version}", "--config", "more.ini")
+            self.assertEqual(self.hash_of(f"run{version}"), result["weights_hash"])
+            self.json("learn", f"again{version}", "--config", f"run{version}/settings.ini")
+            for folder in f"run{version}", f"again{version}":
+                manifest = json.loads((self.dir / folder / "run.json").read_text())
+                self.assertEqual(manifest["warm"], warm)
+
+
 class Settings(LearnTest):
     def test_a_file_gives_what_the_flags_give_and_flags_win(self):
         (self.dir / "conf").mkdir()
@@ -95,8 +140,68 @@ class Settings(LearnTest):
         self.refused("absent.h5", "learn", "run", "--init", "absent.h5")
         self.refused("absent.ini", "learn", "run", "--config", "absent.ini")
         self.assertFalse((self.dir / "run").exists())
-        self.refused("needs at least", "learn", "run", *TINY, "--disk", "2M", status=2)
-        self.refused("needs at least", "learn", "run", *TINY, "--memory", "20M", status=2)
+
+    def test_a_model_file_is_kept_and_held_to(self):
+        model = self.dir / "mine.txt"
+        model.write_text(TINY_SET + "sum 16\ndense 16\n")
+        args = ("--model", "mine.txt", "--games", 50, "--depth", 1, "--exact", 4)
+        first = self.json("learn", "run", *args, "--rounds", 1)
+        model.write_text("# the same\n" + model.read_text())
+        self.refused("already finished", "learn", "run", *args, status=0)
+        for change in "sum 32\ndense 16\n", "discs\nsum 16\ndense 16\n":
+            model.write_text(TINY_SET + change)
+            self.refused("mine.txt with other contents", "learn", "run", *args, status=2)
+        model.unlink()
+        (self.dir / "run").rename(self.dir / "moved")
+        again = self.json("learn", "again", "--config", "moved/settings.ini")
+        self.assertEqual(again["weights_hash"], first["weights_hash"])
+        (self.dir / "moved/model.txt").write_text("discs\nlinear\n")
+        self.refused("is not this run's model", "learn", "moved", status=2)
+        self.assertEqual((self.dir / "moved/model.txt").read_text(), "discs\nlinear\n")
+
+    def test_blend_and_exploration_reach_the_plans(self):
+        self.learn("run", "--rounds", 1, "--blend", 0.25, "--exploration", 0.5)
+        plan = self.rounds("run")[0]["plan"]
+        self.assertEqual((plan["blend"], plan["exploration"]), (0.25, 0.5))
+        self.refused("blend was 0.25", "learn", "run", "--blend", 0.3, status=2)
+
+    def test_games_begin_with_the_openings_and_the_run_repeats(self):
+        openings = self.dir / "mine.txt"
+        openings.write_text("f5d6c3d3c4f4f6f3\n")
+        self.learn("run", "--rounds", 1, "--openings", "mine.txt")
+        with h5py.File(self.dir / "run/data/round-000001.h5") as file:
+            shard = file["positions"]
+            firsts = {int(game): int(mover | opponent) for game, mover, opponent in zip(
+                shard["game"][:][::-1], shard["mover"][:][::-1], shard["opponent"][:][::-1])}
+        self.assertEqual([bin(discs).count("1") for discs in set(firsts.values())], [12])
+        openings.write_text("f5f6\n")
+        self.refused("other contents", "learn", "run", "--openings", "mine.txt", status=2)
+        self.json("learn", "run", "--rounds", 2)
+        self.json("learn", "again", "--config", "run/settings.ini")
+        self.assertEqual(self.hashes("again"), self.hashes("run"))
+
+    def test_max_size_chooses_or_checks_the_model(self):
+        args = ("--max-size", "256K", "--rounds", 1, "--games", 20)
+        self.json("learn", "run", *args)
+        self.json("export", "run", "--to", "runtime", "--out", "out")
+        (flat,) = (self.dir / "out").glob("*.ffw")
+        self.assertTrue(64 << 10 < flat.stat().st_size <= 256 << 10)
+        self.refused("already finished", "learn", "run", *args, status=0)
+        self.run_program("learn", "large", *args, "--model", "network", status=2)
+
+    def test_a_replay_uses_the_recorded_kernel_or_says_that_it_cannot(self):
+        self.haswell_blas()
+        args = (*TINY, "--model", "network", "--rounds", 1)
+        old = self.json("learn", "old", *args, env={"OPENBLAS_CORETYPE": "Nehalem"})
+        self.assertNotEqual(self.json("learn", "new", *args)["weights_hash"], old["weights_hash"])
+        again = self.json("learn", "again", "--config", "old/settings.ini")
+        self.assertEqual(again["weights_hash"], old["weights_hash"])
+        self.assertNotIn("kernel", self.run_program("learn", "old", "--rounds", 2).stderr)
+        settings = self.dir / "old/other.ini"
+        recorded = (self.dir / "old/settings.ini").read_text()
+        settings.write_text(recorded.replace("Nehalem", "POWER9"))
+        said = self.run_program("learn", "other", "--config", settings).stderr
+        self.assertIn("hash will differ", said.splitlines()[0])
 
     def test_changed_settings_are_named(self):
         self.learn("run", "--rounds", 1)

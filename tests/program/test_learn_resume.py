@@ -1,6 +1,7 @@
 """`learn` loses no work. FLIPFORGE_KILLS sets how many times it is killed."""
 import os
 import random
+import re
 import resource
 import shutil
 import signal
@@ -9,7 +10,7 @@ import time
 import unittest
 
 from harness import PROGRAM, SANITIZED
-from learning import TINY, LearnTest
+from learning import TINY, LearnTest, shaped_plans
 
 # So little disk that shards are pruned and checkpoints forced every few rounds.
 TIGHT = ("--rounds", 16, "--games", 350, "--disk", "15M")
@@ -71,6 +72,41 @@ class Stopping(LearnTest):
             self.assertEqual(self.json("match", "run", "unbroken", "--depth", 1,
                                        "--pairs", 10)["score"], 0.5)
 
+    def test_the_shape_for_many_cores_survives_stops_and_any_threads(self):
+        (self.dir / "wide.ini").write_text(shaped_plans(24))
+        self.json("learn", "unbroken", "--config", "wide.ini", "--threads", 1)
+        for sign in signal.SIGINT, signal.SIGKILL, signal.SIGINT:
+            process = self.start("run", "--config", "wide.ini", "--threads", 3)
+            self.wait_for_round(process, "run", min(len(self.rounds("run")) + 2, 23))
+            process.send_signal(sign)
+            self.assertNotIn("otherwise", process.stderr.read())
+            process.wait()
+        self.assertNotIn("damaged", self.run_program("learn", "run").stderr)
+        self.assertEqual(self.hashes("run"), self.hashes("unbroken"))
+
+    def test_a_pause_is_not_charged(self):
+        process = self.start("run", *TINY, "--minutes", 0.05)
+        self.wait_for_round(process, "run", 1)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(3.1)
+        paused = len(self.rounds("run"))
+        process.send_signal(signal.SIGCONT)
+        self.wait_for_round(process, "run", paused + 2)
+        self.assertLess(self.rounds("run")[paused]["seconds"], 3)
+
+    def test_the_budget_and_ctrl_c_cut_short_searches_that_would_take_hours(self):
+        first = self.learn("first", "--rounds", 1)
+        endless = ("--init", "first", "--depth", 20, "--exact", 24, "--threads", 1)
+        done = self.run_program("learn", "timed", *endless, "--minutes", 0.001)
+        self.assertIn("no game ended within the budget", done.stderr)
+        self.assertEqual(self.hash_of("timed"), first["weights_hash"])
+        process = self.start("stopped", *endless, "--rounds", 1)
+        while not (self.dir / "stopped/settings.ini").exists():
+            time.sleep(0.01)
+        time.sleep(0.2)
+        process.send_signal(signal.SIGINT)
+        self.assertEqual(process.wait(timeout=60), 130)
+
     def test_a_file_size_limit_fails_cleanly(self):
         args = ("--rounds", 4, "--model", "network")
         self.learn("unbroken", *args)
@@ -125,6 +161,33 @@ class Damage(LearnTest):
         self.assertEqual(shard.read_bytes(), whole)
         self.assertFalse((self.dir / "run/data/round-000001.h5").exists())
 
+    def test_a_checkpoint_that_cannot_be_read_is_kept(self):
+        self.learn("run", "--rounds", 1)
+        checkpoint = self.dir / "run/state/round-000001.bin"
+        newer = bytearray(checkpoint.read_bytes())
+        newer[24] = 99
+        checkpoint.write_bytes(newer)
+        self.refused("upgrade flipforge", "learn", "run", "--rounds", 2)
+        self.assertEqual(checkpoint.read_bytes(), newer)
+        checkpoint.write_text("first")
+        (self.dir / "run/state/round-000002.bin").write_text("unfinished")
+        self.refused("kept as run/state/round-000001.bin.unreadable", "learn", "run", status=0)
+        checkpoint.write_text("second")
+        self.json("learn", "run", "--rounds", 3)
+        kept = [path.read_text() for path in sorted((self.dir / "run/state").glob("*unreadable*"))]
+        self.assertEqual(kept, ["first", "second", "unfinished"])
+
+    def test_a_finished_run_needs_neither_data_nor_state(self):
+        result = self.learn("run", "--rounds", 2, "--model", "network")
+        for folder in "data", "state":
+            shutil.rmtree(self.dir / "run" / folder)
+        self.assertEqual(self.json("learn", "run"), result)
+        said = self.run_program("learn", "run", "--rounds", 4).stderr
+        self.assertIn("goes on from 'run/best.h5'", said)
+        self.assertNotIn("restoring", said)
+        self.json("learn", "again", "--config", "run/settings.ini")
+        self.assertEqual(self.hashes("again"), self.hashes("run"))
+
     def test_a_round_that_diverges_never_replaces_the_best(self):
         good = self.learn("good", "--rounds", 2)
         settings = (self.dir / "good/settings.ini").read_text()
@@ -141,6 +204,22 @@ class Damage(LearnTest):
 
 
 class Budgets(LearnTest):
+    def test_suggested_budgets_are_accepted_and_fewer_games_are_said(self):
+        args = (*TINY, "--rounds", 1, "--games", 5000)
+        said = self.run_program("learn", "run", *args, "--memory", "16M", "--disk", "1M",
+                                status=2).stderr
+        self.assertFalse((self.dir / "run").exists())
+        memory, disk = re.findall(r"needs at least (\d+M)", said)
+        said = self.run_program("learn", "run", *args, "--memory", memory, "--disk", disk).stderr
+        self.assertIn(f"lowered from 5000 to {self.rounds('run')[0]['games']};", said)
+
+    def test_a_model_beyond_the_memory_budget_is_refused_before_it_is_made(self):
+        process = self.start("run", "--model", "network", "--width", 256, "--memory", "100M")
+        _, status, usage = os.wait4(process.pid, 0)
+        self.assertEqual(os.waitstatus_to_exitcode(status), 2)
+        needed = int(re.search(r"this model takes (\d+)M", process.stderr.read())[1])
+        self.assertLess(usage.ru_maxrss >> 10, needed / 2)
+
     def test_the_folder_stays_within_the_disk_budget(self):
         process = self.start("run", *TINY, *TIGHT, "--games", 100000)
         largest = 0

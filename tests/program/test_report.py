@@ -58,7 +58,7 @@ class ReportTest(ProgramTest):
     def test_learn_leaves_a_report_of_the_run(self):
         self.learn(ODD)
         page = self.page(f"{ODD}/report.html")
-        for text in (ODD, "Elo", "Loss", "Error by phase", "Self-play speed", "Training speed",
+        for text in (ODD, "Elo against 0.1.0", "Loss", "Error by phase", "Self-play speed", "Training speed",
                      "Where the time went", "Square values by phase", "Best and worst edges",
                      "Settings", "patterns", "600"):
             self.assertIn(text, page.texts)

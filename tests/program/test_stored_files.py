@@ -9,13 +9,19 @@ from harness import ROOT, ProgramTest
 PATTERNS_HASH, NETWORK_HASH = "7a212718b09d3104", "883af854d126956d"
 
 
-class FirstRelease(ProgramTest):
+class Release(ProgramTest):
+    version = ""
+
     def setUp(self):
         super().setUp()
-        shutil.copytree(ROOT / "tests/stored/0.1.0", self.dir, dirs_exist_ok=True)
+        shutil.copytree(ROOT / "tests/stored" / self.version, self.dir, dirs_exist_ok=True)
         for packed in self.dir.glob("*/state/*.gz"):
             packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
             packed.unlink()
+
+
+class FirstRelease(Release):
+    version = "0.1.0"
 
     def test_shards_hold_the_same_rows(self):
         for name, expected in [("shard.h5", (108, 2, "e2c7c290f3eddfdb")),
@@ -63,6 +69,23 @@ class FirstRelease(ProgramTest):
         self.assertEqual((result["pentanomial"], result["discs"]), ([0, 0, 2, 0, 0], 7))
         self.assertEqual(self.json(*command, 3)["games"], 6)
         self.assertTrue((self.dir / "match/games.ggf").read_text().startswith(games))
+
+
+class SecondRelease(Release):
+    version = "0.2.0"
+
+    def test_weights_of_a_model_file_give_the_same_scores(self):
+        self.assertEqual(self.json("weights", "info", "half-run")["hash"], "2b943ad62c599184")
+        found = self.json("assess", "half-run", ROOT / "tests/stored/0.1.0/shard.h5",
+                          "--all-labels")
+        self.assertAlmostEqual(found["mae"], 5.902340222, places=6)
+
+    def test_a_half_finished_run_goes_on_and_its_settings_repeat_it(self):
+        self.haswell_blas()
+        for arguments in ("again", "--config", "half-run/settings.ini"), ("half-run",):
+            done = self.run_program("learn", *arguments, "--rounds", 3, "--json")
+            self.assertNotIn("restoring", done.stderr)
+            self.assertEqual(json.loads(done.stdout)["weights_hash"], "f3230b1505d56ccf")
 
 
 if __name__ == "__main__":
