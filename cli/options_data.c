@@ -41,7 +41,7 @@ void ff_position_options(void *target, ff_option_list *list) {
          .type = FF_TEXT,
          .value = &reading->black_is,
          .argument = "VALUE",
-         .help = "the number that means Black in that column"},
+         .help = "the number that means Black there, or on a board of numbers"},
         {.name = "encoding",
          .type = FF_TEXT,
          .value = &reading->encoding,

@@ -16,8 +16,8 @@ bool ff_has_extension(const char *path, const char *extension) {
 }
 
 bool ff_is_companion(const char *path) {
-    static const char *const extensions[] = {".ini", ".html", ".md",  ".log",
-                                             ".py",  ".xml",  ".rels"};
+    static const char *const extensions[] = {".ini",   ".html", ".md",  ".log",
+                                             ".state", ".py",   ".xml", ".rels"};
     for (size_t i = 0; i < FF_COUNT(extensions); i++)
         if (ff_has_extension(path, extensions[i])) return true;
     return ff_is_paperwork(path);

@@ -32,7 +32,8 @@ typedef struct {
     ff_score_for score_for;
     /* Each is a name in the header, a number from 1, or NULL to go by the header. */
     const char *record_column, *side_column, *label_column;
-    const char *black_is;  /* the value that means Black in a side column of numbers */
+    const char
+        *black_is; /* the value that means Black in a side column, or on a board of numbers */
     const char *encoding;  /* as iconv names it; NULL is UTF-8 or UTF-16 */
     uint64_t unpack_limit; /* bytes; 0 is the rule in base/text/input.h */
     ff_judge *judge;       /* labels that contradict it get a warning; may be NULL */

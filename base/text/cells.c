@@ -19,6 +19,22 @@ void ff_row_add(ff_row *row, const char *text, size_t length) {
     row->cells[row->count++] = ff_text_trim(cell);
 }
 
+void ff_row_set(ff_row *row, int column, const char *text) {
+    const int count = row->count;
+    ff_row_add(row, text, strlen(text));
+    if (row->count > count) row->cells[column] = row->cells[--row->count];
+}
+
+void ff_row_insert(ff_row *row, int column, const char *text) {
+    const int count = row->count;
+    ff_row_add(row, text, strlen(text));
+    if (row->count == count) return;
+    char *cell = row->cells[count];
+    memmove(&row->cells[column + 1], &row->cells[column],
+            (size_t)(count - column) * sizeof *row->cells);
+    row->cells[column] = cell;
+}
+
 const char *ff_row_cell(const ff_row *row, int column) {
     return column >= 0 && column < row->count ? row->cells[column] : "";
 }

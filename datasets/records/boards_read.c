@@ -120,12 +120,13 @@ static ff_error *offer_move(const ff_source *source, int move, const char *score
 
 /* OBF's "move:score;" items. The position is worth the largest. */
 static ff_error *read_scored_moves(ff_source *source, char *text, ff_record *record) {
+    int move = FF_NO_MOVE;
+    for (char *space = text; (space = strchr(space, ' ')); space++)
+        if (scan_scored_move(space + 1, &move)) *space = ';';
     for (char *item = NULL; (item = strsep(&text, ";,"));) {
         item = ff_text_trim(item);
-        int move = FF_NO_MOVE;
         const char *score = scan_scored_move(item, &move);
-        if (score && move == FF_PASS && strcmp(score, "-127") == 0)
-            continue; /* Edax has none yet */
+        if (score && strcmp(score, "-127") == 0) continue; /* Edax has none yet */
         if (score)
             FF_TRY(offer_move(source, move, score, true, record));
         else if (strchr(item, ':') || ff_find_moves(item) || isdigit((unsigned char)*item))
@@ -154,7 +155,8 @@ static ff_error *read_score(ff_source *source, char *text, ff_record *record) {
                        "the same columns on every line, and name one with --label-column");
     FF_TRY(ff_set_score(source, text, exact, record));
     if (*rest) ff_say_text_after(source, rest);
-    ff_source_say(source, FF_SAID_LABEL, "the number after each board is taken as its label");
+    if (!exact)
+        ff_source_say(source, FF_SAID_LABEL, "the number after each board is taken as its label");
     return NULL;
 }
 
@@ -171,7 +173,7 @@ static char *past_score_name(char *text) {
 }
 
 ff_error *ff_read_after_board(ff_source *source, char *text, ff_record *record) {
-    text = past_score_name(ff_text_trim(text + strspn(text, GAPS "]:\"'")));
+    text = past_score_name(ff_text_trim(text + strspn(text, GAPS ")]:\"'")));
     if (!*text) return NULL;
     int move = FF_NO_MOVE;
     const char *after_move = ff_move_scan(text, &move);

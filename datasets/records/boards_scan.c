@@ -195,6 +195,14 @@ static ff_error *scan_squares(const char **text, ff_written_board *board) {
     return NULL;
 }
 
+static const char *scan_side_after(const char *text, ff_colour *colour) {
+    const char *side = text + strspn(text, " \t,;|/:([\"'");
+    const bool before_score = *side && strchr("XxOo", *side) && isdigit((unsigned char)side[1]);
+    if (!before_score) return ff_scan_colour(side, colour);
+    *colour = meaning_of(*side) == BLACK_DISC ? FF_BLACK : FF_WHITE;
+    return side + 1;
+}
+
 ff_error *ff_scan_board(const char *text, ff_written_board *board, const char **rest) {
     if (!meaning_of(*text) && begins_like_fen(text)) return ff_scan_fen(text, board, rest);
     *board = (ff_written_board){0};
@@ -203,7 +211,7 @@ ff_error *ff_scan_board(const char *text, ff_written_board *board, const char **
     board->side.stated = after && squares > after && span_of_squares(squares) >= ROW;
     if (board->side.stated) text = squares;
     FF_TRY(scan_squares(&text, board));
-    after = ff_scan_colour(text + strspn(text, " \t,;|/"), &board->side.colour);
+    after = scan_side_after(text, &board->side.colour);
     /* With a square too many, that one would pass for the side to move. */
     ff_colour second = FF_BLACK;
     const bool two_sides = after == text + 1 && ff_scan_colour(past_spaces(after), &second);
@@ -224,6 +232,13 @@ bool ff_scan_diagram_row(const char *text, char squares[ROW], const char **rest)
     text = past_spaces(text);
     if (isdigit((unsigned char)*text)) text++;
     for (int column = 0; column < ROW; column++) {
+        /* Between bars, an empty square may be left blank. */
+        const char *bar = past_spaces(text);
+        if (*bar == '|' && is_space(bar[1]) && *past_spaces(bar + 1) == '|') {
+            squares[column] = '-';
+            text = past_spaces(bar + 1);
+            continue;
+        }
         text += strspn(text, column ? " \t|," : " \t|,:)");
         if (!meaning_of(*text)) return false;
         squares[column] = *text++;

@@ -29,6 +29,7 @@ typedef struct {
 ff_cell_kind ff_cell_kind_of(const char *cell, int *squares);
 /* The cell without a spreadsheet's marks for text, as in '--XO or ="--XO". */
 const char *ff_cell_text(const char *cell);
+bool ff_is_side(const char *cell);
 bool ff_is_missing(const char *cell);
 bool ff_is_number(const char *cell);
 bool ff_parse_bitboard(const char *cell, uint64_t *squares);

@@ -119,12 +119,6 @@ static bool is_bitboard(const char *cell) {
     return ff_parse_bitboard(cell, &squares);
 }
 
-static bool is_colour(const char *cell) {
-    ff_colour colour = FF_BLACK;
-    const char *rest = ff_scan_colour(cell, &colour);
-    return (rest && !*rest) || ff_find_side_phrase(cell).stated;
-}
-
 /* Not a count of plies, which may be called "turn" too. */
 static bool may_be_side(const char *cell) {
     float number = 0;
@@ -274,7 +268,7 @@ static ff_error *only_column(table_top top, const ff_columns *columns, column_te
 
 static bool holds_a_side(table_top top, const ff_columns *columns, int column) {
     (void)columns;
-    return is_colour(top.first->cells[column]) &&
+    return ff_is_side(top.first->cells[column]) &&
            !has_word(ff_row_cell(top.header, column), winner_names);
 }
 
@@ -289,7 +283,7 @@ static bool board_has_side(table_top top, const ff_columns *columns) {
 }
 
 static ff_error *find_side(table_top top, ff_columns *columns) {
-    columns->side = column_named(top, side_names, is_colour);
+    columns->side = column_named(top, side_names, ff_is_side);
     if (columns->side != FF_ABSENT || board_has_side(top, columns)) return NULL;
     FF_TRY(only_column(top, columns, holds_a_side, "the side to move", "--side-column",
                        &columns->side));
@@ -309,7 +303,7 @@ static ff_error *choose_side(const ff_reading *reading, table_top top, ff_column
         FF_TRY(find_side(top, columns));
     const char *name = ff_row_cell(top.header, columns->side);
     const char *cell = ff_row_cell(top.first, columns->side);
-    if (!*cell || is_colour(cell)) return NULL;
+    if (!*cell || ff_is_side(cell)) return NULL;
     if (reading->black_is)
         columns->black_value = reading->black_is;
     else if (is_named(name, black_moves_names))
@@ -410,6 +404,26 @@ static ff_error *choose_record(const ff_reading *reading, table_top top, ff_colu
     return NULL;
 }
 
+/* Before X is taken to move on every board: a side to move as a number may have any name. */
+static ff_error *check_no_side_is_missed(const ff_reading *reading, table_top top,
+                                         const ff_columns *columns) {
+    const bool settled = reading->side_column || reading->to_move != FF_TO_MOVE_UNSET;
+    if (settled || columns->side != FF_ABSENT || columns->kind != FF_CELL_BOARD ||
+        board_has_side(top, columns))
+        return NULL;
+    for (int i = columns->record + 1; i < top.first->count; i++) {
+        const char *name = ff_row_cell(top.header, i), *cell = top.first->cells[i];
+        const bool known = is_named(name, count_names) || has_word(name, label_words) ||
+                           has_word(name, winner_names);
+        const bool small_whole = ff_is_number(cell) && may_be_side(cell) && !strpbrk(cell, ".,");
+        if (known || !small_whole || is_used(columns, i)) continue;
+        return FF_FAIL("no side to move is given, unless by %s; add --side-column %d with "
+                       "--black-is VALUE, or --side-column none if X is to move",
+                       title_of(top, i).text, i + 1);
+    }
+    return NULL;
+}
+
 static ff_error *choose(const ff_reading *reading, table_top top, ff_columns *columns) {
     *columns =
         (ff_columns){.side = FF_ABSENT, .label = FF_ABSENT, .exact = FF_ABSENT, .move = FF_ABSENT};
@@ -419,7 +433,8 @@ static ff_error *choose(const ff_reading *reading, table_top top, ff_columns *co
     if (columns->kind == FF_CELL_BOARD && columns->second != FF_ABSENT) return NULL;
     columns->exact = column_named(top, exact_names, is_anything);
     columns->move = column_named(top, move_names, may_be_move);
-    return choose_label(reading, top, columns);
+    FF_TRY(choose_label(reading, top, columns));
+    return check_no_side_is_missed(reading, top, columns);
 }
 
 ff_error *ff_columns_choose(ff_source *source, const ff_row *header, const ff_row *first,

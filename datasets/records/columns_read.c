@@ -33,6 +33,12 @@ ff_cell_kind ff_cell_kind_of(const char *cell, int *squares) {
     return FF_CELL_MOVES;
 }
 
+bool ff_is_side(const char *cell) {
+    ff_colour colour = FF_BLACK;
+    const char *rest = ff_scan_colour(cell, &colour);
+    return (rest && !*rest) || ff_find_side_phrase(cell).stated;
+}
+
 bool ff_is_missing(const char *cell) {
     static const char *const marks[] = {"",     "-",   "?",    "na",   "n/a",
                                         "#n/a", "nan", "null", "none", "\\n"};
@@ -163,6 +169,8 @@ ff_error *ff_columns_read(ff_source *source, ff_columns *columns, ff_row *row, f
     const bool bitboards =
         columns->kind == FF_CELL_MOVER_BITS || columns->kind == FF_CELL_BLACK_BITS;
     const char *board = bitboards || is_ggf(cell) ? NULL : ff_find_board(cell);
+    if (columns->kind == FF_CELL_BOARD && !board && !ff_find_moves(cell))
+        return FF_FAIL("'%.20s' is not a board of 64 squares", cell);
     if (!bitboards && !board) return read_moves(source, cell, record);
     const char *rest = NULL;
     FF_TRY(read_start(source, columns, row, board, record, &rest));

@@ -6,10 +6,12 @@
 #include "datasets/records/boards.h"
 #include "datasets/records/columns.h"
 #include "datasets/records/format.h"
+#include "datasets/records/square_cells.h"
 #include <jansson.h>
 #include <stdio.h>
 #include <string.h>
 
+#define BETWEEN_VALUES " \t\n,`" /* a backquote closes a block that was pasted from Markdown */
 enum { MAX_VALUE_BYTES = 16 << 20, CELL_BYTES = 4096, ROWS_OF_A_BOARD = 8 };
 
 typedef struct {
@@ -22,6 +24,7 @@ typedef struct {
     size_t given;
     uint64_t line; /* where that value began */
     bool any_record;
+    bool number_boards; /* the last row had one */
     ff_columns columns;
     ff_row keys, values;
     char last_keys[FF_ROW_BYTES]; /* those that `columns` was chosen for */
@@ -100,14 +103,40 @@ static void append(char cell[CELL_BYTES], const char *text, const char *gap) {
     snprintf(cell + used, CELL_BYTES - used, "%s%s", used ? gap : "", text);
 }
 
+static void write_scalar(const json_t *value, char cell[CELL_BYTES]) {
+    *cell = '\0';
+    if (json_is_string(value)) append(cell, json_string_value(value), "");
+    if (json_is_integer(value))
+        snprintf(cell, CELL_BYTES, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    if (json_is_real(value)) snprintf(cell, CELL_BYTES, "%.17g", json_real_value(value));
+    if (json_is_boolean(value)) append(cell, json_is_true(value) ? "true" : "false", "");
+}
+
 /* Eight rows, each a text or a list of squares; or 64 squares. */
-static void join_squares(json_t *list, int depth, char cell[CELL_BYTES]) {
+static void join_squares(json_t *list, bool is_row, char cell[CELL_BYTES]) {
     for (size_t i = 0; i < json_array_size(list); i++) {
         json_t *item = json_array_get(list, i);
-        if (json_is_array(item) && !depth)
-            join_squares(item, depth + 1, cell);
+        char text[CELL_BYTES];
+        write_scalar(item, text);
+        if (json_is_array(item) && !is_row)
+            join_squares(item, true, cell);
+        else if (strlen(text) == ROWS_OF_A_BOARD)
+            append(cell, text, "");
         else
-            append(cell, json_is_string(item) ? json_string_value(item) : "?", "");
+            append(cell, (char[]){ff_square_of_cell(text), '\0'}, "");
+    }
+}
+
+/* A list that is no game of squares: a board, or numbers, which may be moves. */
+static void join_other_list(json_t *list, char cell[CELL_BYTES]) {
+    const size_t count = json_array_size(list);
+    if (count == ROWS_OF_A_BOARD || count == FF_SQUARES) join_squares(list, false, cell);
+    if (strlen(cell) == FF_SQUARES && !strchr(cell, '?')) return;
+    *cell = '\0';
+    for (size_t i = 0; i < count && json_is_integer(json_array_get(list, 0)); i++) {
+        char text[CELL_BYTES];
+        write_scalar(json_array_get(list, i), text);
+        append(cell, text, " ");
     }
 }
 
@@ -117,8 +146,7 @@ static void join_list(json_t *list, char cell[CELL_BYTES]) {
     const size_t count = json_array_size(list);
     json_t *first = json_array_get(list, 0);
     if (!move_of(first) || has_board(first)) {
-        if (count == ROWS_OF_A_BOARD || count == FF_SQUARES) join_squares(list, 0, cell);
-        if (strlen(cell) != FF_SQUARES) *cell = '\0';
+        join_other_list(list, cell);
         return;
     }
     for (size_t i = 0; i < count; i++) {
@@ -129,19 +157,10 @@ static void join_list(json_t *list, char cell[CELL_BYTES]) {
     }
 }
 
-static void write_cell(json_t *value, char cell[CELL_BYTES]) {
-    *cell = '\0';
-    if (json_is_string(value)) append(cell, json_string_value(value), "");
-    if (json_is_integer(value))
-        snprintf(cell, CELL_BYTES, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    if (json_is_real(value)) snprintf(cell, CELL_BYTES, "%.17g", json_real_value(value));
-    if (json_is_boolean(value)) append(cell, json_is_true(value) ? "true" : "false", "");
-    if (json_is_array(value)) join_list(value, cell);
-}
-
 static ff_error *add_member(json_state *self, const char *key, json_t *value) {
     char cell[CELL_BYTES];
-    write_cell(value, cell);
+    write_scalar(value, cell);
+    if (json_is_array(value)) join_list(value, cell);
     FF_SCOPED char *plain = FF_OWN(ff_plain_record_text(cell));
     if (!plain) return FF_NO_MEMORY();
     ff_row_add(&self->keys, key, strlen(key));
@@ -153,12 +172,13 @@ static ff_error *add_member(json_state *self, const char *key, json_t *value) {
 static ff_error *make_row(json_state *self, json_t *item) {
     ff_row_clear(&self->keys);
     ff_row_clear(&self->values);
-    if (!json_is_object(item)) return add_member(self, "", item);
+    if (!json_is_object(item)) FF_TRY(add_member(self, "", item));
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(item, key, value) {
         FF_TRY(add_member(self, key, value));
     }
+    self->number_boards = ff_spell_number_boards(&self->values, self->source->reading);
     return NULL;
 }
 
@@ -201,7 +221,7 @@ static ff_error *collect(json_state *self, json_t *value) {
 /* The next value at the top, or within the list there; NULL at the end of either. */
 static ff_error *load(json_state *self, json_t **value) {
     *value = NULL;
-    const char first = peek_past(self, " \t\n,");
+    const char first = peek_past(self, BETWEEN_VALUES);
     if (first == ']' && self->in_list) {
         advance(self);
         self->in_list = false;
@@ -210,8 +230,8 @@ static ff_error *load(json_state *self, json_t **value) {
     if (!first)
         return self->in_list ? FF_FAIL("the JSON is cut short: its list is never closed") : NULL;
     json_error_t problem;
-    *value =
-        json_load_callback(give_text, self, JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY, &problem);
+    *value = json_load_callback(
+        give_text, self, JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
     if (*value) return NULL;
     if (self->value_bytes < MAX_VALUE_BYTES)
         return FF_FAIL("the JSON is damaged: %s", problem.text);
@@ -238,10 +258,10 @@ static ff_error *gather_parts(json_state *self, json_t **value) {
 
 /* Collects the records of the next value, of which there may be none. */
 static ff_error *read_value(json_state *self) {
-    const bool opens_list = !self->in_list && peek_past(self, " \t\n,") == '[';
+    const bool opens_list = !self->in_list && peek_past(self, BETWEEN_VALUES) == '[';
     if (opens_list) advance(self);
     self->in_list |= opens_list;
-    peek_past(self, " \t\n,");
+    peek_past(self, BETWEEN_VALUES);
     self->line = self->source->line;
     self->value_bytes = 0;
     self->given = 0;
@@ -260,7 +280,7 @@ static ff_error *find_record(json_state *self, json_t **item) {
     if (!self->records && !(self->records = json_array())) return FF_NO_MEMORY();
     ff_error *error = NULL;
     while (!error && self->given == json_array_size(self->records) &&
-           (self->in_list || peek_past(self, " \t\n,")))
+           (self->in_list || peek_past(self, BETWEEN_VALUES)))
         error = read_value(self);
     if (self->source_error) {
         ff_error_free(error);
@@ -290,6 +310,7 @@ static ff_error *next(ff_source *source, void *state, ff_record *record, ff_foun
     const bool as_before = self->any_record && self->keys.used == self->last_keys_bytes &&
                            memcmp(self->keys.text, self->last_keys, self->keys.used) == 0;
     self->any_record = true;
+    if (self->number_boards) FF_TRY(ff_check_number_boards(source));
     if (!as_before) FF_TRY(ff_columns_choose(source, &self->keys, &self->values, &self->columns));
     memcpy(self->last_keys, self->keys.text, self->keys.used);
     self->last_keys_bytes = self->keys.used;

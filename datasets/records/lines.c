@@ -30,8 +30,8 @@ static ff_side side_of_line(const char *line, const char **rest) {
     const char *next = after ? after + strspn(after, " \t.") : NULL;
     const bool score =
         next && next > after && isdigit((unsigned char)next[*next == '+' || *next == '-']);
-    if (next &&
-        (*next == ';' || next == ff_find_comment(next) || (score && !ff_find_moves(next)))) {
+    if (next && (*next == ';' || *next == ']' || next == ff_find_comment(next) ||
+                 (score && !ff_find_moves(next)))) {
         *rest = next;
         return side;
     }
@@ -83,13 +83,24 @@ static ff_error *finish_board(ff_source *source, line_state *state, ff_written_b
     return ff_read_after_board(source, tail, record);
 }
 
+/* A number there may be a label, unless it is the size that GGS puts before a board. */
+static void say_text_before_board(ff_source *source, const char *line, const char *start) {
+    ff_say_text_before(source, line, start);
+    const char *number = line + strspn(line, " \t[");
+    const bool size = strncmp(number, "8 ", 2) == 0 && number + 2 == start;
+    if (!size && number + strcspn(number, "0123456789") < start && ff_reads_labels(source->reading))
+        ff_source_say(
+            source, FF_SAID_TEXT_BEFORE,
+            "the number before each board is ignored; if it is the label, see --label-column");
+}
+
 static ff_error *read_board(ff_source *source, line_state *state, const char *line,
                             const char *start, ff_record *record) {
     ff_written_board board;
     const char *rest = NULL;
     FF_TRY(ff_scan_board(start, &board, &rest));
     if (start != line && !board.side.stated) board.side = ff_find_side_phrase(line);
-    if (start != line) ff_say_text_before(source, line, start);
+    if (start != line) say_text_before_board(source, line, start);
     return finish_board(source, state, &board, rest, record);
 }
 
@@ -198,6 +209,14 @@ static ff_error *read_game(ff_source *source, line_state *state, char *line, ff_
     return read_further_lines(source, state, run.number, record);
 }
 
+/* As a table's header does, from a1 to h8. No game begins in a corner. */
+static bool names_all_squares(const char *line) {
+    const char *first = ff_find_moves(line);
+    ff_move_run run = {0};
+    if (first) ff_scan_moves(first, &run);
+    return run.squares >= FF_SQUARES && run.moves[0] == 0;
+}
+
 /* A game with a fault in it must not pass for a title, so squares anywhere count. */
 static bool is_surely_game(const char *line) {
     ff_move_run run;
@@ -289,6 +308,7 @@ static ff_error *recognise_named_game(ff_source *source, const char *line, bool 
 
 static ff_error *recognise(ff_source *source, void *context, char *line, bool *recognised) {
     line_state *state = context;
+    if (names_all_squares(line)) return NULL;
     const bool board = ff_find_board(line) || is_diagram_row(line);
     const char *rest = NULL;
     if (board && source->title.number) {
@@ -301,7 +321,8 @@ static ff_error *recognise(ff_source *source, void *context, char *line, bool *r
 }
 
 static const char *name(const void *state) {
-    return ((const line_state *)state)->name;
+    const line_state *lines = state;
+    return lines->name ? lines->name : "text";
 }
 
 const ff_record_format ff_line_format = {

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define PUNCTUATION " \t\f\v,;-./|+:=>'\"[]()!?*$"
+#define PUNCTUATION " \t\f\v,;-./|+:=>'\"[]()!?*$_"
 
 enum {
     RUN_OF_SQUARES = 4,
@@ -87,6 +87,15 @@ static const char *past_number(const char *text, ff_move_run *run) {
     return signed_number && run->longest_word > 1 ? text : after;
 }
 
+/* As in "Move 3: Black plays c3". */
+static const char *past_narration(const char *text) {
+    static const char *const words[] = {"move", "ply", "play", "plays", "played", "passes", NULL};
+    const size_t length = word_length(text);
+    for (const char *const *word = words; *word; word++)
+        if (length == strlen(*word) && strncasecmp(text, *word, length) == 0) return text + length;
+    return text;
+}
+
 /* Passes over one thing that may stand between moves. */
 static const char *past_filler(const char *text, bool in_brackets, ff_move_run *run) {
     const bool remark = *text == '{' || (*text == '(' && !in_brackets && run->count);
@@ -95,7 +104,8 @@ static const char *past_filler(const char *text, bool in_brackets, ff_move_run *
     if (strchr(PUNCTUATION, *text)) return text + 1;
     ff_colour colour = FF_BLACK;
     const char *after_colour = ff_scan_colour(text, &colour);
-    return after_colour ? after_colour : past_number(text, run);
+    if (after_colour) return after_colour;
+    return isdigit((unsigned char)*text) ? past_number(text, run) : past_narration(text);
 }
 
 void ff_scan_moves(const char *text, ff_move_run *run) {
@@ -104,6 +114,10 @@ void ff_scan_moves(const char *text, ff_move_run *run) {
     while (*text && !run->cut) {
         const char *after = scan_word(text, run);
         if (after != text) {
+            if (!run->first_word_end) {
+                run->first_word_end = after;
+                run->first_word_count = run->count;
+            }
             run->end = after;
             run->cut = in_word(after[-1]) && in_word(*after);
         } else {
@@ -189,15 +203,37 @@ void ff_say_text_before(ff_source *source, const char *line, const char *record)
                   length < QUOTED_BYTES ? length : QUOTED_BYTES, line, source->line);
 }
 
-ff_error *ff_play_run(ff_source *source, const ff_move_run *run, ff_game *game) {
-    FF_TRY(ff_play_all(game, run->moves, run->count));
-    if (run->cut) return not_a_move(game, run->stop);
-    if (!*run->end) return NULL;
-    const char *stop = run->stop, *end = stop + strlen(stop);
-    if (!ff_board_is_over(game->board) && (may_be_mistyped_move(stop) || has_square(stop, end)))
-        return not_a_move(game, stop);
-    if (ff_has_run_of_squares(stop))
+/* The first word with so many squares, or NULL. */
+static const char *find_long_word(const char *text, int squares) {
+    for (; *text; text = next_word(text)) {
+        ff_move_run run = {0};
+        if (in_word(*text)) scan_word(text, &run);
+        if (run.squares >= squares) return text;
+    }
+    return NULL;
+}
+
+/* After a finished game, anything but another game is some other column. */
+static ff_error *ignore_after_game(ff_source *source, const char *text) {
+    if (find_long_word(text, SURE_GAME_SQUARES))
         return FF_FAIL("more moves follow the game; put each game on a line of its own");
+    ff_say_text_after(source, text);
+    return NULL;
+}
+
+ff_error *ff_play_run(ff_source *source, const ff_move_run *run, ff_game *game) {
+    const int played = ff_play_legal(game, run->moves, run->count);
+    const bool all = played == run->count && !run->cut;
+    if (all && !*run->end) return NULL;
+    const bool over = ff_board_is_over(game->board);
+    if (over && all) return ignore_after_game(source, run->end);
+    const bool one_word = run->longest_word > 1 && played == run->first_word_count;
+    if (over && one_word && !in_word(*run->first_word_end))
+        return ignore_after_game(source, run->first_word_end);
+    if (played < run->count) return ff_game_play(game, run->moves[played]); /* names the fault */
+    const char *stop = run->stop;
+    if (run->cut || may_be_mistyped_move(stop) || has_square(stop, stop + strlen(stop)))
+        return not_a_move(game, stop);
     ff_say_text_after(source, run->end);
     return NULL;
 }
@@ -232,12 +268,7 @@ static ff_error *read_numbers(ff_source *source, const char *line, ff_game *game
  * after a hexadecimal id. NULL if that is not likely. */
 static const char *past_false_start(const char *first) {
     const int needed = word_length(first) <= strlen("A12") ? 2 : SURE_GAME_SQUARES;
-    for (const char *word = next_word(first); *word; word = next_word(word)) {
-        ff_move_run run = {0};
-        scan_word(word, &run);
-        if (run.squares >= needed) return word;
-    }
-    return NULL;
+    return find_long_word(next_word(first), needed);
 }
 
 /* Whether what stands before the first move is a name, rather than moves with a typo. */
@@ -265,6 +296,10 @@ ff_error *ff_read_transcript(ff_source *source, char *text, ff_game *game, ff_mo
     if (!run->count) {
         const char *fault = run->stop;
         if (first) ff_scan_moves(first, run);
+        if (!first && *fault && !has_square(text, text + strlen(text)))
+            return FF_FAIL(
+                "'%.*s' is not a game or a position; begin a comment with #, or add --skip-bad",
+                QUOTED_BYTES, text);
         if (!first || !is_name(text, first, run))
             return *fault ? not_a_move(game, fault) : FF_FAIL("there are no moves");
         start = first;

@@ -9,6 +9,8 @@ typedef struct {
     int count, squares;
     int longest_word; /* in squares: 3 for "f5d6c3 d3", and 1 for "f5 d6" */
     long number;      /* the one before the first move, or 0 */
+    int first_word_count;
+    const char *first_word_end;
     const char *end;  /* after the last move */
     const char *stop; /* the first thing that is neither a move nor what goes between moves */
     bool cut;         /* `stop` is within a word, as in "f5d6z9" */

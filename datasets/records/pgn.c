@@ -110,7 +110,8 @@ static char *read_word(pgn_game *game, char *text) {
     if (game->open_variations || game->in_comment) return text + 1;
     int move = FF_NO_MOVE;
     const bool may_be_move = !isdigit((unsigned char)*text) && *text != '.';
-    const char *after = may_be_move ? ff_move_scan(text, &move) : NULL;
+    const bool marked = *text == 'X' || *text == 'O'; /* a drawn disc arrives as that */
+    const char *after = may_be_move ? ff_move_scan(text + marked, &move) : NULL;
     if (!after) return read_other_word(game, text);
     game->has_moves = true;
     if (!game->fault && !game->other)

@@ -1,10 +1,17 @@
 #include "datasets/records/reader.h"
 #include "base/memory.h"
 #include "datasets/records/format.h"
+#include "datasets/records/moves.h"
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_TITLE_LINES = 100, MAX_BAD_NOTES = 10, NOTE_BYTES = 1024, QUOTED_BYTES = 60 };
+enum {
+    MAX_TITLE_LINES = 100,
+    MAX_TITLES_WITH_SQUARES = 3, /* more must be moves, in some form that is not understood */
+    MAX_BAD_NOTES = 10,
+    NOTE_BYTES = 1024,
+    QUOTED_BYTES = 60
+};
 
 /* Tried in this order on each line, until one takes it; the lines before are a title. */
 static const ff_record_format *const text_formats[] = {
@@ -69,17 +76,24 @@ static ff_error *recognise_text(ff_records *records) {
     const char *name = ff_input_name(source->input);
     FF_TRY(ff_text_open_member(source->input, source->reading->encoding, &source->text));
     char first_title[QUOTED_BYTES + 1] = "";
+    ff_left_out with_squares = {0};
     while (source->titles.count < MAX_TITLE_LINES) {
         char *line = NULL;
         FF_TRY(ff_source_content(source, &line));
         if (!line) break;
         FF_TRY(try_formats(records, line));
+        if (records->format == &ff_line_format && with_squares.count > MAX_TITLES_WITH_SQUARES)
+            return FF_FAIL("%s, line %" PRIu64
+                           ": this and other lines name squares, but not as a game; write moves "
+                           "such as f5 d6 c3, or begin comments with #",
+                           name, with_squares.first_line);
         if (records->format) {
             say_title(source, first_title);
             return NULL;
         }
         FF_TRY(ff_source_line(source, &line));
         if (!source->titles.count) strncat(first_title, line, QUOTED_BYTES);
+        if (ff_find_moves(line)) ff_leave_out(source, &with_squares);
         ff_keep_line(&source->title, line, source->line);
         ff_leave_out(source, &source->titles);
     }

@@ -5,6 +5,7 @@
 #include "datasets/records/columns.h"
 #include "datasets/records/format.h"
 #include "datasets/records/moves.h"
+#include "datasets/records/square_cells.h"
 #include <stdio.h>
 #include <string.h>
 
@@ -12,6 +13,8 @@ typedef struct {
     char delimiter;
     bool plain_first; /* the delimiter itself is full-width, so lines are made plain, then split */
     bool chosen;      /* the columns are */
+    int squares_column; /* the first of 64 that are one board, or FF_ABSENT */
+    bool number_boards; /* the last row had one */
     ff_columns columns;
     char header_line[FF_TITLE_BYTES];
     int width; /* of the header or the first row, whichever has more cells */
@@ -20,7 +23,7 @@ typedef struct {
 
 /* A full-width comma or a curly quote within a cell must not split it, so cells are made plain
  * only after the line is split. */
-static ff_error *split(table *self, const char *line, ff_row *row, bool *open) {
+static ff_error *split_plain(table *self, const char *line, ff_row *row, bool *open) {
     if (ff_is_ascii(line)) return ff_row_split(row, line, self->delimiter, open);
     FF_TRY(ff_row_split(&self->scratch, line, self->delimiter, open));
     ff_row_clear(row);
@@ -30,6 +33,14 @@ static ff_error *split(table *self, const char *line, ff_row *row, bool *open) {
         ff_row_add(row, plain, strlen(plain));
     }
     row->overflowed |= self->scratch.overflowed;
+    return NULL;
+}
+
+/* Columns of words may end in a comment; other tables may have any text in a cell. */
+static ff_error *split(table *self, const char *line, ff_row *row, bool *open) {
+    FF_TRY(split_plain(self, line, row, open));
+    for (int i = 1; self->delimiter == ' ' && i < row->count; i++)
+        if (ff_is_comment(row->cells[i])) row->count = i;
     return NULL;
 }
 
@@ -69,10 +80,12 @@ static bool boards_need_columns(const ff_source *source, const table *self, bool
     const ff_row *row = &self->row;
     const int record = self->columns.record;
     if (!is_only_a_board(row->cells[record])) return false;
+    if (self->number_boards || self->squares_column != FF_ABSENT) return true;
     if (names_a_column(reading->label_column) || names_a_column(reading->side_column)) return true;
     int numbers = 0;
     for (int i = record + 1; i < row->count; i++) {
-        if (ff_find_board(row->cells[i])) return true;
+        const bool late_side = numbers && ff_is_side(row->cells[i]);
+        if (late_side || ff_find_board(row->cells[i])) return true;
         numbers += ff_is_number(row->cells[i]);
     }
     if (numbers > 1 && !any_cell(row, is_moves)) return true;
@@ -108,9 +121,34 @@ static const char *header_text(const ff_source *source) {
     return source->comment.text + strspn(source->comment.text, "#%/ \t");
 }
 
+/* R leaves its column of row names out of the header, and "board" may head a side to move too. */
+static void align_header(table *self) {
+    ff_columns found;
+    const ff_row no_header = {0};
+    if (self->header.count + 1 != self->row.count ||
+        !ff_columns_find_record(&no_header, &self->row, &found))
+        return;
+    if (ff_names_record(ff_row_cell(&self->header, found.record - 1)) &&
+        ff_is_number(self->row.cells[0]) &&
+        !ff_names_record(ff_row_cell(&self->header, found.record)))
+        ff_row_insert(&self->header, 0, "");
+    else if (ff_is_side(ff_row_cell(&self->row, found.record + 1)) &&
+             !any_cell(&self->header, ff_names_side))
+        ff_row_insert(&self->header, found.record + 1, "");
+}
+
+static void join_boards(const ff_source *source, table *self) {
+    ff_join_square_cells(&self->row, self->squares_column, false);
+    self->number_boards = ff_spell_number_boards(&self->row, source->reading);
+}
+
 static ff_error *split_header(const ff_source *source, table *self) {
     bool open = false;
     FF_TRY(split(self, header_text(source), &self->header, &open));
+    self->squares_column = ff_find_square_columns(&self->header, &self->row);
+    ff_join_square_cells(&self->header, self->squares_column, true);
+    join_boards(source, self);
+    align_header(self);
     const bool as_wide = self->header.count == self->row.count ||
                          filled_width(&self->header) == filled_width(&self->row);
     const bool known = any_cell(&self->header, ff_names_anything);
@@ -125,8 +163,7 @@ static ff_error *split_header(const ff_source *source, table *self) {
 /* Whether the line is a table's first row, with the delimiter in hand. With `by_name`, only a
  * header can say so. */
 static ff_error *fits(ff_source *source, table *self, const char *line, bool by_name, bool *fit) {
-    const char delimiter[] = {self->delimiter, '\0'};
-    self->plain_first = !strstr(source->raw, delimiter);
+    self->plain_first = !strchr(source->raw, self->delimiter);
     if (!self->plain_first) line = source->raw;
     bool open = false;
     FF_TRY(split(self, line, &self->row, &open));
@@ -178,7 +215,7 @@ static ff_error *read_row(ff_source *source, table *self, char *line) {
     char joined[FF_ROW_BYTES];
     for (size_t used = 0; line;) {
         if (!self->plain_first) line = source->raw;
-        if (self->delimiter == ' ') *ff_find_comment(line) = '\0';
+
         const size_t length = strlen(line);
         if (used + length + 2 > sizeof joined)
             return FF_FAIL("the row is longer than 16 KB, or a quote is open");
@@ -212,6 +249,8 @@ static ff_error *next(ff_source *source, void *state, ff_record *record, ff_foun
     record->line = source->line;
     *found = FF_FOUND_RECORD;
     FF_TRY(read_row(source, self, line));
+    join_boards(source, self);
+    if (self->number_boards) FF_TRY(ff_check_number_boards(source));
     if (!self->chosen) FF_TRY(ff_columns_choose(source, &self->header, &self->row, &self->columns));
     self->chosen = true;
     FF_TRY(check_width(self));

@@ -88,6 +88,10 @@ static void one_game_reads_the_same_in_every_spelling(void **state) {
         "(e6, f4, e3, f6, g5, d6, e7, f5, c5)",
         "Game #12, Paul - Bo (2019-03-04): " SHORT " 64-0 open",
         "A1 " SHORT,
+        SHORT " c4e3a1b2-11d3 e6f4",
+        "Move 1: e6\nMove 2: f4\nBlack plays e3\nplay w f6\ng5_d6_e7_f5_c5",
+        "{\"moves\": [44, 29, 20, 45, 38, 43, 52, 37, 34]}",
+        "\"id\",\"moves\"\n\"1\",7,\"" SHORT "\"",
         "https://example.org/play?moves=" SHORT "&theme=dark",
         "65 46 35 66 57 64 75 56 53",
         "[44, 29, 20, 45, 38, 43, 52, 37, 34]",
@@ -157,6 +161,12 @@ static void one_board_reads_the_same_in_every_spelling(void **state) {
     (void)state;
     static const char *const spellings[] = {
         BOARD " O 4",
+        BOARD " 4 O",
+        BOARD "O4",
+        BOARD " (White): 4",
+        BOARD " O; D3:+4 F4:-2; G5:-127",
+        "board count score\n" BOARD " O 3 4",
+        "board,side,score\n1," BOARD ",O,4",
         BOARD " White to move, score=4",
         "O " BOARD " 4",
         "#40: see below\nProblem 1 - " BOARD " O +4 discs",
@@ -213,6 +223,8 @@ static void two_readings_stop_and_name_the_flag(void **state) {
         {"board,player\n" BOARD ",1", "--black-is"},
         {"board,stm\n" BOARD ",zweiter", "--black-is"},
         {"board,a,b\n" BOARD ",X,O", "--side-column"},
+        {"0000000000000000001000000001100000021100000200000000000000000000,2,4", "--black-is"},
+        {"board,wer,score\n" BOARD ",-1,4", "--side-column 2 with --black-is"},
         {BOARD " O,3,4", "--label-column"},
         {BOARD " O 3 4", "--label-column"},
         {"board,eval,result\n" BOARD " O,3,4", "--label-column"},
@@ -247,7 +259,7 @@ static void a_bad_record_is_named_or_skipped(void **state) {
         {"f5 d6 c3 d3 \u04414\nc4", "line 1: move 5"},
         {"f5d6c3 +2 d3\nc4", "line 1: move 4"},
         {"1,2,3,4,5,6,7,8,9\nc4", "line 1: these numbers"},
-        {"c4\nnonsense", "line 2: move 1: 'nonsense"},
+        {"c4\nnonsense", "line 2: 'nonsense' is not a game"},
         {"[{\"moves\": [\"f5\", 7, \"d6\"]},\n{\"moves\": \"c4\"}]", "line 1: move 2"},
         {"c4\n\nf5pa", "line 3: move 2 (pass)"},
         {"id,moves\n1,f5f5\n2,c4", "line 2: move 2 (f5)"},
@@ -270,6 +282,8 @@ static void a_bad_record_is_named_or_skipped(void **state) {
         expect(cases[i][0], true, "c4/2 bad 1 other 0");
     }
     assert_fails(describe("Dear Ann,\n", 10, true, text), "line 1: this is not a game");
+    static const char story[] = "Then e6\nThen f4\nThen e3\nThen f6\nf5d6\n";
+    assert_fails(describe(story, strlen(story), true, text), "line 1: this and other lines");
 }
 
 static void wthor_faults_are_named(void **state) {

@@ -89,6 +89,21 @@ class Boards(ReadingTest):
             self.assertEqual(labels, ["3", "12", "1"])
         self.refused("no column 'eval'", "data", "info", counts, "--label-column", "eval")
 
+    def test_boards_saved_from_arrays(self):
+        expected = self.rows(CASES / "boards.csv")
+        numbers = {"X": 1, "O": -1, ".": 0}
+        arrays = [[numbers[square] for square in row["board"] + row["to_move"]] + [row["label"]]
+                  for row in expected]
+        names = [column + row for row in "12345678" for column in "abcdefgh"]
+        table = [["id", *names, "player", "score"], *([0, *array] for array in arrays)]
+        self.write("in.csv", "".join(",".join(map(str, row)) + "\n" for row in table))
+        self.write("in.json", json.dumps([
+            {"board": np.reshape(array[:64], (8, 8)).tolist(), "turn": array[64],
+             "value": float(array[65])} for array in arrays], indent=1))
+        for name in ("in.csv", "in.json"):
+            self.refused("squares are numbers", "data", "info", name)
+            self.assertEqual(self.rows(name, "--black-is", 1), expected)
+
     def test_a_decimal_comma_never_shifts_a_label(self):
         self.write("in.csv", (CASES / "boards.csv").read_text().replace(",4\n", ",4,5\n"))
         self.refused("line 3: the row has 4 cells, not 3", "data", "info", "in.csv")
