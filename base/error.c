@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -29,7 +30,7 @@ char *ff_error_text(const ff_error *error, char *text, size_t size) {
     for (; error && used < size; error = error->cause)
         used += (size_t)snprintf(text + used, size - used, used ? ": %s" : "%s", error->message);
     for (char *c = text; *c; c++)
-        if ((unsigned char)*c < ' ' || *c == 127) *c = '?';
+        if (iscntrl((unsigned char)*c)) *c = '?';
     return text;
 }
 

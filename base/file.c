@@ -9,6 +9,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum {
+    OPEN_FOLDERS = 16, /* at once, while a tree is removed */
+    FIRST_READ_BYTES = 1 << 16,
+    TEMPORARY_NAME_ROOM = 32, /* for the dots, the random part and ".tmp" */
+    TEMPORARY_NAMES = 1 << 24,
+    TEMPORARY_ATTEMPTS = 100
+};
+
 static ff_error *too_long(const char *path) {
     return FF_FAIL("the path '%.60s...' is longer than %d bytes", path, FF_PATH_MAX - 1);
 }
@@ -35,7 +43,7 @@ ff_error *ff_make_folders(const char *path) {
     FF_TRY(ff_path_join(partial, path, ""));
     for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        if (mkdir(partial, 0777) != 0 && !ff_path_is_folder(partial))
+        if (mkdir(partial, ACCESSPERMS) != 0 && !ff_path_is_folder(partial))
             return ff_path_exists(partial) ? FF_FAIL("'%s' is a file, not a folder", partial)
                                            : FF_ERRNO("cannot make the folder '%s'", partial);
         *slash = '/';
@@ -44,13 +52,15 @@ ff_error *ff_make_folders(const char *path) {
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status, (void)type, (void)place;
+    (void)status;
+    (void)type;
+    (void)place;
     remove(path);
     return 0;
 }
 
 void ff_remove_tree(const char *path) {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 ff_error *ff_file_read(const char *path, size_t limit, char **data, size_t *size) {
@@ -59,7 +69,7 @@ ff_error *ff_file_read(const char *path, size_t limit, char **data, size_t *size
     char *buffer = NULL;
     size_t used = 0;
     ff_error *error = NULL;
-    for (size_t room = 1 << 16; !error; room = room > limit / 2 ? limit + 1 : room * 2) {
+    for (size_t room = FIRST_READ_BYTES; !error; room = room > limit / 2 ? limit + 1 : room * 2) {
         char *larger = realloc(buffer, room + 1);
         if (!larger) {
             error = FF_NO_MEMORY();
@@ -94,7 +104,7 @@ static const char *split(const char *path, char folder[FF_PATH_MAX]) {
 
 ff_error *ff_atomic_open(ff_atomic_file *file, const char *path) {
     file->stream = NULL;
-    if (strlen(path) + 32 >= FF_PATH_MAX) return too_long(path);
+    if (strlen(path) + TEMPORARY_NAME_ROOM >= FF_PATH_MAX) return too_long(path);
     char folder[FF_PATH_MAX];
     const char *name = split(path, folder);
     struct stat status;
@@ -103,9 +113,9 @@ ff_error *ff_atomic_open(ff_atomic_file *file, const char *path) {
     FF_TRY(ff_make_folders(folder));
     snprintf(file->path, sizeof file->path, "%s", path);
     ff_random random = ff_random_stream((uint64_t)getpid(), (uint64_t)(ff_now() * 1e9));
-    for (int attempt = 0; attempt < 100 && !file->stream; attempt++) {
+    for (int attempt = 0; attempt < TEMPORARY_ATTEMPTS && !file->stream; attempt++) {
         snprintf(file->temporary, sizeof file->temporary, "%s.%.200s.%06x.tmp", folder, name,
-                 (unsigned)ff_random_below(&random, 1 << 24));
+                 (unsigned)ff_random_below(&random, TEMPORARY_NAMES));
         file->stream = fopen(file->temporary, "wbxe");
         if (!file->stream && errno != EEXIST) break;
     }
@@ -149,5 +159,6 @@ ff_error *ff_file_write(const char *path, const void *data, size_t size) {
 
 bool ff_is_temporary_name(const char *name) {
     const size_t length = strlen(name);
-    return name[0] == '.' && length > 12 && strcmp(name + length - 4, ".tmp") == 0;
+    return name[0] == '.' && length > strlen("..XXXXXX.tmp") &&
+           strcmp(name + length - strlen(".tmp"), ".tmp") == 0;
 }

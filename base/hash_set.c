@@ -1,6 +1,8 @@
 #include "base/hash_set.h"
 #include <stdlib.h>
 
+enum { FIRST_CAPACITY = 1024 }; /* a power of two */
+
 static bool insert(ff_hash_set *set, uint64_t hash) {
     size_t slot = hash & (set->capacity - 1);
     for (; set->slots[slot]; slot = (slot + 1) & (set->capacity - 1))
@@ -12,7 +14,7 @@ static bool insert(ff_hash_set *set, uint64_t hash) {
 
 ff_error *ff_hash_set_add(ff_hash_set *set, uint64_t hash, bool *added) {
     if (2 * set->count >= set->capacity) {
-        ff_hash_set larger = {.capacity = set->capacity ? 2 * set->capacity : 1024};
+        ff_hash_set larger = {.capacity = set->capacity ? 2 * set->capacity : FIRST_CAPACITY};
         larger.slots = calloc(larger.capacity, sizeof *larger.slots);
         if (!larger.slots) return FF_NO_MEMORY();
         for (size_t i = 0; i < set->capacity; i++)

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static atomic_int selected = -1;
+enum { NOT_SELECTED = -1 };
+static atomic_int selected = NOT_SELECTED;
 
 bool ff_isa_supported(ff_isa isa) {
 #ifdef __x86_64__
@@ -18,14 +19,16 @@ bool ff_isa_supported(ff_isa isa) {
 }
 
 const char *ff_isa_name(ff_isa isa) {
-    static const char *const names[FF_ISA_COUNT] = {"portable", "avx2", "avx512"};
+    static const char *const names[FF_ISA_COUNT] = {
+        [FF_ISA_PORTABLE] = "portable", [FF_ISA_AVX2] = "avx2", [FF_ISA_AVX512] = "avx512"};
     return names[isa];
 }
 
 ff_isa ff_isa_current(void) {
     int isa = atomic_load_explicit(&selected, memory_order_relaxed);
-    if (isa < 0) {
-        for (isa = FF_ISA_COUNT - 1; !ff_isa_supported((ff_isa)isa);) isa--;
+    if (isa == NOT_SELECTED) {
+        isa = FF_ISA_COUNT - 1;
+        while (!ff_isa_supported((ff_isa)isa)) isa--;
         ff_isa_select((ff_isa)isa);
     }
     return (ff_isa)isa;

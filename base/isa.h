@@ -22,9 +22,9 @@ FF_CHECKED ff_error *ff_isa_select_from_environment(void);
 #define FF_KERNEL_DECLARE(type, name) extern type name##_portable, name##_avx2, name##_avx512
 #ifdef __x86_64__
 #define FF_KERNEL_PICK(name)                                                                       \
-    (ff_isa_current() == FF_ISA_AVX512 ? &name##_avx512                                            \
-     : ff_isa_current() == FF_ISA_AVX2 ? &name##_avx2                                              \
-                                       : &name##_portable)
+    ((__typeof__(&name##_portable)[]){[FF_ISA_PORTABLE] = &name##_portable,                        \
+                                      [FF_ISA_AVX2] = &name##_avx2,                                \
+                                      [FF_ISA_AVX512] = &name##_avx512}[ff_isa_current()])
 #else
 #define FF_KERNEL_PICK(name) (&name##_portable)
 #endif

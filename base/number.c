@@ -7,6 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { KILOBYTE = 1 << 10, MEGABYTE = 1 << 20, GIGABYTE = 1 << 30 };
+
 ff_error *ff_parse_u64(const char *name, const char *text, uint64_t low, uint64_t high,
                        uint64_t *out) {
     char *end = NULL;
@@ -38,18 +40,25 @@ ff_error *ff_parse_real(const char *name, const char *text, double low, double h
     return NULL;
 }
 
+/* The bytes in a unit such as K, MB or GiB; 0 if it is none. */
+static double bytes_in(const char *unit) {
+    static const char letters[] = "KMGT";
+    if (!*unit) return MEGABYTE;
+    const char *letter = strchr(letters, toupper((unsigned char)*unit));
+    const char *rest = unit + 1;
+    if (!letter || (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0)) return 0;
+    return pow(KILOBYTE, (double)(letter - letters + 1));
+}
+
 ff_error *ff_parse_bytes(const char *name, const char *text, uint64_t low, uint64_t high,
                          uint64_t *out) {
-    static const char units[] = "KMGT";
     char *end = NULL;
-    double value = strtod(text, &end);
-    end += strspn(end, " ");
-    const char *unit = strchr(units, *end ? toupper((unsigned char)*end++) : 'M');
-    if (unit) value = ldexp(value, 10 * (int)(unit - units + 1));
-    if (!unit || (*end && strcasecmp(end, "B") != 0 && strcasecmp(end, "iB") != 0) ||
-        !isdigit((unsigned char)*text) || !(value >= (double)low && value <= (double)high))
+    const double number = strtod(text, &end);
+    const double unit = bytes_in(end + strspn(end, " ")), value = number * unit;
+    if (unit == 0 || !isdigit((unsigned char)*text) ||
+        !(value >= (double)low && value <= (double)high))
         return FF_USAGE("%s must be a size such as 500M or 2G, from %gM to %gG, not '%.60s'", name,
-                        ldexp((double)low, -20), ldexp((double)high, -30), text);
+                        (double)low / MEGABYTE, (double)high / GIGABYTE, text);
     *out = (uint64_t)value;
     return NULL;
 }

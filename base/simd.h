@@ -68,7 +68,8 @@ FF_INLINE ff_v16 ff_add_saturated(ff_v16 a, ff_v16 b) {
 #else
     for (int i = 0; i < FF_LANES; i++) {
         const int sum = (int16_t)a[i] + (int16_t)b[i];
-        a[i] = (uint16_t)(sum > INT16_MAX ? INT16_MAX : sum < INT16_MIN ? INT16_MIN : sum);
+        const int capped = sum < INT16_MAX ? sum : INT16_MAX;
+        a[i] = (uint16_t)(capped > INT16_MIN ? capped : INT16_MIN);
     }
     return a;
 #endif
@@ -95,6 +96,7 @@ FF_INLINE ff_v32 ff_clamp32(ff_s32 a, int32_t top) {
 #endif
 }
 
+/* The sum of the lanes. */
 FF_INLINE uint32_t ff_total(ff_v32 a) {
 #ifdef __AVX2__
 #ifdef __AVX512BW__
@@ -104,8 +106,9 @@ FF_INLINE uint32_t ff_total(ff_v32 a) {
     const __m256i half = (__m256i)a;
 #endif
     __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(half), _mm256_extracti128_si256(half, 1));
-    sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0x4e));
-    return (uint32_t)_mm_cvtsi128_si32(_mm_add_epi32(sum, _mm_shuffle_epi32(sum, 0xb1)));
+    sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, _MM_SHUFFLE(1, 0, 3, 2)));
+    return (uint32_t)_mm_cvtsi128_si32(
+        _mm_add_epi32(sum, _mm_shuffle_epi32(sum, _MM_SHUFFLE(2, 3, 0, 1))));
 #else
     return a[0] + a[1] + a[2] + a[3];
 #endif

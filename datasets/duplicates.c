@@ -5,13 +5,18 @@
 #include <string.h>
 
 typedef enum { WAITING, FIRST, REPEAT } verdict;
-enum { FIRST_SLOTS = 1 << 10, GROUP = 32 };
+enum {
+    FIRST_SLOTS = 1 << 10,
+    GROUP = 32, /* rows whose slots are fetched together */
+    VERDICT_BITS = 2,
+    VERDICTS_PER_BYTE = 8 / VERDICT_BITS
+};
 
 struct ff_duplicates {
     ff_board *table; /* complemented, so that no board is all zero like a free slot */
     size_t slots, used;
     uint64_t memory;
-    uint8_t *verdicts; /* four to a byte */
+    uint8_t *verdicts;
     size_t verdict_bytes;
     uint64_t row, waiting, repeats;
 };
@@ -47,7 +52,8 @@ static ff_board *find(ff_board *table, size_t slots, ff_board key) {
 /* Growing holds the old table and the new at once. */
 static bool make_room(ff_duplicates *set) {
     if (set->waiting) return false;
-    if (set->used < set->slots / 4 * 3) return true;
+    const size_t three_quarters = set->slots / 4 * 3;
+    if (set->used < three_quarters) return true;
     const size_t bytes = set->slots * sizeof *set->table;
     ff_board *larger = 3 * bytes <= set->memory ? ff_table_alloc(2 * bytes) : NULL;
     if (!larger) return false;
@@ -69,22 +75,27 @@ static verdict judge(ff_duplicates *set, ff_board key) {
     return FIRST;
 }
 
+static int shift_of(uint64_t row) {
+    return (int)(row % VERDICTS_PER_BYTE) * VERDICT_BITS;
+}
+
 static verdict verdict_of(const ff_duplicates *set, uint64_t row) {
-    if (row / 4 >= set->verdict_bytes) return WAITING;
-    return (verdict)(set->verdicts[row / 4] >> row % 4 * 2 & 3);
+    const uint64_t byte = row / VERDICTS_PER_BYTE;
+    if (byte >= set->verdict_bytes) return WAITING;
+    return (verdict)(set->verdicts[byte] >> shift_of(row) & ((1 << VERDICT_BITS) - 1));
 }
 
 static void add_group(ff_duplicates *set, const ff_position *rows, size_t count) {
     ff_board keys[GROUP];
     for (size_t i = 0; i < count; i++) {
         const ff_board board = ff_board_canonical(rows[i].board);
-        keys[i] = (ff_board){~board.mover, ~board.opponent};
+        keys[i] = (ff_board){.mover = ~board.mover, .opponent = ~board.opponent};
         __builtin_prefetch(&set->table[ff_board_hash(keys[i]) & (set->slots - 1)]);
     }
     for (size_t i = 0; i < count; i++, set->row++) {
         if (verdict_of(set, set->row) != WAITING) continue;
         const verdict found = judge(set, keys[i]);
-        set->verdicts[set->row / 4] |= (uint8_t)(found << set->row % 4 * 2);
+        set->verdicts[set->row / VERDICTS_PER_BYTE] |= (uint8_t)(found << shift_of(set->row));
         set->waiting += found == WAITING;
         set->repeats += found == REPEAT;
     }
@@ -92,7 +103,7 @@ static void add_group(ff_duplicates *set, const ff_position *rows, size_t count)
 
 ff_error *ff_duplicates_add(void *duplicates, const ff_position *rows, size_t count) {
     ff_duplicates *set = duplicates;
-    const size_t needed = (set->row + count) / 4 + 1;
+    const size_t needed = (set->row + count) / VERDICTS_PER_BYTE + 1;
     if (needed > set->verdict_bytes) {
         const size_t bytes = needed + needed / 8;
         uint8_t *larger = realloc(set->verdicts, bytes);
@@ -109,7 +120,8 @@ ff_error *ff_duplicates_add(void *duplicates, const ff_position *rows, size_t co
 ff_error *ff_duplicates_finish(ff_duplicates *set, ff_stream *stream) {
     for (set->row = 0; set->waiting; set->row = 0) {
         memset(set->table, 0, set->slots * sizeof *set->table);
-        set->used = set->waiting = 0;
+        set->used = 0;
+        set->waiting = 0;
         FF_TRY(ff_stream_rewind(stream));
         FF_TRY(ff_stream_each(stream, ff_duplicates_add, set));
     }

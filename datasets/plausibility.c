@@ -9,6 +9,8 @@ enum {
     CLEAR_DISCS = 4        /* a smaller label or score may have either sign */
 };
 
+enum { ROUGH_CORNER_DISCS = 6, ROUGH_MOVE_DISCS = 2 };
+
 static void count_stuck(ff_plausibility *check, ff_board board) {
     const bool mover_can = ff_board_moves(board), other_can = ff_board_moves(ff_board_pass(board));
     check->mover_stuck += !mover_can && other_can;
@@ -34,9 +36,11 @@ void ff_plausibility_add(ff_plausibility *check, const ff_position *rows, size_t
 /* In sound data, the side that waits is without a move at least as often as the side to move. */
 static void warn_of_sides(const ff_plausibility *check, const char *name,
                           const ff_progress *progress) {
+    enum { FEW = 3 };
+    static const double notable_share = 0.005, large_share = 0.25;
     const double stuck = (double)check->mover_stuck, share = stuck / (double)check->rows;
-    const bool lopsided = stuck >= 3 * ((double)check->other_stuck + 1) && share >= 0.005;
-    const bool common = stuck >= 3 && share >= 0.25;
+    const bool lopsided = stuck >= FEW * ((double)check->other_stuck + 1) && share >= notable_share;
+    const bool common = stuck >= FEW && share >= large_share;
     if (!lopsided && !common) return;
     ff_progress_notef(
         progress,
@@ -66,6 +70,23 @@ static agreement compare(const ff_plausibility *check, ff_colour colour, ff_judg
 static bool mostly_against(agreement found, double share) {
     const int lead = 2 * found.against - found.rows;
     return found.against > share * found.rows && lead > 3 * sqrt(found.rows);
+}
+
+/* Corners and legal moves: enough to see that sound labels are sound. */
+static bool rough_judge(ff_board board, float *discs) {
+    const uint64_t corners = 0x8100000000000081U;
+    const int corner_lead = __builtin_popcountll(board.mover & corners) -
+                            __builtin_popcountll(board.opponent & corners);
+    const int move_lead = __builtin_popcountll(ff_board_moves(board)) -
+                          __builtin_popcountll(ff_board_moves(ff_board_pass(board)));
+    *discs = (float)(ROUGH_CORNER_DISCS * corner_lead + ROUGH_MOVE_DISCS * move_lead);
+    return true;
+}
+
+/* Opening the real judge's weights takes longer than reading most files. */
+static bool is_plainly_sound(const ff_plausibility *check, ff_colour colour) {
+    const agreement found = compare(check, colour, rough_judge);
+    return !check->kept[colour] || found.rows - 2 * found.against > 2 * sqrt(found.rows);
 }
 
 static void warn_of_signs(const ff_plausibility *check, const char *name, ff_judge *judge,
@@ -110,6 +131,7 @@ void ff_plausibility_warn(const ff_plausibility *check, const char *name, ff_jud
             "warning: %s: every label lies from -1 to 1, but labels are taken as margins in "
             "discs; scale them, or see --label-column",
             name);
-    if (check->kept[FF_BLACK] + check->kept[FF_WHITE] >= LEAST_ROWS)
-        warn_of_signs(check, name, judge, progress);
+    if (check->kept[FF_BLACK] + check->kept[FF_WHITE] < LEAST_ROWS) return;
+    if (is_plainly_sound(check, FF_BLACK) && is_plainly_sound(check, FF_WHITE)) return;
+    warn_of_signs(check, name, judge, progress);
 }

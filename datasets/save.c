@@ -40,7 +40,8 @@ static ff_error *take_rows(job *work, ff_position *rows, size_t capacity, size_t
     size_t tail = 0;
     while (!work->done && tail < GAME_ROWS && rows[*count - 1 - tail].game == rows[*count - 1].game)
         tail++;
-    *count -= work->carried_count = tail;
+    work->carried_count = tail;
+    *count -= tail;
     memcpy(work->carried, rows + *count, tail * sizeof *rows);
     for (size_t i = 0; i < *count; i++) {
         ff_row_count_add(&work->counted, &rows[i]);

@@ -28,7 +28,7 @@ ff_error *ff_stream_read(ff_stream *stream, ff_position *rows, size_t capacity, 
     return NULL;
 }
 
-ff_error *ff_stream_each(ff_stream *stream, ff_visit *visit, void *context) {
+ff_error *ff_stream_each(ff_stream *stream, ff_row_visit *visit, void *context) {
     FF_SCOPED ff_position *rows = FF_OWN(malloc(BATCH * sizeof *rows));
     if (!rows) return FF_NO_MEMORY();
     for (;;) {

@@ -3,14 +3,14 @@
 #include "datasets/dataset.h"
 
 /* Changes or removes rows in place. Gets all rows in order, in batches of any size. */
-typedef ff_error *ff_step(void *context, ff_position *rows, size_t *count);
-typedef ff_error *ff_visit(void *context, const ff_position *rows, size_t count);
+typedef ff_error *ff_row_step(void *context, ff_position *rows, size_t *count);
+typedef ff_error *ff_row_visit(void *context, const ff_position *rows, size_t count);
 
 typedef struct {
     ff_dataset *dataset;
     int min_empties, max_empties;
     bool exact_only;
-    ff_step *step; /* may be NULL */
+    ff_row_step *step; /* may be NULL */
     void *context;
     const ff_progress *progress; /* may be NULL */
     uint64_t read;               /* rows taken from the dataset in this pass */
@@ -20,7 +20,7 @@ typedef struct {
 FF_CHECKED ff_error *ff_stream_read(ff_stream *stream, ff_position *rows, size_t capacity,
                                     size_t *count);
 /* Gives `visit` all the remaining rows. */
-FF_CHECKED ff_error *ff_stream_each(ff_stream *stream, ff_visit *visit, void *context);
+FF_CHECKED ff_error *ff_stream_each(ff_stream *stream, ff_row_visit *visit, void *context);
 FF_CHECKED ff_error *ff_stream_rewind(ff_stream *stream);
 
 /* Counts positions and games as they go by. All zero is the start. */
@@ -36,5 +36,5 @@ static inline bool ff_row_count_add(ff_row_count *counted, const ff_position *ro
     return begins;
 }
 
-/* An ff_visit that adds every row. */
+/* An ff_row_visit that adds every row. */
 FF_CHECKED ff_error *ff_count_rows(void *counted, const ff_position *rows, size_t count);

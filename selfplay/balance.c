@@ -6,6 +6,8 @@
 
 enum {
     BATCH = 512,
+    HASH_BITS = 16,
+    START_EMPTIES = 60,
     PATIENCE = 200000, /* draws without a find before giving up */
     SCREEN_DEPTH = 4,  /* a quick search first drops what is clearly lopsided */
     SCREEN_SLACK = 3   /* discs */
@@ -27,7 +29,8 @@ typedef struct {
 static bool draw(const ff_balance_settings *settings, uint64_t number, ff_game *game) {
     ff_random random = ff_random_stream(settings->seed, number);
     *game = ff_game_from(settings->reversi ? FF_REVERSI_START : FF_START, FF_BLACK);
-    while (ff_board_empties(game->board) > 60 - settings->plies && ff_board_moves(game->board))
+    while (ff_board_empties(game->board) > START_EMPTIES - settings->plies &&
+           ff_board_moves(game->board))
         ff_error_free(ff_game_play(game, ff_random_bit(&random, ff_board_moves(game->board))));
     return ff_board_moves(game->board);
 }
@@ -58,14 +61,15 @@ static ff_error *judge_batch(void *context, int thread) {
     generator *self = context;
     const ff_balance_settings *settings = self->settings;
     ff_search *search = NULL;
-    FF_TRY(ff_search_new(self->judge, 16, 1, &search));
+    FF_TRY(ff_search_new(self->judge, HASH_BITS, 1, &search));
     for (int i = 0; (i = atomic_fetch_add(&self->next, 1)) < self->count;) {
         const ff_board board = self->candidates[i].board;
         ff_search_clear(search);
+        const bool screened =
+            settings->depth <= SCREEN_DEPTH ||
+            is_within(self, search, board, SCREEN_DEPTH, settings->margin + SCREEN_SLACK);
         self->even[i] =
-            (settings->depth <= SCREEN_DEPTH ||
-             is_within(self, search, board, SCREEN_DEPTH, settings->margin + SCREEN_SLACK)) &&
-            is_within(self, search, board, settings->depth, settings->margin);
+            screened && is_within(self, search, board, settings->depth, settings->margin);
     }
     ff_search_free(search);
     return NULL;

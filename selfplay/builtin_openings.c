@@ -13,8 +13,8 @@ static const char reversi_lines[][MAX_TEXT] = {
 };
 
 size_t ff_builtin_opening_count(bool reversi) {
-    static const size_t counts[2] = {FF_COUNT(othello_lines), FF_COUNT(reversi_lines)};
-    return counts[reversi];
+    if (reversi) return FF_COUNT(reversi_lines);
+    return FF_COUNT(othello_lines);
 }
 
 ff_game ff_builtin_opening(bool reversi, size_t index) {

@@ -7,7 +7,13 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { MAX_ROW_BYTES = 1 << 28, CHECKSUM = 4 };
+enum {
+    MAX_ROW_BYTES = 1 << 28,
+    CHECKSUM_BYTES = 4,
+    FOLD_BYTES = 1 << 20, /* Fletcher's sums cannot overflow within so many */
+    DEFLATE_LEVEL = 1,
+    DEFLATE_MEMORY_LEVEL = 8 /* zlib's default */
+};
 
 typedef struct {
     ff_h5_type type;
@@ -16,39 +22,65 @@ typedef struct {
     size_t row_bytes, chunk_rows, chunk_bytes; /* a row is one step of the first dimension */
 } layout;
 
-/* HDF5's variant: big-endian pairs of bytes, and sums folded to 16 bits. */
+static uint64_t fold_to_16_bits(uint64_t sum) {
+    while (sum > UINT16_MAX) sum = (sum & UINT16_MAX) + (sum >> 16);
+    return sum;
+}
+
+/* HDF5's variant: big-endian pairs of bytes, the last padded with zero. */
 static uint32_t fletcher32(const uint8_t *bytes, size_t size) {
     uint64_t low = 0, high = 0;
     for (size_t at = 0; at < size;) {
-        const size_t end = size - at > 1 << 20 ? at + (1 << 20) : size;
-        for (; at + 8 <= end; at += 8) { /* four steps at once */
+        const size_t end = size - at > FOLD_BYTES ? at + FOLD_BYTES : size;
+        for (; at + sizeof(uint64_t) <= end; at += sizeof(uint64_t)) { /* four pairs at once */
             uint64_t word = 0;
-            memcpy(&word, bytes + at, 8);
+            memcpy(&word, bytes + at, sizeof word);
             word = be64toh(word);
-            const uint64_t a = word >> 48, b = word >> 32 & 0xffff, c = word >> 16 & 0xffff;
-            high += 4 * (low + a) + 3 * b + 2 * c + (word & 0xffff);
-            low += a + b + c + (word & 0xffff);
+            const uint64_t a = word >> 48, b = (uint16_t)(word >> 32), c = (uint16_t)(word >> 16),
+                           d = (uint16_t)word;
+            high += 4 * (low + a) + 3 * b + 2 * c + d;
+            low += a + b + c + d;
         }
-        for (; at + 1 < end; at += 2) high += low += (unsigned)bytes[at] << 8 | bytes[at + 1];
-        if (at < end) high += low += (unsigned)bytes[at++] << 8;
-        while (low >> 16) low = (low & 0xffff) + (low >> 16);
-        while (high >> 16) high = (high & 0xffff) + (high >> 16);
+        for (; at < end; at += 2) {
+            low += (unsigned)bytes[at] << 8 | (at + 1 < end ? bytes[at + 1] : 0);
+            high += low;
+        }
+        low = fold_to_16_bits(low);
+        high = fold_to_16_bits(high);
     }
     return (uint32_t)(high << 16 | low);
 }
 
-/* Gathers the first bytes of all values, then the second bytes, and so on. */
+static inline void shuffle_values(const uint8_t *values, size_t count, size_t width,
+                                  size_t plane_size, uint8_t *restrict planes) {
+    for (size_t i = 0; i < count; i++) {
+#pragma GCC unroll 8
+        for (size_t byte = 0; byte < width; byte++)
+            planes[byte * plane_size + i] = values[i * width + byte];
+    }
+}
+
+/* Gathers the first bytes of all values, then the second bytes, and so on. Constant widths let the
+ * compiler unroll the loop. */
 static void shuffle(const uint8_t *values, size_t count, size_t width, size_t plane_size,
-                    uint8_t *restrict planes) {
-    for (size_t byte = 0; byte < width; byte++)
-        for (size_t i = 0; i < count; i++) planes[byte * plane_size + i] = values[i * width + byte];
+                    uint8_t *planes) {
+    if (width == sizeof(uint64_t))
+        shuffle_values(values, count, sizeof(uint64_t), plane_size, planes);
+    else if (width == sizeof(uint32_t))
+        shuffle_values(values, count, sizeof(uint32_t), plane_size, planes);
+    else if (width == sizeof(uint16_t))
+        shuffle_values(values, count, sizeof(uint16_t), plane_size, planes);
+    else
+        memcpy(planes, values, count);
 }
 
 /* Shuffled numbers repeat in runs, and looking for runs alone is much the faster search. */
 static bool deflate_runs(const uint8_t *data, size_t size, uint8_t *out, size_t *room) {
     z_stream stream = {
         .next_in = data, .avail_in = (uInt)size, .next_out = out, .avail_out = (uInt)*room};
-    if (deflateInit2(&stream, 1, Z_DEFLATED, MAX_WBITS, 8, Z_RLE) != Z_OK) return false;
+    if (deflateInit2(&stream, DEFLATE_LEVEL, Z_DEFLATED, MAX_WBITS, DEFLATE_MEMORY_LEVEL, Z_RLE) !=
+        Z_OK)
+        return false;
     const bool done = deflate(&stream, Z_FINISH) == Z_STREAM_END;
     *room = stream.total_out;
     deflateEnd(&stream);
@@ -62,6 +94,7 @@ static ff_error *store_chunk(hid_t array, size_t first_row, const uint8_t *bytes
     return NULL;
 }
 
+/* More than deflate can make of a chunk. */
 static size_t encoded_room(const layout *plan) {
     return plan->chunk_bytes + plan->chunk_bytes / 8 + 256;
 }
@@ -70,7 +103,7 @@ static size_t encoded_room(const layout *plan) {
  * checksum and a chunk of scratch. Returns the size, or 0 without memory. */
 static size_t encode(const layout *plan, const uint8_t *values, size_t used, uint8_t *out) {
     const size_t whole = plan->chunk_bytes, width = ff_h5_type_size(plan->type);
-    uint8_t *const planes = out + encoded_room(plan) + CHECKSUM;
+    uint8_t *const planes = out + encoded_room(plan) + CHECKSUM_BYTES;
     size_t size = plan->compress ? encoded_room(plan) : whole;
     if (used < whole) memset(plan->compress ? planes : out, 0, whole);
     if (plan->compress) {
@@ -80,13 +113,13 @@ static size_t encode(const layout *plan, const uint8_t *values, size_t used, uin
         memcpy(out, values, used);
     }
     const uint32_t sum = fletcher32(out, size);
-    for (int i = 0; i < CHECKSUM; i++) out[size++] = (uint8_t)(sum >> 8 * i);
+    for (int i = 0; i < CHECKSUM_BYTES; i++) out[size++] = (uint8_t)(sum >> 8 * i);
     return size;
 }
 
 static ff_error *write_chunks(hid_t array, const layout *plan, const uint8_t *data) {
     const size_t whole = plan->chunk_bytes;
-    FF_SCOPED uint8_t *encoded = FF_OWN(malloc(encoded_room(plan) + CHECKSUM + whole));
+    FF_SCOPED uint8_t *encoded = FF_OWN(malloc(encoded_room(plan) + CHECKSUM_BYTES + whole));
     if (!encoded) return FF_NO_MEMORY();
     for (size_t row = 0, size = 0; row < plan->shape.size[0]; row += plan->chunk_rows) {
         const uint8_t *values = data + row * plan->row_bytes;
@@ -124,7 +157,7 @@ static ff_error *create_array(hid_t file, const char *name, const layout *plan, 
         size[0] = plan->chunk_rows;
         FF_H5_TRY(H5Pset_chunk(creation, plan->shape.rank, size));
         if (plan->compress) FF_H5_TRY(H5Pset_shuffle(creation));
-        if (plan->compress) FF_H5_TRY(H5Pset_deflate(creation, 1));
+        if (plan->compress) FF_H5_TRY(H5Pset_deflate(creation, DEFLATE_LEVEL));
         FF_H5_TRY(H5Pset_fletcher32(creation));
     }
     FF_H5_TRY(*array = H5Dcreate2(file, name, ff_h5_native(plan->type), space, H5P_DEFAULT,

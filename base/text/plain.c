@@ -8,10 +8,16 @@
 enum { FRACTION_SLASH = 0x2044, IDEOGRAPHIC_COMMA = 0x3001, FIRST_BEYOND_ASCII = 0x80 };
 
 bool ff_is_ascii(const char *text) {
-    const size_t length = strlen(text);
-    unsigned char all = 0;
-    for (size_t i = 0; i < length; i++) all |= (unsigned char)text[i];
-    return all < FIRST_BEYOND_ASCII;
+    /* Every line of a file comes here, so it looks at eight bytes at once. */
+    const uint64_t high_bits = 0x8080808080808080U;
+    const char *const end = text + strlen(text);
+    uint64_t all = 0;
+    for (uint64_t word = 0; end - text >= (ptrdiff_t)sizeof word; text += sizeof word) {
+        memcpy(&word, text, sizeof word);
+        all |= word;
+    }
+    while (text < end) all |= (unsigned char)*text++;
+    return !(all & high_bits);
 }
 
 /* Unicode's compatibility form (NFKC) leaves these as they are. */
