@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
 
-from benchmarks import crowding, curve, pipeline, scale, speed, strength, tuning, zebra
+from benchmarks import crowding, curve, pipeline, reading, scale, speed, strength, tuning, zebra
 from benchmarks.context import Context, Failure, Missing
 from benchmarks.figures import Figure
 
@@ -19,6 +19,7 @@ SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
     "time": strength.equal_time, "probcut": strength.probcut, "zebra": zebra.zebra,
     "ntest": strength.ntest, "perft": speed.perft, "solve": speed.solve,
     "selfplay": pipeline.selfplay, "overhead": pipeline.overhead, "import": pipeline.importing,
+    "formats": reading.formats,
     "training": pipeline.training, "curve": curve.curve, "tuning": tuning.tuning,
     "crowding": crowding.crowding, "scale": scale.scale, "shape": scale.shape,
 }
@@ -73,6 +74,7 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("weights", weights, "default", "W", "our evaluator"),
         ("data", existing, None, "DIR", "public data: wthor/*.wtb, ffo/fforum-*.obf, xot/*.txt"),
         ("openings", existing, None, "FILE", "lists of moves to use instead of XOT"),
+        ("release", existing, None, "FILE", "an earlier flipforge, to compare with"),
         ("edax", existing, None, "FILE", "the Edax program, built for the same instruction set"),
         ("ntest", existing, None, "FILE", "the Ntest program"),
         ("zebra", existing, None, "FILE", "the Zebra program"),

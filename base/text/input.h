@@ -9,7 +9,7 @@
 typedef struct ff_input ff_input;
 
 /* Unless given another limit, an input is refused once it has unpacked to more than both of these:
- * so many bytes, and so many times what was read. Real games pack some ten to one. */
+ * so many bytes, and so many times what was read. Real data packs less than 30 to one. */
 enum { FF_UNPACK_FREE_BYTES = 64 << 20, FF_UNPACK_MAX_RATIO = 500 };
 
 /* A path of NULL or "-" is standard input. Nothing is read yet. */
