@@ -1,7 +1,7 @@
 /* What a written board means: who moves, and what it is worth. */
 #include "core/notation.h"
 #include "datasets/records/boards.h"
-#include "datasets/records/moves.h"
+#include "datasets/records/transcript.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>

@@ -4,7 +4,7 @@
 #include "datasets/records/boards.h"
 #include "datasets/records/columns.h"
 #include "datasets/records/ggf.h"
-#include "datasets/records/moves.h"
+#include "datasets/records/transcript.h"
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>

@@ -4,7 +4,7 @@
 #include "core/notation.h"
 #include "datasets/records/boards.h"
 #include "datasets/records/format.h"
-#include "datasets/records/moves.h"
+#include "datasets/records/transcript.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>

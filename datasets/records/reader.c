@@ -1,7 +1,7 @@
 #include "datasets/records/reader.h"
 #include "base/memory.h"
 #include "datasets/records/format.h"
-#include "datasets/records/moves.h"
+#include "datasets/records/transcript.h"
 #include <inttypes.h>
 #include <string.h>
 

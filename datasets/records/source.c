@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "base/text/plain.h"
 #include "datasets/records/boards.h"
-#include "datasets/records/moves.h"
+#include "datasets/records/transcript.h"
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>

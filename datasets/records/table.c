@@ -4,8 +4,8 @@
 #include "datasets/records/boards.h"
 #include "datasets/records/columns.h"
 #include "datasets/records/format.h"
-#include "datasets/records/moves.h"
 #include "datasets/records/square_cells.h"
+#include "datasets/records/transcript.h"
 #include <stdio.h>
 #include <string.h>
 

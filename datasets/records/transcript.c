@@ -1,4 +1,4 @@
-#include "datasets/records/moves.h"
+#include "datasets/records/transcript.h"
 #include "core/notation.h"
 #include "datasets/records/boards.h"
 #include <ctype.h>
