@@ -1,20 +1,43 @@
-/* The choices below were made by games at equal processor time: see docs/benchmarks.md. */
+/* docs/benchmarks.md says what each choice is worth. Times are processor seconds. */
 #include "learn/schedule.h"
+#include "selfplay/lookahead.h"
 #include <math.h>
 
-const char *ff_schedule_model(double budget) {
-    (void)budget;
-    return "network";
+enum {
+    NARROW_BUDGET = 100, /* below this, more games beat a wider network */
+    NARROW_WIDTH = 32,
+    SHALLOW_GAMES = 30000, /* new weights know too little for a second ply to pay */
+    PATIENT_FROM = 300     /* by then more games are worth less, and better labels more */
+};
+
+#define EXPLORATION 0.4 /* where the scores of odd and even depths agree */
+#define TEMPERATURE_DISCS 3.0
+#define FIRST_BLEND 0.72
+#define LAST_BLEND 0.45
+#define LONG_RUN_RATE 0.4
+
+const char *ff_schedule_model(void) {
+    return "default";
+}
+
+int ff_schedule_width(double budget, int width) {
+    return budget < NARROW_BUDGET ? NARROW_WIDTH : width;
 }
 
 static double within(double low, double value, double high) {
     return fmax(low, fmin(value, high));
 }
 
-/* Falls to almost nothing, which averages out the labels' noise. Longer runs start lower. */
+/* From zero, a longer run starts lower. Trained weights are first shaken by a large step, and a
+ * short run has no time to settle them again. */
+static double peak_rate(const ff_run_state *state) {
+    if (state->warm) return LONG_RUN_RATE * within(0.2, sqrt(state->budget / 1200), 1);
+    return within(LONG_RUN_RATE, 1.5 * pow(NARROW_BUDGET / state->budget, 0.25), 1.5);
+}
+
+/* Falls to almost nothing, which averages out the labels' noise. */
 static double rate_at(const ff_run_state *state, double spent) {
-    const double peak = within(0.2, pow(200 / state->budget, 0.25), 1);
-    return (state->warm ? 0.5 : 1) * peak * within(0.01, 1 - spent, 1);
+    return peak_rate(state) * within(0.01, 1 - spent, 1);
 }
 
 /* Labels lean on the weights that made them, so fresh games beat replayed ones, and short rounds
@@ -24,23 +47,29 @@ static uint64_t round_size(const ff_run_state *state) {
     return (uint64_t)fmin(largest, 1000 + (double)state->games_played / 32);
 }
 
-/* As the weights improve, more games are worth less, and better labels more. */
 static ff_selfplay_settings way_of_playing(const ff_run_state *state) {
     ff_selfplay_settings play = ff_selfplay_defaults();
-    const double seconds = state->budget * state->spent;
-    if (!state->warm && state->games_played < 8000) {
+    play.exploration = EXPLORATION;
+    play.temperature = TEMPERATURE_DISCS;
+    play.balance = TEMPERATURE_DISCS;
+    play.carry = 1;
+    play.lookahead = FF_MAX_LOOKAHEAD; /* for a run that is given a --depth */
+    const bool patient = state->warm || state->budget * state->spent > PATIENT_FROM;
+    play.margin = patient ? 2 : 1.5;
+    play.exact_empties = patient ? 10 : 8;
+    play.resign = patient ? 40 : 28;
+    if (!state->warm && state->games_played < SHALLOW_GAMES) {
         play.depth = 1;
         play.exact_empties = 6;
-    } else if (seconds > 1200) {
-        play.margin = 2;
-        play.exact_empties = seconds > 20000 ? 12 : 10;
     }
-    play.blend = 0.72 - within(0, state->budget / 400, 0.3) * state->spent;
+    /* The better the search's scores, the less they need of the game's noisy result. */
+    const double maturity = state->warm ? (1 + state->spent) / 2 : state->spent;
+    play.blend = FIRST_BLEND + (LAST_BLEND - FIRST_BLEND) * maturity;
     return play;
 }
 
 ff_round_plan ff_schedule_round(const ff_run_state *state) {
-    ff_round_plan plan = {.games = round_size(state), .play = way_of_playing(state)};
+    ff_round_plan plan = {.games = round_size(state), .play = way_of_playing(state), .clip = true};
     const double expected = state->games_per_second * state->budget;
     plan.rate_begin = rate_at(state, state->spent);
     plan.rate_end =

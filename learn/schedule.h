@@ -31,6 +31,8 @@ typedef struct {
     double games_per_second; /* of processor time, training included, last round; 0 if unknown */
 } ff_run_state;
 
-/* The built-in model that a budget in processor seconds is best spent on. */
-const char *ff_schedule_model(double budget);
+/* The built-in model that is trained unless another is named. */
+const char *ff_schedule_model(void);
+/* What its `width` becomes under a budget in processor seconds. */
+int ff_schedule_width(double budget, int width);
 ff_round_plan ff_schedule_round(const ff_run_state *state);

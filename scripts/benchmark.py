@@ -10,7 +10,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
 
-from benchmarks import crowding, curve, pipeline, reading, scale, speed, strength, tuning, zebra
+from benchmarks import (crowding, curve, pipeline, reading, release, scale, speed, strength,
+                        tuning, zebra)
 from benchmarks.context import Context, Failure, Missing
 from benchmarks.figures import Figure
 
@@ -19,7 +20,9 @@ SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
     "time": strength.equal_time, "probcut": strength.probcut, "zebra": zebra.zebra,
     "ntest": strength.ntest, "perft": speed.perft, "solve": speed.solve,
     "selfplay": pipeline.selfplay, "overhead": pipeline.overhead, "import": pipeline.importing,
-    "formats": reading.formats,
+    "formats": reading.formats, "seeds": release.two_minutes, "shipped": release.shipped,
+    "swing": release.swing, "engine": release.engine, "parity": release.parity,
+    "shapes": release.shapes,
     "training": pipeline.training, "curve": curve.curve, "tuning": tuning.tuning,
     "crowding": crowding.crowding, "scale": scale.scale, "shape": scale.shape,
 }
@@ -75,6 +78,7 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("data", existing, None, "DIR", "public data: wthor/*.wtb, ffo/fforum-*.obf, xot/*.txt"),
         ("openings", existing, None, "FILE", "lists of moves to use instead of XOT"),
         ("release", existing, None, "FILE", "an earlier flipforge, to compare with"),
+        ("release", existing, None, "FILE", "the program flipforge 0.1.0, in its build folder"),
         ("edax", existing, None, "FILE", "the Edax program, built for the same instruction set"),
         ("ntest", existing, None, "FILE", "the Ntest program"),
         ("zebra", existing, None, "FILE", "the Zebra program"),
@@ -87,7 +91,7 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("pairs", count, 1000, "N", "pairs of games in a match"),
         ("repeats", count, 3, "N", "measurements of each time"),
         ("minutes", amount, 2, "M", "length of a run in learn and shape"),
-        ("movetime", amount, 5, "MS", "time a move in time and probcut"),
+        ("movetime", amount, 5, "MS", "time a move in time, probcut and engine"),
         ("zebra-depth", count, 6, "D", "depth of both Zebras"),
         ("ntest-depth", count, 10, "D", "depth of Ntest"),
         ("ntest-limits", str, None, "TEXT",

@@ -8,10 +8,7 @@
 #include "train/job.h"
 #include <limits.h>
 
-enum {
-    TYPICAL_BUDGET = 240, /* processor seconds; picks the model by default */
-    MAX_EPOCHS = 10000
-};
+enum { MAX_EPOCHS = 10000 };
 
 static void print_epoch(void *context, const ff_epoch *epoch) {
     (void)context;
@@ -65,7 +62,7 @@ ff_error *ff_cli_train(int argc, const char **argv) {
         .example = "flipforge train data/games --out weights.h5",
         .min_arguments = 1,
         .max_arguments = INT_MAX};
-    ff_train_job job = {.usual_model = ff_schedule_model(TYPICAL_BUDGET), .fit = ff_fit_defaults()};
+    ff_train_job job = {.usual_model = ff_schedule_model(), .fit = ff_fit_defaults()};
     const char *width = NULL;
     bool json = false;
     ff_fit_settings *fit = &job.fit;

@@ -38,13 +38,15 @@ static ff_error *choose_model(const ff_weights *init, double budget, ff_manifest
         .patterns = settings->given[FF_SET_PATTERNS] ? settings->patterns : NULL,
         .width = settings->given[FF_SET_WIDTH] ? settings->width : 0};
     const bool old = settings->version == 1;
-    const char *usual = old ? VERSION_1_MODEL : ff_schedule_model(budget);
+    const char *usual = old ? VERSION_1_MODEL : ff_schedule_model();
     FF_TRY(ff_model_choose(&request, init ? &init->model : NULL, usual, &manifest->model));
     ff_layers *layers = &manifest->model.layers;
     const bool width_is_open =
         layers->kind == FF_NETWORK && !request.width && !(init && init->network);
     if (old && width_is_open && budget < VERSION_1_SHORT_BUDGET)
         layers->width = VERSION_1_SHORT_WIDTH;
+    if (!old && width_is_open && !request.model)
+        layers->width = ff_schedule_width(budget, layers->width);
     FF_TRY(set_default(settings, FF_SET_MODEL, init ? ff_layers_family(layers) : usual));
     /* The width in a user's file is the file's business, so that a change to it is noticed. */
     if (layers->width && ff_model_is_built_in(settings->model)) {

@@ -73,14 +73,15 @@ def solve_with_edax(context: Context, problems: Path, weights: Path) -> Solution
 
 
 def solve(context: Context) -> Iterator[Figure]:
-    """FFO endgames on one thread beside Edax, with the same weights, and on two threads"""
+    """FFO endgames on one thread beside Edax, with our export, and on two threads"""
     problems = context.folder("ffo") / "problems.obf"
     published = write_problems(context, problems)
-    weights = context.export("edax") if context.options.edax else context.options.weights
+    ours = context.options.weights
     solvers: dict[str, Callable[[], Solution]] = {
-        "ours": lambda: solve_with_us(context, problems, weights, 1),
-        "ours on two threads": lambda: solve_with_us(context, problems, weights, 2)}
+        "ours": lambda: solve_with_us(context, problems, ours, 1),
+        "ours on two threads": lambda: solve_with_us(context, problems, ours, 2)}
     if context.options.edax:
+        weights = context.export("edax")
         solvers["Edax"] = lambda: solve_with_edax(context, problems, weights)
     seconds: dict[str, list[float]] = {name: [] for name in solvers}
     nodes: dict[str, list[float]] = {name: [] for name in solvers}
@@ -97,6 +98,6 @@ def solve(context: Context) -> Iterator[Figure]:
         yield figures.mean(f"nodes, {name}", nodes[name], "million")
     if context.options.edax:
         yield figures.ratio("our time over Edax's", seconds["ours"],
-                            seconds["Edax"]).aiming(at_most=1)
+                            seconds["Edax"]).aiming(at_most=0.6)
     yield figures.ratio("speed-up on two threads", seconds["ours"],
                         seconds["ours on two threads"]).aiming(1.6)

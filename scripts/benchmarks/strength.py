@@ -69,7 +69,7 @@ def learn(context: Context) -> Iterator[Figure]:
 
 def error(context: Context) -> Iterator[Figure]:
     """static error on WTHOR's solved positions, beside Zebra's weights"""
-    yield static_error(context, context.options.weights).aiming(at_most=4.7)
+    yield static_error(context, context.options.weights).aiming(at_most=4.05)
     if context.options.zebra or context.options.zebra_weights:
         yield static_error(context, context.zebra_weights(), "MAE of Zebra's weights")
 
