@@ -2,6 +2,7 @@
  * error model to the differences. */
 #include "search/calibrate.h"
 #include "base/memory.h"
+#include "base/progress.h"
 #include "base/random.h"
 #include "base/threads.h"
 #include "search/state.h"
@@ -10,16 +11,25 @@ enum {
     GAMES_PER_EFFORT = 40,
     MAX_EFFORT = 1000,
     DEEPEST = 6,
+    PLAYING_DEPTH = 2,
     RANDOM_PLIES = 6,
+    MOVES_PER_RANDOM_ONE = 20,
     DECIDED = 24, /* discs; beyond this errors are larger, and matter less */
     SOLVED_EMPTIES = 14,
     HASH_BITS = 14
 };
 
-/* One game's scores in discs. */
+/* A position's scores in discs, by depth. */
 typedef struct {
-    bool reached[FF_PROBCUT_PHASES], solved;
-    float scores[FF_PROBCUT_PHASES][DEEPEST + 1];
+    bool reached;
+    int tension;
+    float scores[DEEPEST + 1];
+} probe;
+
+/* What one game showed. */
+typedef struct {
+    probe phases[FF_PROBCUT_PHASES];
+    bool solved;
     float final_error;
 } sample;
 
@@ -27,6 +37,7 @@ typedef struct {
     const ff_weights *weights;
     sample *samples;
     int games;
+    const atomic_bool *stop; /* may be NULL */
     atomic_int next_game;
 } survey;
 
@@ -34,31 +45,48 @@ static float discs_at_depth(ff_search *search, ff_board board, int depth) {
     return (float)ff_search_run(search, board, &(ff_search_limits){.depth = depth}).score / FF_DISC;
 }
 
+static bool is_close(const ff_search *search, ff_board board) {
+    return abs(ff_evaluate(search->weights, board)) <= DECIDED * FF_DISC;
+}
+
+/* Most positions in a search's tree follow a move that nobody would play, so the one measured is
+ * a random move off the game. */
+static void measure(ff_search *search, ff_board before, ff_random *random, sample *out) {
+    const ff_board board = ff_board_play(before, ff_random_bit(random, ff_board_moves(before)));
+    const uint64_t moves = ff_board_moves(board);
+    if (!moves || !is_close(search, board)) return;
+    probe *found = &out->phases[ff_error_phase(ff_board_empties(board))];
+    found->reached = true;
+    found->tension = ff_tension(board, moves, ff_board_moves(ff_board_pass(board)));
+    for (int depth = 0; depth <= DEEPEST; depth++)
+        found->scores[depth] = discs_at_depth(search, board, depth);
+}
+
 static void play_game(ff_search *search, int game, sample *out) {
     ff_random random = ff_random_stream(0, (uint64_t)game);
     ff_board board = FF_START;
     ff_search_clear(search);
-    for (int empties = 60; empties > DEEPEST && !ff_board_is_over(board); empties--) {
+    for (int ply = 0; ff_board_empties(board) > DEEPEST + 1 && !ff_board_is_over(board); ply++) {
         if (!ff_board_moves(board)) board = ff_board_pass(board);
-        const int phase = ff_error_phase(empties);
-        const bool close = abs(ff_evaluate(search->weights, board)) <= DECIDED * FF_DISC;
-        if (close && empties % FF_PHASE_EMPTIES == game % FF_PHASE_EMPTIES) {
-            out->reached[phase] = true;
-            for (int depth = 0; depth <= DEEPEST; depth++)
-                out->scores[phase][depth] = discs_at_depth(search, board, depth);
-        }
+        const int empties = ff_board_empties(board);
+        if (empties % FF_PHASE_EMPTIES == game % FF_PHASE_EMPTIES)
+            measure(search, board, &random, out);
         int move = 0;
-        if (close && empties == SOLVED_EMPTIES + game % 2) {
+        if (empties == SOLVED_EMPTIES + game % 2 && is_close(search, board)) {
             out->solved = true;
             out->final_error =
                 (float)ff_search_solve(search, board, &move) - discs_at_depth(search, board, 0);
         }
-        if (empties > 60 - RANDOM_PLIES || ff_random_below(&random, 20) == 0)
+        if (ply < RANDOM_PLIES || ff_random_below(&random, MOVES_PER_RANDOM_ONE) == 0)
             move = ff_random_bit(&random, ff_board_moves(board));
         else
-            move = ff_search_run(search, board, &(ff_search_limits){.depth = 2}).move;
+            move = ff_search_run(search, board, &(ff_search_limits){.depth = PLAYING_DEPTH}).move;
         board = ff_board_play(board, move);
     }
+}
+
+static bool is_stopped(const survey *all) {
+    return all->stop && *all->stop;
 }
 
 static ff_error *play_games(void *context, int thread) {
@@ -66,60 +94,128 @@ static ff_error *play_games(void *context, int thread) {
     survey *all = context;
     ff_search *search = NULL;
     FF_TRY(ff_search_new(all->weights, HASH_BITS, 1, &search));
-    for (int game; (game = all->next_game++) < all->games;)
+    for (int game; !is_stopped(all) && (game = all->next_game++) < all->games;)
         play_game(search, game, &all->samples[game]);
     ff_search_free(search);
     return NULL;
 }
 
-/* Squared errors, and how much of the variance they were expected to show. */
 typedef struct {
-    double squares, share;
-} evidence;
+    double sum, weight;
+} mean;
 
-static void add_error(evidence *sum, double error, double share, double weight) {
-    sum->squares += weight * error * error;
-    sum->share += weight * share;
+static void add(mean *to, double value, double weight) {
+    to->sum += weight * value;
+    to->weight += weight;
 }
 
-static void add_phase(evidence *sum, const survey *all, int phase, double weight) {
-    if (phase < 0 || phase >= FF_PROBCUT_PHASES) return;
-    for (const sample *game = all->samples; game < all->samples + all->games; game++)
-        for (int deep = 2; deep <= DEEPEST && game->reached[phase]; deep++)
-            for (int shallow = deep % 2; shallow < deep; shallow += 2)
-                add_error(sum, game->scores[phase][deep] - game->scores[phase][shallow],
-                          ff_error_share(shallow, deep), weight);
+static float mean_or(mean of, float typical) {
+    return of.weight > 0 ? (float)(of.sum / of.weight) : typical;
 }
 
 /* An evaluator that never changes its mind is not thereby right, so there is a floor. */
-static float deviation(evidence sum, float typical) {
-    return sum.share > 0 ? (float)sqrt(fmax(sum.squares / sum.share, 1)) : typical;
+static float deviation_or(mean squares, float typical) {
+    return sqrtf(fmaxf(mean_or(squares, typical * typical), 1));
+}
+
+/* Each odd depth is compared with the mean of its neighbours, so that a trend is no swing. */
+static double swing_of(const probe *found) {
+    mean swing = {0};
+    for (int odd = 1; odd < DEEPEST; odd += 2)
+        add(&swing, found->scores[odd] - (found->scores[odd - 1] + found->scores[odd + 1]) / 2, 1);
+    return mean_or(swing, 0);
+}
+
+/* The square of the scale that this one position suggests. */
+static double variance_of(const probe *found, double swing) {
+    double squares = 0;
+    double shares = 0;
+    for (int deep = 1; deep <= DEEPEST; deep++)
+        for (int shallow = 0; shallow < deep; shallow++) {
+            const double drift = swing * (deep % 2 - shallow % 2);
+            const double error = found->scores[deep] - found->scores[shallow] - drift;
+            squares += error * error;
+            shares += ff_error_share(shallow, deep);
+        }
+    return squares / shares;
+}
+
+/* A phase has few positions, so those of its neighbours count too. */
+static double weight_in(int phase, const sample *game, int other) {
+    const double neighbour = 0.4;
+    if (abs(other - phase) > 1 || !game->phases[other].reached) return 0;
+    return other == phase ? 1 : neighbour;
+}
+
+static void fit_phase(const survey *all, int phase, ff_error_model *model) {
+    const sample *end = all->samples + all->games;
+    mean swing = {0};
+    mean tension = {0};
+    for (const sample *game = all->samples; game < end; game++) {
+        add(&tension, game->phases[phase].tension, game->phases[phase].reached);
+        for (int other = 0; other < FF_PROBCUT_PHASES; other++)
+            add(&swing, swing_of(&game->phases[other]), weight_in(phase, game, other));
+    }
+    model->swing[phase] = mean_or(swing, model->swing[phase]);
+    model->tension[phase] = mean_or(tension, model->tension[phase]);
+    mean variance = {0};
+    for (const sample *game = all->samples; game < end; game++)
+        for (int other = 0; other < FF_PROBCUT_PHASES; other++)
+            add(&variance, variance_of(&game->phases[other], model->swing[phase]),
+                weight_in(phase, game, other));
+    model->scale[phase] = deviation_or(variance, model->scale[phase]);
+}
+
+/* Least squares of each position's scale, over its phase's, on its tension. The typical slope
+ * counts as some positions, which steadies a small survey. */
+static void fit_tension_slope(const survey *all, ff_error_model *model) {
+    const double typical_positions = 100;
+    const double typical_excess = 15;
+    mean slope = {0};
+    add(&slope, model->tension_slope, typical_positions * typical_excess * typical_excess);
+    for (const sample *game = all->samples; game < all->samples + all->games; game++)
+        for (int phase = 0; phase < FF_PROBCUT_PHASES; phase++) {
+            const probe *found = &game->phases[phase];
+            if (!found->reached) continue;
+            const double excess = (float)found->tension - model->tension[phase];
+            const double factor =
+                sqrt(variance_of(found, model->swing[phase])) / model->scale[phase];
+            slope.sum += excess * (factor - 1);
+            slope.weight += excess * excess;
+        }
+    model->tension_slope = fmaxf(mean_or(slope, 0), 0);
 }
 
 static ff_error_model fit(const survey *all) {
     ff_error_model model = ff_error_model_of(NULL);
-    evidence final = {0};
-    for (int game = 0; game < all->games; game++)
-        add_error(&final, all->samples[game].final_error, 1, all->samples[game].solved);
-    model.final = deviation(final, model.final);
-    for (int phase = 0; phase < FF_PROBCUT_PHASES; phase++) {
-        evidence sum = {0};
-        for (int near = -1; near <= 1; near++) add_phase(&sum, all, phase + near, near ? 0.4 : 1);
-        model.phase[phase] = deviation(sum, model.phase[phase]);
-    }
+    mean final = {0};
+    for (const sample *game = all->samples; game < all->samples + all->games; game++)
+        add(&final, game->final_error * game->final_error, game->solved);
+    model.final = deviation_or(final, model.final);
+    for (int phase = 0; phase < FF_PROBCUT_PHASES; phase++) fit_phase(all, phase, &model);
+    fit_tension_slope(all, &model);
     return model;
 }
 
-ff_error *ff_search_calibrate(ff_weights *weights, int effort, int threads) {
+ff_error *ff_search_calibrate_until(ff_weights *weights, int effort, int threads,
+                                    const atomic_bool *stop) {
     if (effort < 1 || effort > MAX_EFFORT)
         return FF_FAIL("the calibration effort must be 1 to %d, not %d", MAX_EFFORT, effort);
     const int games = effort * GAMES_PER_EFFORT;
     FF_SCOPED sample *samples = FF_OWN(calloc((size_t)games, sizeof *samples));
     if (!samples) return FF_NO_MEMORY();
-    survey all = {.weights = weights, .samples = samples, .games = games};
+    survey all = {.weights = weights, .samples = samples, .games = games, .stop = stop};
+    const int old_count = weights->calibration_count;
     weights->calibration_count = 0; /* the old model must not steer the games */
-    FF_TRY(ff_parallel(ff_min(threads, games), play_games, &all));
+    ff_error *error = ff_parallel(ff_min(threads, games), play_games, &all);
+    weights->calibration_count = old_count;
+    if (error) return error;
+    if (is_stopped(&all)) return FF_STOPPED();
     const ff_error_model model = fit(&all);
     ff_error_model_store(&model, weights);
     return NULL;
+}
+
+ff_error *ff_search_calibrate(ff_weights *weights, int effort, int threads) {
+    return ff_search_calibrate_until(weights, effort, threads, NULL);
 }

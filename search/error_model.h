@@ -1,14 +1,18 @@
 /* How far a deep search's score strays from a shallow one's: what ProbCut needs to know. */
 #pragma once
+#include "core/board.h"
 #include "eval/weights.h"
 #include <math.h>
 
 enum { FF_PROBCUT_PHASES = 8, FF_PHASE_EMPTIES = 8 };
 
-/* Standard deviations in discs. Stored in a weights file as a version, then these in order. */
+/* In discs. Stored in a weights file as a version, then these in order. */
 typedef struct {
-    float final;                    /* of the static score about the result, near the end */
-    float phase[FF_PROBCUT_PHASES]; /* of an unlimited search about the static score */
+    float final;                      /* deviation of the static score, near the end */
+    float scale[FF_PROBCUT_PHASES];   /* of the deviations between depths */
+    float swing[FF_PROBCUT_PHASES];   /* the mean score at odd depths, less that at even ones */
+    float tension[FF_PROBCUT_PHASES]; /* the mean of ff_tension */
+    float tension_slope;              /* the share by which a unit more of it widens deviations */
 } ff_error_model;
 
 /* The weights' own model, or a typical one if they have none that is sound. */
@@ -16,18 +20,55 @@ ff_error_model ff_error_model_of(const ff_weights *weights);
 void ff_error_model_store(const ff_error_model *model, ff_weights *weights);
 
 static inline int ff_error_phase(int empties) {
-    return empties < 64 ? empties / FF_PHASE_EMPTIES : FF_PROBCUT_PHASES - 1;
+    return empties < FF_SQUARES ? empties / FF_PHASE_EMPTIES : FF_PROBCUT_PHASES - 1;
 }
 
-/* The part of a phase's variance that appears between two depths. */
+/* The variance between two depths, as a multiple of the phase's scale squared. */
 static inline float ff_error_share(int shallow, int deep) {
-    const float settling = 5; /* the depth by which half of it has appeared */
-    return settling / (settling + (float)shallow) - settling / (settling + (float)deep);
+    /* What deeper searches discover adds up, and half of it has appeared by this depth. */
+    const float settling = 5;
+    const float discovered =
+        settling / (settling + (float)shallow) - settling / (settling + (float)deep);
+    /* The shallow score's own noise, which searching averages out. */
+    const float noise = 0.68F / (2 + (float)shallow);
+    /* The swing differs from one position to the next. */
+    const float parity = (deep - shallow) % 2 ? 0.12F : 0;
+    return discovered + noise + parity;
 }
 
 /* The standard deviation in discs. A `deep` of all the empties means the final result. */
 static inline float ff_error_between(const ff_error_model *model, int empties, int shallow,
                                      int deep) {
-    if (deep == empties) return model->final * (1 - 0.8F * (float)shallow / (float)empties);
-    return model->phase[ff_error_phase(empties)] * sqrtf(ff_error_share(shallow, deep));
+    const float resolved = 0.8F; /* the share of the error that the whole depth would remove */
+    if (deep == empties) return model->final * (1 - resolved * (float)shallow / (float)empties);
+    return model->scale[ff_error_phase(empties)] * sqrtf(ff_error_share(shallow, deep));
+}
+
+/* By how much the deep score is expected to exceed the shallow one, in score units. The final
+ * result is taken to lie between the odd depths and the even ones. */
+static inline int ff_error_drift(const ff_error_model *model, int empties, int shallow, int deep) {
+    const float deep_parity = deep == empties ? 0.5F : (float)(deep % 2);
+    return (int)(FF_DISC * model->swing[ff_error_phase(empties)] *
+                 (deep_parity - (float)(shallow % 2)));
+}
+
+/* How unsettled a position is. Scores change most where edges are taken but corners are not, where
+ * a corner is threatened, and where moves are few. `replies` are the opponent's moves. */
+static inline int ff_tension(ff_board board, uint64_t moves, uint64_t replies) {
+    enum { EDGE_DISC = 5, CORNER_DISC = -12, CORNER_THREAT = 11, MOVE = -2 };
+    const uint64_t discs = board.mover | board.opponent;
+    return EDGE_DISC * __builtin_popcountll(discs & FF_EDGES) +
+           CORNER_DISC * __builtin_popcountll(discs & FF_CORNERS) +
+           CORNER_THREAT * ((replies & FF_CORNERS) != 0) +
+           MOVE * (__builtin_popcountll(moves) + __builtin_popcountll(replies));
+}
+
+/* What a position's deviations are, over the usual ones of its phase. A `weight` of 1 takes
+ * the slope as it was fitted. */
+static inline float ff_error_factor(const ff_error_model *model, int empties, int tension,
+                                    float weight) {
+    const float least = 0.5F;
+    const float excess = (float)tension - model->tension[ff_error_phase(empties)];
+    const float factor = 1 + weight * model->tension_slope * excess;
+    return factor > least ? factor : least;
 }

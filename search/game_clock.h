@@ -1,5 +1,6 @@
 /* One player's clock, in seconds: main time with an increment, then perhaps Canadian overtime. */
 #pragma once
+#include "search/parameters.h"
 #include <stdbool.h>
 
 enum { FF_MAX_CLOCK_SECONDS = 1000000000 };
@@ -13,7 +14,14 @@ typedef struct {
     int period_moves; /* ... for this many moves; 0 without overtime */
 } ff_game_clock;
 
-/* Seconds to think about this move: more than 0, unless the clock is not running. */
-double ff_game_clock_budget(const ff_game_clock *clock, int empties);
+/* Seconds for one move. */
+typedef struct {
+    double aim;  /* what an ordinary move should take; 0 if nothing is gained by taking less */
+    double most; /* more than 0 */
+} ff_time_plan;
+
+/* For a clock that is running. */
+ff_time_plan ff_game_clock_plan(const ff_game_clock *clock, int empties,
+                                const ff_search_parameters *parameters);
 /* Accounts for a move that took `seconds`. */
 void ff_game_clock_charge(ff_game_clock *clock, double seconds);

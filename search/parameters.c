@@ -1,26 +1,84 @@
 #include "search/parameters.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include <stdio.h>
 #include <string.h>
 
-#define PARAMETER(field, default_value, least, most, text)                                         \
+#define NAMED(label, field, default_value, least, most, text)                                      \
     {                                                                                              \
-        .name = #field, .help = (text), .standard = (default_value), .low = (least),               \
+        .name = (label), .help = (text), .standard = (default_value), .low = (least),              \
         .high = (most), .offset = offsetof(ff_search_parameters, field)                            \
     }
+#define PARAMETER(field, ...) NAMED(#field, field, __VA_ARGS__)
 
 /* Each row: the name, the default, the least and the most, and what it means. */
 const ff_search_parameter ff_search_parameter_table[] = {
-    PARAMETER(probcut_margin, 120, 0, 1000, "ProbCut's margin, in hundredths of a deviation"),
-    PARAMETER(probcut_careful, 180, 0, 1000, "the same in the second selective solve"),
-    PARAMETER(probcut_cautious, 260, 0, 1000, "the same in the third"),
+    /* ProbCut. */
+    PARAMETER(probcut_margin, 125, 0, 1000, "ProbCut's midgame margin, in % of a deviation"),
+    PARAMETER(probcut_depth, 50, 0, 100, "a probe's depth, in % of the node's"),
+    PARAMETER(probcut_gate, 50, 0, 200, "the static lead that a probe needs, in % of its margin"),
+    PARAMETER(probcut_tension, 130, 0, 400, "% of the fitted effect of a position's tension"),
+    PARAMETER(probcut_last_ply, 120, 0, 9999,
+              "the static score's margin at depth 1, in % of the usual"),
+    PARAMETER(probcut_static, 150, 0, 9999, "the same where a probe is the alternative"),
+    PARAMETER(probcut_static_step, 10, 0, 100, "what each ply of that probe adds to it"),
+    /* Searches to the end, from the boldest to the surest. */
+    NAMED("endgame_margin_1", endgame_margins[0], 50, 0, 1000,
+          "the margin of selective solve 1, in % of a deviation"),
+    NAMED("endgame_margin_2", endgame_margins[1], 70, 0, 1000,
+          "the margin of selective solve 2, in % of a deviation"),
+    NAMED("endgame_margin_3", endgame_margins[2], 92, 0, 1000,
+          "the margin of selective solve 3, in % of a deviation"),
+    NAMED("endgame_margin_4", endgame_margins[3], 120, 0, 1000,
+          "the margin of selective solve 4, in % of a deviation"),
+    NAMED("endgame_margin_5", endgame_margins[4], 170, 0, 1000,
+          "the margin of selective solve 5, in % of a deviation"),
+    NAMED("endgame_margin_6", endgame_margins[5], 250, 0, 1000,
+          "the margin of selective solve 6, in % of a deviation"),
+    PARAMETER(endgame_leap, 10, 4, 14, "a depth nearer the end than this becomes a solve"),
+    PARAMETER(pass_empties, 15, 15, 64,
+              "the least empties for a selective solve before a surer one"),
+    PARAMETER(pass_step, 25, 0, 200, "tenths of an empty more for each further one"),
+    PARAMETER(pass_step_limited, 12, 0, 200, "the same under a limit of time or nodes"),
+    /* Late-move reductions. */
+    PARAMETER(reduce_after, 3, 1, 64, "moves that are never reduced; 64 turns reductions off"),
+    PARAMETER(reduce_depth, 4, 2, 64, "the least depth with reductions"),
+    PARAMETER(reduce_plies, 2, 1, 6, "plies by which a late move is reduced"),
+    /* The root. */
     PARAMETER(aspiration_window, 128, 1, 8192, "half the root's first window, in 1/128 disc"),
     PARAMETER(aspiration_depth, 5, 1, 64, "the least depth that has such a window"),
-    PARAMETER(order_mobility, 80, 0, 1024, "what a reply costs a midgame move, in 1/128 disc"),
-    PARAMETER(order_below, 14, 0, 128, "discs below alpha to which moves are told apart"),
-    PARAMETER(order_above, 10, 0, 128, "discs above beta to which moves are told apart"),
-    PARAMETER(endgame_leap, 10, 2, 14, "plies before the end at which deepening turns to solving"),
+    /* Ordering in the midgame. */
+    PARAMETER(order_mobility, 80, 0, 1024, "what a reply costs a move, in 1/128 disc"),
+    PARAMETER(order_depth, 4, 2, 64, "the least depth at which the evaluator orders moves"),
+    PARAMETER(order_look, 25, 0, 75, "an ordering search's depth, in % of the plies beyond 6"),
+    PARAMETER(order_below, 14, 0, 128, "discs below alpha to which it tells moves apart"),
+    PARAMETER(order_above, 10, 0, 128, "discs above beta to which it does"),
+    PARAMETER(order_hopeless, 6, 0, 128, "a node this many discs below alpha is ordered cheaply"),
+    PARAMETER(history_limit, 8, 0, 64, "the most discs that one score teaches the history"),
+    PARAMETER(history_rate, 24, 0, 64, "how fast the history learns, in 64ths"),
+    /* Ordering in searches to the end. */
+    PARAMETER(solve_merit, 7, 0, 32, "the weight of a small subtree beside the score"),
+    PARAMETER(solve_merit_selective, 3, 0, 32, "the same in a selective solve"),
+    PARAMETER(solve_safety, 20, 0, 64, "discs that a sure cut-off is worth beside its score"),
+    PARAMETER(solve_unevaluated, 14, 9, 64, "the most empties ordered without the evaluator"),
+    PARAMETER(solve_reach, 10, 0, 128, "discs behind the cheapest move within which it is asked"),
+    PARAMETER(solve_look, 50, 0, 75, "an ordering search's depth, in % of the empties beyond 14"),
+    PARAMETER(solve_search_reach, 12, 0, 128,
+              "discs behind the leading move within which one is made"),
+    PARAMETER(solve_above, 30, 0, 128, "discs above beta to which it tells moves apart"),
+    PARAMETER(solve_trust, 70, 0, 100, "its weight beside the static score, in %"),
+    /* Speed. */
+    PARAMETER(solver_empties, 11, 5, 14, "the most empties for the small solver"),
+    PARAMETER(solver_selective, 7, 5, 14, "the same in a selective solve"),
+    PARAMETER(transposition_depth, 4, 3, 64,
+              "the least depth that looks up its children in the table"),
+    PARAMETER(prefetch, 1, 0, 1, "1: fetch a move's weights while another is evaluated"),
+    /* The clock. */
+    PARAMETER(clock_solved, 17, 0, 40, "empties that are expected to be solved with 1 s left"),
+    PARAMETER(clock_most, 300, 100, 1000, "the most time for a move, in % of its share"),
+    PARAMETER(clock_settled, 60, 1, 1000,
+              "% of the share after which a steady best move is played"),
+    PARAMETER(clock_unsettled, 130, 1, 1000, "the same if the best move has lately changed"),
+    PARAMETER(clock_forced, 10, 0, 1000, "the same for the only move"),
 };
 const int ff_search_parameter_count = FF_COUNT(ff_search_parameter_table);
 
@@ -41,14 +99,13 @@ ff_search_parameters ff_search_parameters_default(void) {
 }
 
 ff_error *ff_search_parameter_find(const char *name, const ff_search_parameter **out) {
-    char known[sizeof((ff_error){0}).message] = "";
     for (int i = 0; i < ff_search_parameter_count; i++) {
         *out = &ff_search_parameter_table[i];
         if (strcmp(name, (*out)->name) == 0) return NULL;
-        const size_t used = strlen(known);
-        snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", (*out)->name);
     }
-    return FF_USAGE("the search has no parameter '%.40s'; it has %s", name, known);
+    return FF_USAGE("the search has no parameter '%.40s'; "
+                    "flipforge engine --list-options lists probcut_margin and the others",
+                    name);
 }
 
 int ff_search_parameter_get(const ff_search_parameters *parameters,

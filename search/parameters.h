@@ -3,12 +3,22 @@
 #pragma once
 #include "base/error.h"
 
+enum { FF_SELECTIVE_SOLVES = 6 };
+
 /* The table in parameters.c explains each. */
 typedef struct {
-    int probcut_margin, probcut_careful, probcut_cautious;
+    int probcut_margin, probcut_depth, probcut_gate, probcut_tension, probcut_last_ply,
+        probcut_static, probcut_static_step;
+    int endgame_leap, pass_empties, pass_step, pass_step_limited;
+    int endgame_margins[FF_SELECTIVE_SOLVES];
+    int reduce_after, reduce_depth, reduce_plies;
     int aspiration_window, aspiration_depth;
-    int order_mobility, order_below, order_above;
-    int endgame_leap;
+    int order_mobility, order_depth, order_look, order_below, order_above, order_hopeless,
+        history_limit, history_rate;
+    int solve_merit, solve_merit_selective, solve_safety, solve_unevaluated, solve_reach,
+        solve_look, solve_search_reach, solve_above, solve_trust;
+    int solver_empties, solver_selective, transposition_depth, prefetch;
+    int clock_solved, clock_most, clock_settled, clock_unsettled, clock_forced;
 } ff_search_parameters;
 
 typedef struct {
@@ -21,7 +31,7 @@ extern const ff_search_parameter ff_search_parameter_table[];
 extern const int ff_search_parameter_count;
 
 ff_search_parameters ff_search_parameters_default(void);
-/* Finds a row of the table. An unknown name is a usage error that lists the known ones. */
+/* Finds a row of the table. An unknown name is a usage error. */
 FF_CHECKED ff_error *ff_search_parameter_find(const char *name, const ff_search_parameter **out);
 int ff_search_parameter_get(const ff_search_parameters *parameters, const ff_search_parameter *row);
 /* Reads `value` as typed. A usage error, which changes nothing, if it is out of range. */

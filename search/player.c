@@ -68,8 +68,10 @@ ff_search_limits ff_search_player_limits(const ff_search_player *player, ff_boar
                                .seconds = budget->movetime,
                                .selective = player->settings.selective};
     if (clock && clock->running) {
-        const double share = ff_game_clock_budget(clock, ff_board_empties(board));
-        limits.seconds = budget->movetime > 0 ? fmin(budget->movetime, share) : share;
+        const ff_time_plan plan = ff_game_clock_plan(clock, ff_board_empties(board),
+                                                     ff_search_parameters_of(player->search));
+        limits.seconds = budget->movetime > 0 ? fmin(budget->movetime, plan.most) : plan.most;
+        limits.aim_seconds = plan.aim;
     }
     return limits;
 }

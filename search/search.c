@@ -13,7 +13,6 @@ ff_error *ff_search_new(const ff_weights *weights, int hash_bits, int threads, f
     if (!search) return FF_NO_MEMORY();
     search->weights = weights;
     search->threads = threads;
-    search->parameters = ff_search_parameters_default();
     search->team =
         (ff_team){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
     search->workers = ff_table_alloc((size_t)threads * sizeof(ff_worker));
@@ -22,8 +21,12 @@ ff_error *ff_search_new(const ff_weights *weights, int hash_bits, int threads, f
         ff_search_free(search);
         return error;
     }
-    for (int i = 0; i < threads; i++)
-        search->workers[i].search = search, search->workers[i].weights = weights;
+    for (int i = 0; i < threads; i++) {
+        search->workers[i].search = search;
+        search->workers[i].weights = weights;
+    }
+    const ff_search_parameters defaults = ff_search_parameters_default();
+    ff_search_set_parameters(search, &defaults);
     ff_search_clear(search);
     *out = search;
     return NULL;
@@ -40,6 +43,11 @@ void ff_search_free(ff_search *search) {
 
 void ff_search_set_parameters(ff_search *search, const ff_search_parameters *parameters) {
     search->parameters = *parameters;
+    for (int i = 0; i < search->threads; i++) search->workers[i].parameters = *parameters;
+}
+
+const ff_search_parameters *ff_search_parameters_of(const ff_search *search) {
+    return &search->parameters;
 }
 
 void ff_search_clear(ff_search *search) {

@@ -12,21 +12,23 @@ typedef struct ff_search ff_search; /* one caller at a time */
 typedef struct {
     int move; /* a square; FF_PASS if forced; FF_NO_MOVE at the end or at depth 0 */
     int score;
-    int depth;  /* the deepest finished; the empties, if the search went to the end */
-    bool exact; /* `score` is the result of perfect play */
-    uint64_t nodes;
+    int depth;      /* the deepest finished; the empties, if the search went to the end */
+    bool exact;     /* `score` is the result of perfect play */
+    uint64_t nodes; /* positions visited, and evaluations made for pruning or ordering */
     double seconds;
     int line_length;
     uint8_t line[FF_MAX_PLIES]; /* the best line, with its passes */
 } ff_search_result;
 
 typedef struct {
-    int depth;         /* 0 is the static score (after a forced pass; the result at the end) */
-    int exact_empties; /* solve exactly, whatever the depth, with this many empties or fewer */
-    uint64_t nodes;    /* 0: no limit. Under any limit there is a legal move to play */
-    double seconds;    /* 0: no limit */
-    /* Prune with ProbCut; without it the score is that of plain minimax. A selective search to the
-     * end grows surer with every two plies of depth to spare, and with six it is exact. */
+    int depth;          /* 0 is the static score (after a forced pass; the result at the end) */
+    int exact_empties;  /* solve exactly, whatever the depth, with this many empties or fewer */
+    uint64_t nodes;     /* 0: no limit. Under any limit there is a legal move to play */
+    double seconds;     /* 0: no limit */
+    double aim_seconds; /* if not 0, no iteration begins much after this: sooner on an easy move */
+    /* Prune with ProbCut and reductions; without them the score is that of plain minimax. A
+     * selective search that would stop near the end goes all the way, more boldly. It grows surer
+     * with the depth, and with six plies to spare it is exact. */
     bool selective;
     uint64_t excluded;       /* root moves to leave out; at least one must remain */
     const atomic_bool *stop; /* may be NULL */
@@ -47,10 +49,9 @@ FF_CHECKED ff_error *ff_search_new(const ff_weights *weights, int hash_bits, int
 void ff_search_free(ff_search *search);
 /* A new search has the default parameters. */
 void ff_search_set_parameters(ff_search *search, const ff_search_parameters *parameters);
+const ff_search_parameters *ff_search_parameters_of(const ff_search *search);
 /* Forgets all earlier searches, in constant time. */
 void ff_search_clear(ff_search *search);
 ff_search_result ff_search_run(ff_search *search, ff_board board, const ff_search_limits *limits);
 /* The exact result in discs, and a best move, at the least overhead: for many small solves. */
 int ff_search_solve(ff_search *search, ff_board board, int *move);
-/* Seconds to spend on this move, given the time left and what each move adds. */
-double ff_search_time_for_move(double left, double increment, int empties);

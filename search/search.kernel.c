@@ -3,8 +3,8 @@
 
 static int search_root(ff_worker *worker, ff_board board, uint64_t moves, int first, ff_query query,
                        ff_line *line) {
-    position root = {.board = board, .empties = ff_board_empties(board)};
-    if (worker->weights) ff_indices_init(&root.features, worker->weights->set, board);
+    position root;
+    position_init(worker, &root, board);
     frame node = {.at = &root, .query = query, .line = line};
     worker->nodes++;
     search_moves(worker, &node, moves, first);
@@ -12,4 +12,5 @@ static int search_root(ff_worker *worker, ff_board board, uint64_t moves, int fi
 }
 
 FF_KERNEL_DECLARE(ff_search_kernel, ff_search_entries);
-ff_search_kernel FF_KERNEL(ff_search_entries) = {search_root, solve_small, help};
+ff_search_kernel FF_KERNEL(ff_search_entries) = {
+    .root = search_root, .solve = solve_small, .help = help};

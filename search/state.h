@@ -5,10 +5,12 @@
 #include "search/search.h"
 #include "search/table.h"
 #include <pthread.h>
+#include <stdlib.h>
 
 enum {
     FF_SCORE_STEP = 2 * FF_DISC, /* final scores are even */
     FF_MAX_MOVES = 64,
+    FF_SMALL_SOLVE = 14, /* the most empties for kernel/solver.h */
     FF_SOLVED_BITS = 14,
     FF_SCORED_BITS = 15
 };
@@ -39,10 +41,11 @@ typedef struct ff_split ff_split;
 typedef struct {
     _Alignas(64) ff_search *search;
     const ff_weights *weights;
-    ff_split *split;           /* the innermost that it works for, or NULL */
-    uint64_t nodes, next_poll; /* since it last reported them */
-    uint32_t epoch;            /* counts clearings; older cache entries are void */
-    int16_t history[2][64];    /* how well a square has done, by parity of the empties */
+    ff_split *split;                 /* the innermost that it works for, or NULL */
+    uint64_t nodes, next_poll;       /* since it last reported them */
+    uint32_t epoch;                  /* counts clearings; older cache entries are void */
+    ff_search_parameters parameters; /* the search's, kept at hand */
+    int16_t history[2][FF_SQUARES];  /* how well a square has done, by parity of the empties */
 
     ff_solved solved[1 << FF_SOLVED_BITS];
     uint64_t scored[1 << FF_SCORED_BITS]; /* static scores, under the top 48 bits of their keys */
@@ -91,4 +94,8 @@ void ff_worker_poll(ff_worker *worker);
 /* The greatest final score that is at most `score`. */
 static inline int ff_final_floor(int score) {
     return score & -FF_SCORE_STEP;
+}
+
+static inline int ff_nearest_final(int score) {
+    return ff_final_floor(score + FF_SCORE_STEP / 2);
 }

@@ -4,14 +4,17 @@
 #pragma once
 #include "base/isa.h"
 #include "core/board.h"
+#include "search/parameters.h"
 #include <stdatomic.h>
 #include <string.h>
 
 enum { FF_INFINITE = 40000 }; /* beyond any score, Zebra's 16-bit sums included */
 
+enum { FF_DRAFT_BITS = 9 };
+
 typedef struct {
-    int16_t lower, upper; /* INT16_MIN and INT16_MAX are no bound */
-    uint16_t draft : 9;   /* ff_draft(depth, confidence) */
+    int16_t lower, upper;           /* INT16_MIN and INT16_MAX are no bound */
+    uint16_t draft : FF_DRAFT_BITS; /* ff_draft(depth, confidence) */
     uint16_t move : 7;
     uint16_t stamp; /* 0 in an entry that was not found */
 } ff_entry;
@@ -39,12 +42,21 @@ void ff_hash_clear(ff_table *table);
 /* Starts a search: older entries still count, but are the first to be replaced. */
 void ff_hash_age(ff_table *table);
 
-/* How sure a search is: ProbCut's margin grows with each step, and FF_CERTAIN never prunes. */
-enum { FF_BOLD, FF_CAREFUL, FF_CAUTIOUS, FF_CERTAIN, FF_CONFIDENCES };
+/* How sure a search is. A selective midgame search is FF_BOLD. In a search to the end, ProbCut's
+ * margin grows with each step from there, and FF_CERTAIN never prunes. */
+enum { FF_BOLD = 0, FF_LIKELY = 3, FF_CERTAIN = FF_SELECTIVE_SOLVES, FF_CONFIDENCES };
 
 FF_INLINE int ff_draft(int depth, int confidence) {
     return depth * FF_CONFIDENCES + confidence;
 }
+
+/* Odd numbers with well-mixed bits. */
+#define FF_MOVER_MULTIPLIER 0x9e3779b97f4a7c15U
+#define FF_OPPONENT_MULTIPLIER 0xd1b54a32d192ed03U
+#define FF_BUCKET_MULTIPLIER 0xbf58476d1ce4e5b9U
+/* So that few discs do not make a small product. */
+#define FF_MOVER_SALT 0x243f6a8885a308d3U
+#define FF_OPPONENT_SALT 0x13198a2e03707344U
 
 FF_INLINE uint64_t ff_fold(uint64_t a, uint64_t b) {
     const unsigned __int128 product = (unsigned __int128)a * b;
@@ -52,15 +64,15 @@ FF_INLINE uint64_t ff_fold(uint64_t a, uint64_t b) {
 }
 
 FF_INLINE uint64_t ff_key(ff_board board) {
-    return ff_fold(board.mover ^ 0x243f6a8885a308d3U, 0x9e3779b97f4a7c15U) +
-           ff_fold(board.opponent ^ 0x13198a2e03707344U, 0xd1b54a32d192ed03U);
+    return ff_fold(board.mover ^ FF_MOVER_SALT, FF_MOVER_MULTIPLIER) +
+           ff_fold(board.opponent ^ FF_OPPONENT_SALT, FF_OPPONENT_MULTIPLIER);
 }
 
 /* The bucket is not a function of the key, so that all the key's bits tell positions apart. */
 FF_INLINE ff_place ff_hash_place(const ff_table *table, ff_board board) {
     const uint64_t key = ff_key(board);
-    return (ff_place){
-        table->slots + (ff_fold(key ^ board.mover, 0xbf58476d1ce4e5b9U) & table->mask), key};
+    const uint64_t first = ff_fold(key ^ board.mover, FF_BUCKET_MULTIPLIER) & table->mask;
+    return (ff_place){.bucket = table->slots + first, .key = key};
 }
 
 FF_INLINE ff_entry ff_slot_read(const ff_slot *slot, uint64_t *key) {
@@ -77,7 +89,7 @@ FF_INLINE ff_entry ff_hash_find(const ff_table *table, ff_place place) {
         const ff_entry entry = ff_slot_read(&place.bucket[i], &key);
         if (key == place.key && entry.stamp >= table->first_stamp) return entry;
     }
-    return (ff_entry){INT16_MIN, INT16_MAX, 0, FF_NO_MOVE, 0};
+    return (ff_entry){.lower = INT16_MIN, .upper = INT16_MAX, .move = FF_NO_MOVE};
 }
 
 /* Whether the entry's bounds answer a search. One that is certain takes no deeper result, since it

@@ -94,9 +94,10 @@ static ff_error *serve(void *context, int thread) {
 }
 
 void ff_team_run(ff_search *search, void (*lead)(void *context), void *context) {
-    search->team.active = true, search->team.dismissed = false;
-    ff_error *error =
-        ff_parallel(ff_useful_threads(search->threads), serve, &(mission){search, lead, context});
+    search->team.active = true;
+    search->team.dismissed = false;
+    ff_error *error = ff_parallel(ff_useful_threads(search->threads), serve,
+                                  &(mission){.search = search, .lead = lead, .context = context});
     search->team.active = false;
     if (error) lead(context);
     ff_error_free(error);

@@ -1,95 +1,100 @@
 /* The last few empties, with no table and no sorting. Scores are in discs, and the window is null:
- * a result above `alpha` is a lower bound, and any other an upper bound. */
+ * a result above `alpha` is a lower bound, and any other an upper bound. The opponent's alpha is
+ * -alpha - 1, which is ~alpha. `odd` is odd_quadrants(board). */
 #pragma once
 #include "search/kernel/stability.h"
 
-enum { NO_SCORE = -66 };
-
-FF_INLINE uint64_t empty_squares(ff_board board) {
-    return ~(board.mover | board.opponent);
-}
-
-FF_INLINE uint64_t quadrant_of(int square) {
-    return (uint64_t)0x0f0f0f0f << (square & 36);
-}
-
-/* The quadrants with an odd number of empties, where the mover may hope for the last move. */
-FF_INLINE uint64_t odd_quadrants(ff_board board) {
-    uint64_t parity = empty_squares(board);
-    parity ^= parity >> 1, parity ^= parity >> 2, parity ^= parity >> 8, parity ^= parity >> 16;
-    return (parity & 0x0000001100000011U) * 0x0f0f0f0f;
-}
+enum { NO_SCORE = -FF_SQUARES - 2 };
 
 /* The result for the owner of `discs`, whose opponent is to move on the last square. */
 FF_INLINE int solve_1(uint64_t discs, int square) {
-    const int lead = 2 * __builtin_popcountll(discs) - 64; /* if the opponent gets the square */
+    const int lead = 2 * count_of(discs) - FF_SQUARES; /* if the opponent gets the square */
     const int lost = ff_last_flip_count(~discs, square);
     if (lost) return lead - 2 * lost;
     const int won = ff_last_flip_count(discs, square);
-    return lead + 2 * won + 2 * (won || lead >= 0);
+    const bool gets_square = won || lead >= 0; /* by playing it, or as the winner */
+    return lead + 2 * won + 2 * gets_square;
 }
 
 /* NO_SCORE if the mover cannot play. */
-FF_INLINE int try_2(ff_board board, int alpha, int a, int b, uint64_t *nodes) {
-    const uint64_t at_a = ff_flips(board, a), at_b = ff_flips(board, b);
+FF_INLINE int try_2(ff_board board, int alpha, int first, int second, uint64_t *nodes) {
     int best = NO_SCORE;
-    if (at_a) {
+    uint64_t flips = ff_flips(board, first);
+    if (flips) {
         ++*nodes;
-        best = solve_1(board.mover ^ at_a ^ ff_bit(a), b);
+        best = solve_1(board.mover ^ flips ^ ff_bit(first), second);
         if (best > alpha) return best;
     }
-    if (!at_b) return best;
+    flips = ff_flips(board, second);
+    if (!flips) return best;
     ++*nodes;
-    return ff_max(best, solve_1(board.mover ^ at_b ^ ff_bit(b), a));
+    return ff_max(best, solve_1(board.mover ^ flips ^ ff_bit(second), first));
 }
 
-FF_INLINE int solve_2(ff_board board, int alpha, uint64_t *nodes) {
-    const uint64_t empty = empty_squares(board);
-    const int a = __builtin_ctzll(empty), b = 63 ^ __builtin_clzll(empty);
+FF_INLINE int solve_2(ff_board board, uint64_t odd, int alpha, uint64_t *nodes) {
+    (void)odd;
+    const int first = first_of(empty_squares(board));
+    const int second = last_of(empty_squares(board));
     ++*nodes;
-    const int score = try_2(board, alpha, a, b, nodes);
+    const int score = try_2(board, alpha, first, second, nodes);
     if (score != NO_SCORE) return score;
-    const int reply = try_2(ff_board_pass(board), ~alpha, a, b, nodes);
+    const int reply = try_2(ff_board_pass(board), ~alpha, first, second, nodes);
     return reply != NO_SCORE ? -reply : ff_board_final_score(board);
 }
 
-typedef int small_solver(ff_board board, int alpha, uint64_t *nodes);
+typedef int last_solver(ff_board board, uint64_t odd, int alpha, uint64_t *nodes);
 
-/* A node that tries the moves in odd quadrants first, and hands each to `next`. */
-FF_INLINE int solve_by_parity(ff_board board, int alpha, uint64_t *nodes, small_solver *next) {
-    uint64_t moves = ff_moves(board);
-    int sign = 1, best = NO_SCORE;
+/* A node that tries the moves in odd quadrants first, corners before others, and hands each to
+ * `next`. */
+FF_INLINE int solve_by_parity(ff_board board, uint64_t moves, uint64_t odd, int alpha,
+                              uint64_t *nodes, last_solver *next) {
+    int sign = 1;
     ++*nodes;
     if (!moves) {
         moves = ff_moves(ff_board_pass(board));
         if (!moves) return ff_board_final_score(board);
-        board = ff_board_pass(board), alpha = ~alpha, sign = -1;
+        board = ff_board_pass(board);
+        alpha = ~alpha;
+        sign = -1;
     }
-    const uint64_t odd = odd_quadrants(board);
+    int best = NO_SCORE;
     do {
         uint64_t choice = moves & odd ? moves & odd : moves;
         choice = choice & FF_CORNERS ? choice & FF_CORNERS : choice;
-        const int square = __builtin_ctzll(choice);
+        const int square = first_of(choice);
         moves ^= ff_bit(square);
-        best = ff_max(best, -next(ff_after(board, square, ff_flips(board, square)), ~alpha, nodes));
+        best = ff_max(best,
+                      -next(after_move(board, square), odd ^ quadrant_of(square), ~alpha, nodes));
     } while (moves && best <= alpha);
     return sign * best;
 }
 
-FF_INLINE int solve_3(ff_board board, int alpha, uint64_t *nodes) {
-    return solve_by_parity(board, alpha, nodes, solve_2);
+FF_INLINE int solve_3(ff_board board, uint64_t odd, int alpha, uint64_t *nodes) {
+    return solve_by_parity(board, ff_moves(board), odd, alpha, nodes, solve_2);
 }
 
-static int solve_4(ff_board board, int alpha, uint64_t *nodes) {
+static int solve_4(ff_board board, uint64_t odd, int alpha, uint64_t *nodes) {
     const int bound = stability_bound(board, 4, alpha);
     if (bound <= alpha) return bound;
-    uint64_t count = 0;
-    const int score = solve_by_parity(board, alpha, &count, solve_3);
+    uint64_t count = 0; /* stays in a register */
+    const int score = solve_by_parity(board, ff_moves(board), odd, alpha, &count, solve_3);
     *nodes += count;
     return score;
 }
 
-static int solve_5(ff_board board, int alpha, uint64_t *nodes) {
+static int solve_5(ff_board board, uint64_t moves, uint64_t odd, int alpha, uint64_t *nodes) {
     const int bound = stability_bound(board, 5, alpha);
-    return bound <= alpha ? bound : solve_by_parity(board, alpha, nodes, solve_4);
+    return bound <= alpha ? bound : solve_by_parity(board, moves, odd, alpha, nodes, solve_4);
+}
+
+/* Any position with five empties or fewer. */
+static int solve_unsorted(ff_board board, int empties, int alpha, uint64_t *nodes) {
+    const uint64_t odd = odd_quadrants(board);
+    if (empties == 5) return solve_5(board, ff_moves(board), odd, alpha, nodes);
+    if (empties == 4) return solve_4(board, odd, alpha, nodes);
+    if (empties == 3) return solve_3(board, odd, alpha, nodes);
+    if (empties == 2) return solve_2(board, odd, alpha, nodes);
+    ++*nodes;
+    if (empties == 1) return -solve_1(board.opponent, first_of(empty_squares(board)));
+    return ff_board_final_score(board);
 }

@@ -1,10 +1,10 @@
-/* Positions with their features, and the last ply of a midgame search. */
+/* Positions with their features, and their static scores: all the search's use of the evaluator. */
 #pragma once
 #include "eval/indices.h"
 #include "search/kernel/moves.h"
 
 typedef struct {
-    ff_indices features; /* unset without weights */
+    ff_indices indices; /* unset without weights */
     ff_board board;
     int empties;
 } position;
@@ -13,63 +13,142 @@ FF_INLINE uint64_t legal_moves(ff_board board) {
     return ff_board_is_placing(board) ? ff_board_moves(board) : ff_moves(board);
 }
 
+FF_INLINE void position_init(const ff_worker *worker, position *at, ff_board board) {
+    if (worker->weights) ff_indices_init(&at->indices, worker->weights->set, board);
+    at->board = board;
+    at->empties = ff_board_empties(board);
+}
+
 FF_INLINE void position_play(const ff_worker *worker, position *next, const position *at,
                              int square, uint64_t flips) {
     if (worker->weights)
-        ff_indices_play(&next->features, &at->features, worker->weights->set, square, flips);
+        ff_indices_play(&next->indices, &at->indices, worker->weights->set, square, flips);
     next->board = ff_after(at->board, square, flips);
     next->empties = at->empties - 1;
 }
 
 FF_INLINE void position_pass(const ff_worker *worker, position *next, const position *at) {
-    if (worker->weights) ff_indices_pass(&next->features, &at->features, worker->weights->set);
+    if (worker->weights) ff_indices_pass(&next->indices, &at->indices, worker->weights->set);
     next->board = ff_board_pass(at->board);
     next->empties = at->empties;
 }
 
-/* The evaluator's score. Ordering, ProbCut and each new iteration ask again, so it is cached. */
-static int static_score(ff_worker *worker, const position *at) {
-    if (!worker->weights) return 0;
-    const uint64_t key = ff_key(at->board) + worker->epoch * 0x9e3779b97f4a7c15U;
-    uint64_t *slot = &worker->scored[key % (1 << FF_SCORED_BITS)];
-    if ((*slot ^ key) >> 16 == 0) return (int16_t)*slot;
-    const int score = ff_indices_score(&at->features, worker->weights, at->board);
-    *slot = key >> 16 << 16 | (uint16_t)score;
+/* Ordering, ProbCut and each new iteration ask for the same scores again, so they are cached. A
+ * slot holds the score under the upper bits of the key. */
+typedef struct {
+    uint64_t *slot;
+    uint64_t key;
+} cache_place;
+
+enum { CACHED_SCORE_BITS = 16 };
+
+FF_INLINE cache_place cache_place_of(ff_worker *worker, ff_board board) {
+    const uint64_t key = ff_key(board) + worker->epoch * FF_MOVER_MULTIPLIER;
+    return (cache_place){.slot = &worker->scored[key % (1 << FF_SCORED_BITS)], .key = key};
+}
+
+FF_INLINE bool cache_find(cache_place place, int *score) {
+    *score = (int16_t)*place.slot;
+    return (*place.slot ^ place.key) >> CACHED_SCORE_BITS == 0;
+}
+
+/* An evaluation in two steps, between which the rows of weights can be on their way from memory. */
+typedef struct {
+    _Alignas(64) uint32_t entries[FF_ENTRIES_ROOM];
+    cache_place place;
+    int ply;
+} evaluation;
+
+FF_INLINE void begin_evaluation(const ff_worker *worker, const position *at, uint64_t moves,
+                                cache_place place, evaluation *out) {
+    /* To the evaluator, the placing moves of the Reversi start are no moves. */
+    const uint64_t turning = ff_board_is_placing(at->board) ? ff_moves(at->board) : moves;
+    ff_indices_look_up(&at->indices, worker->weights->set, at->board, turning, out->entries);
+    out->place = place;
+    out->ply = ff_ply(at->board);
+}
+
+FF_INLINE void prefetch_rows(const ff_worker *worker, const evaluation *begun) {
+    ff_entries_prefetch(worker->weights, begun->entries, begun->ply);
+}
+
+static int finish_evaluation(const ff_worker *worker, const evaluation *begun) {
+    const int score = ff_entries_score(worker->weights, begun->entries, begun->ply);
+    const uint64_t key = begun->place.key;
+    *begun->place.slot = key >> CACHED_SCORE_BITS << CACHED_SCORE_BITS | (uint16_t)score;
     return score;
+}
+
+/* The evaluator's score of a position whose mover has `moves`. An evaluation costs much more than a
+ * visit to a position, so it counts as a node of its own. */
+static int static_score(ff_worker *worker, const position *at, uint64_t moves) {
+    if (!worker->weights) return 0;
+    const cache_place place = cache_place_of(worker, at->board);
+    int score = 0;
+    if (cache_find(place, &score)) return score;
+    worker->nodes++;
+    evaluation only;
+    begin_evaluation(worker, at, moves, place, &only);
+    return finish_evaluation(worker, &only);
 }
 
 /* The score at depth 0: after the pass if the mover must pass, and the result if neither can move.
  */
-FF_INLINE int leaf_score(ff_worker *worker, const position *at) {
-    worker->nodes++;
-    if (legal_moves(at->board)) return static_score(worker, at);
-    if (!ff_moves(ff_board_pass(at->board))) return ff_board_final_score(at->board) * FF_DISC;
+static int leaf_score(ff_worker *worker, const position *at) {
+    const uint64_t moves = legal_moves(at->board);
+    if (moves) return static_score(worker, at, moves);
+    const uint64_t replies = ff_moves(ff_board_pass(at->board));
+    if (!replies) return ff_board_final_score(at->board) * FF_DISC;
     position passed;
     position_pass(worker, &passed, at);
-    return -static_score(worker, &passed);
+    return -static_score(worker, &passed, replies);
 }
 
-/* Neighbouring positions are alike, so a square that did well in one is tried early in the next. */
-FF_INLINE int16_t *history_of(ff_worker *worker, const position *at) {
-    return worker->history[at->empties & 1];
-}
+/* The score of a move at depth 1, for the side that plays it. */
+typedef struct {
+    evaluation begun;
+    bool pending;
+    int score; /* unless it is pending */
+} move_score;
 
-/* A search of depth 1, where there is a move. */
-static int search_last_ply(ff_worker *worker, const position *at, uint64_t moves, int beta) {
-    int16_t *history = history_of(worker, at);
-    int ranks[FF_MAX_MOVES], count = 0, best = -FF_INFINITE;
-    for (; moves; moves &= moves - 1) {
-        const int square = __builtin_ctzll(moves);
-        ranks[count++] = rank_of(history[square], square);
-    }
-    for (; count && best < beta; count--) {
-        const int square = square_of(take_best(ranks, count));
+static void begin_move_score(ff_worker *worker, const position *at, int square, uint64_t flips,
+                             move_score *out) {
+    const cache_place place = cache_place_of(worker, ff_after(at->board, square, flips));
+    int score = 0;
+    out->pending = false;
+    /* Only positions with a move are ever cached, so a hit needs no test for a pass. */
+    if (!cache_find(place, &score)) {
         position next;
-        position_play(worker, &next, at, square, ff_flips(at->board, square));
-        const int score = -leaf_score(worker, &next);
-        const int gain = ff_clamp_score(score - beta, 8 * FF_DISC);
-        history[square] = (int16_t)(history[square] + (gain - history[square]) * 3 / 8);
-        best = ff_max(best, score);
+        position_play(worker, &next, at, square, flips);
+        const uint64_t replies = legal_moves(next.board);
+        out->pending = replies && worker->weights;
+        if (out->pending)
+            begin_evaluation(worker, &next, replies, place, &out->begun);
+        else
+            score = leaf_score(worker, &next);
     }
-    return best;
+    out->score = -score;
+}
+
+FF_INLINE int finish_move_score(ff_worker *worker, const move_score *move) {
+    worker->nodes++;
+    return move->pending ? -finish_evaluation(worker, &move->begun) : move->score;
+}
+
+/* The scores of all these moves at depth 1, by square. While one is computed, the next one's rows
+ * are fetched. */
+static void score_moves(ff_worker *worker, const position *at, uint64_t moves, int *scores) {
+    move_score turns[2];
+    int waiting = FF_NO_MOVE;
+    int turn = 0;
+    for (; moves; moves &= moves - 1) {
+        const int square = first_of(moves);
+        begin_move_score(worker, at, square, ff_flips(at->board, square), &turns[turn]);
+        if (turns[turn].pending && worker->parameters.prefetch)
+            prefetch_rows(worker, &turns[turn].begun);
+        if (waiting != FF_NO_MOVE) scores[waiting] = finish_move_score(worker, &turns[!turn]);
+        waiting = square;
+        turn = !turn;
+    }
+    if (waiting != FF_NO_MOVE) scores[waiting] = finish_move_score(worker, &turns[!turn]);
 }

@@ -1,7 +1,9 @@
 /* Principal-variation search, fail-soft, for the midgame and for the endgame above the solver. */
 #pragma once
 #include "search/kernel/cutoffs.h"
-
+#include "search/kernel/endgame_ordering.h"
+#include "search/kernel/probcut.h"
+#include "search/kernel/solver.h"
 #include "search/team.h"
 
 enum { SHARED_EMPTIES = 15, SHARED_DEPTH = 6 }; /* smaller nodes are not worth a lock */
@@ -9,10 +11,11 @@ enum { SHARED_EMPTIES = 15, SHARED_DEPTH = 6 }; /* smaller nodes are not worth a
 /* A node whose moves are being searched. */
 typedef struct {
     const position *at;
-    ff_query query; /* its alpha rises */
-    ff_line *line;  /* NULL off the best line */
-    int best, move; /* the move is FF_NO_MOVE until one beats alpha */
-    int count, ranks[FF_MAX_MOVES];
+    ff_query query;                 /* its alpha rises */
+    ff_line *line;                  /* NULL off the best line */
+    int best, move;                 /* the move is FF_NO_MOVE until one beats alpha */
+    int tried;                      /* moves begun so far */
+    int count, ranks[FF_MAX_MOVES]; /* of those that wait */
 } frame;
 
 FF_INLINE void extend_line(ff_line *line, int move, const ff_line *rest) {
@@ -21,42 +24,53 @@ FF_INLINE void extend_line(ff_line *line, int move, const ff_line *rest) {
     line->length = rest->length + 1;
 }
 
-FF_INLINE ff_query reply_to(ff_query query, int plies) {
-    return (ff_query){query.depth - plies, query.confidence, -query.beta, -query.alpha};
-}
-
-FF_INLINE bool is_for_solver(int empties, ff_query query) {
-    return query.depth == empties && empties <= SOLVER_EMPTIES;
+FF_INLINE bool is_for_solver(const ff_worker *worker, int empties, ff_query query) {
+    return query.depth == empties && empties <= solver_empties(worker, query);
 }
 
 FF_INLINE int ask_solver(ff_worker *worker, ff_board board, ff_query query) {
-    return FF_DISC * solve(worker, board, query.depth, ff_final_floor(query.alpha) / FF_DISC);
+    return FF_DISC *
+           solve(FASTEST, worker, board, query.depth, ff_final_floor(query.alpha) / FF_DISC);
 }
 
-/* A later move must first pass a null window. `rest` is its line, if it lands inside the window. */
+/* A move after the first must pass a null window before it gets a wide one. `order` counts the
+ * moves before it, and `rest` is its line, if it lands inside the window. */
 FF_INLINE int search_move(ff_worker *worker, const frame *node, ff_query query, int square,
-                          bool first, ff_line *rest) {
+                          int order, ff_line *rest) {
     const position *at = node->at;
     const uint64_t flips = ff_flips(at->board, square);
     const ff_board board = ff_after(at->board, square, flips);
-    const bool wide = query.beta - query.alpha > 1;
-    const ff_query test = {query.depth - 1, query.confidence, -query.alpha - 1, -query.alpha};
+    const ff_query test = null_window(query.depth - 1, query.confidence, -query.alpha);
     rest->length = 0;
-    if (!wide && is_for_solver(at->empties - 1, test)) return -ask_solver(worker, board, test);
+    if (!is_wide(query) && is_for_solver(worker, at->empties - 1, test))
+        return -ask_solver(worker, board, test);
     if (test.depth > 1) __builtin_prefetch(ff_hash_place(&worker->search->table, board).bucket);
     position next;
     position_play(worker, &next, at, square, flips);
-    if (!wide || (!first && test.depth > 1)) {
-        const int score = -search_node(worker, &next, test, NULL);
-        if (score <= query.alpha || score >= query.beta) return score;
+    int score = 0;
+    if (!is_wide(query))
+        return reduced_cutoff(worker, &next, test, order, &score)
+                   ? -score
+                   : -search_node(worker, &next, test, NULL);
+
+    const bool tested = order > 0 && test.depth > 1;
+    if (tested) {
+        score = -search_node(worker, &next, test, NULL);
+        if (score <= query.alpha || score >= query.beta || ff_worker_cancelled(worker))
+            return score;
     }
-    return -search_node(worker, &next, reply_to(query, 1), node->line ? rest : NULL);
+    score = -search_node(worker, &next, reply_to(query, 1), node->line ? rest : NULL);
+    /* A move that has passed the test is the one to play, even if there is no time to score it. */
+    if (tested && node->line && !worker->split && ff_worker_cancelled(worker))
+        extend_line(node->line, square, &(ff_line){0});
+    return score;
 }
 
 FF_INLINE void record(frame *node, int square, int score, const ff_line *rest) {
     node->best = ff_max(node->best, score);
     if (score <= node->query.alpha) return;
-    node->query.alpha = score, node->move = square;
+    node->query.alpha = score;
+    node->move = square;
     if (node->line) extend_line(node->line, square, rest);
 }
 
@@ -67,8 +81,7 @@ FF_INLINE bool is_cut(const frame *node) {
 /* Returns whether to go on to the next move. */
 static bool try_move(ff_worker *worker, frame *node, int square) {
     ff_line rest;
-    const int score =
-        search_move(worker, node, node->query, square, node->best == -FF_INFINITE, &rest);
+    const int score = search_move(worker, node, node->query, square, node->tried++, &rest);
     if (ff_worker_cancelled(worker)) return false;
     record(node, square, score, &rest);
     return !is_cut(node);
@@ -80,10 +93,11 @@ static void help(ff_worker *worker, ff_split *split) {
     while (node->count && !ff_worker_cancelled(worker)) {
         const int square = square_of(take_best(node->ranks, node->count--));
         const ff_query query = node->query;
+        const int order = node->tried++;
         split->spent = !node->count;
         pthread_mutex_unlock(&split->lock);
         ff_line rest;
-        const int score = search_move(worker, node, query, square, false, &rest);
+        const int score = search_move(worker, node, query, square, order, &rest);
         pthread_mutex_lock(&split->lock);
         if (ff_worker_cancelled(worker)) break;
         record(node, square, score, &rest);
@@ -96,17 +110,21 @@ static void help(ff_worker *worker, ff_split *split) {
 FF_INLINE bool is_worth_sharing(const ff_worker *worker, const frame *node) {
     const int depth = node->query.depth;
     return worker->search->team.active && node->count > 1 && node->best > -FF_INFINITE &&
-           depth >= (depth == node->at->empties ? SHARED_EMPTIES : SHARED_DEPTH);
+           depth >= (is_to_end(node->at, node->query) ? SHARED_EMPTIES : SHARED_DEPTH);
 }
 
 /* `first` is tried before the others are even ranked; it need not be one of `moves`. */
 FF_INLINE void search_moves(ff_worker *worker, frame *node, uint64_t moves, int first) {
-    node->best = -FF_INFINITE, node->move = FF_NO_MOVE;
-    if (first < FF_PASS && moves & ff_bit(first)) {
+    node->best = -FF_INFINITE;
+    node->move = FF_NO_MOVE;
+    node->tried = 0;
+    if (first < FF_PASS && has(moves, first)) {
         if (!try_move(worker, node, first)) return;
         moves ^= ff_bit(first);
     }
-    node->count = rank_moves(worker, node->at, node->query, moves, node->ranks);
+    node->count = is_to_end(node->at, node->query)
+                      ? rank_endgame_moves(worker, node->at, node->query, moves, node->ranks)
+                      : rank_midgame_moves(worker, node->at, node->query, moves, node->ranks);
     while (node->count && !is_worth_sharing(worker, node))
         if (!try_move(worker, node, square_of(take_best(node->ranks, node->count--)))) return;
     if (node->count) ff_team_share(worker, node, node->query.depth);
@@ -123,29 +141,40 @@ static int search_without_moves(ff_worker *worker, const position *at, ff_query 
     return score;
 }
 
-/* `line`, if any, starts empty. The score means nothing if the worker is cancelled. */
+/* A midgame search's move is the best one, and seldom the quickest proof. */
+FF_INLINE int first_move(const position *at, ff_query query, ff_entry entry) {
+    const bool proof = is_to_end(at, query) && !is_wide(query);
+    return proof && entry.draft < ff_draft(at->empties, FF_BOLD) ? FF_NO_MOVE : entry.move;
+}
+
 static int search_node(ff_worker *worker, const position *at, ff_query query, ff_line *line) {
-    const bool narrow = query.beta - query.alpha == 1;
+    const bool narrow = !is_wide(query);
     if (query.depth == 0) return leaf_score(worker, at);
-    if (narrow && is_for_solver(at->empties, query)) return ask_solver(worker, at->board, query);
+    if (narrow && is_for_solver(worker, at->empties, query))
+        return ask_solver(worker, at->board, query);
     if (++worker->nodes >= worker->next_poll) ff_worker_poll(worker);
     const uint64_t moves = legal_moves(at->board);
     if (!moves) return search_without_moves(worker, at, query, line);
-    if (query.depth == 1 && !line) return search_last_ply(worker, at, moves, query.beta);
+    const bool prunable = narrow && may_prune(worker, query);
+    int score = 0;
+    if (query.depth == 1 && !line) {
+        if (prunable && probable_cutoff(worker, at, query, moves, &score)) return score;
+        return search_last_ply(worker, at, moves, query.beta);
+    }
 
     const ff_table *table = &worker->search->table;
     const ff_place place = ff_hash_place(table, at->board);
     const ff_entry entry = ff_hash_find(table, place);
-    int score = 0;
     if (!line && table_cutoff(entry, query, &score)) return score;
-    if (narrow && (stability_cutoff(at, query, &score) ||
-                   transposition_cutoff(worker, at, query, moves, &score) ||
-                   probable_cutoff(worker, at, query, &score)))
-        return score;
+    if (narrow && stability_cutoff(at, query, &score)) return score;
+    if (prunable && probable_cutoff(worker, at, query, moves, &score)) return score;
+    if (narrow && transposition_cutoff(worker, at, query, moves, &score)) return score;
 
-    frame node;
-    node.at = at, node.query = query, node.line = line;
-    search_moves(worker, &node, moves, entry.move);
+    frame node; /* no initialiser, which would clear all its ranks */
+    node.at = at;
+    node.query = query;
+    node.line = line;
+    search_moves(worker, &node, moves, first_move(at, query, entry));
     if (!ff_worker_cancelled(worker))
         ff_hash_store(table, place, ff_draft(query.depth, query.confidence),
                       node.best > query.alpha ? node.best : -FF_INFINITE,

@@ -1,60 +1,77 @@
-/* The order of a node's moves. The more a node costs, the more is spent on finding its best move:
- * first mobility, then the evaluator, then shallow searches. */
+/* The order of a midgame node's moves. The more a node costs, the more is spent on finding its best
+ * move: first mobility and history, then the evaluator, then shallow searches. Priorities are in
+ * score units. */
 #pragma once
-#include "search/kernel/leaves.h"
-#include "search/kernel/solver.h"
+#include "search/kernel/last_ply.h"
+#include "search/kernel/query.h"
 
-static int search_node(ff_worker *worker, const position *at, ff_query query, ff_line *line);
+enum {
+    NO_LOOK = -1, /* as a depth: not even the evaluator is asked */
+    WIPE_OUT = 4 * FF_INFINITE
+};
 
-enum { NO_LOOK = -1, WIPE_OUT = 4 * FF_INFINITE };
-
-/* The depth to which each move is searched in order to rank it. */
-FF_INLINE int look_depth(const position *at, ff_query query) {
-    if (query.depth == at->empties)
-        return at->empties < 10 ? NO_LOOK : ff_max(at->empties - 14, 0) / 3;
-    const bool wide = query.beta - query.alpha > 1;
-    return query.depth < (wide ? 3 : 4) ? NO_LOOK : ff_max(query.depth - 6, 0) / 3;
+FF_INLINE bool wipes_out(const position *at, ff_board next) {
+    return at->board.opponent && !next.mover;
 }
 
-/* The move's score, as far as it matters to a node with this window. */
-static int look(ff_worker *worker, const position *at, ff_query query, int square, uint64_t flips,
-                int depth) {
+FF_INLINE bool may_look(const ff_worker *worker, uint64_t moves) {
+    return worker->weights && moves & (moves - 1);
+}
+
+/* Whether every move will probably fail, so that their order is not worth much. */
+FF_INLINE bool looks_hopeless(ff_worker *worker, const position *at, ff_query query) {
+    int score = 0;
+    return !is_wide(query) && cache_find(cache_place_of(worker, at->board), &score) &&
+           score < query.alpha - worker->parameters.order_hopeless * FF_DISC;
+}
+
+/* The move's score after a reply searched to `depth`, as far as it matters to a node with this
+ * window: from `order_below` discs under it to `above` over it. */
+static int look(ff_worker *worker, const position *at, ff_query query, int square, int depth,
+                int above) {
+    const int low = ff_max(query.alpha - worker->parameters.order_below * FF_DISC, -FF_INFINITE);
+    const int high = ff_min(query.beta + above * FF_DISC, FF_INFINITE);
     position next;
-    position_play(worker, &next, at, square, flips);
-    if (depth == 0) return -leaf_score(worker, &next);
-    const int low =
-        ff_max(query.alpha - worker->search->parameters.order_below * FF_DISC, -FF_INFINITE);
-    const int high =
-        ff_min(query.beta + worker->search->parameters.order_above * FF_DISC, FF_INFINITE);
-    return -search_node(worker, &next, (ff_query){depth, FF_BOLD, -high, -low}, NULL);
+    position_play(worker, &next, at, square, ff_flips(at->board, square));
+    const ff_query shallow = {.depth = depth, .confidence = FF_BOLD, .alpha = -high, .beta = -low};
+    return -search_node(worker, &next, shallow, NULL);
 }
 
-/* A move's priority in score units. In the endgame a small subtree counts for more. */
-FF_INLINE int priority_of(ff_worker *worker, const position *at, ff_query query, int square,
-                          int depth) {
-    const uint64_t flips = ff_flips(at->board, square);
-    if (flips && flips == at->board.opponent) return WIPE_OUT;
-    const ff_board next = ff_after(at->board, square, flips);
-    const uint64_t replies = ff_moves(next);
-    const int mobility = __builtin_popcountll(replies);
-    const int score = depth == NO_LOOK ? 0 : look(worker, at, query, square, flips, depth);
-    if (query.depth == at->empties)
-        return (depth ? score : score * 3 / 4) + 8 * promise(next, replies, square) -
-               64 * mobility + 32 * (int)(odd_quadrants(at->board) >> square & 1);
-    if (depth != NO_LOOK) return score - worker->search->parameters.order_mobility * mobility;
-    return history_of(worker, at)[square] + 4 * promise(next, replies, square) -
-           worker->search->parameters.order_mobility * mobility;
+/* The root's order decides between equal moves. Self-play's stored plans replay only if it stays
+ * as it is, so the best line of an unpruned search takes no parameters here. */
+FF_INLINE int midgame_look_depth(ff_worker *worker, const position *at, ff_query query) {
+    enum { WIDE_LOOK_FROM = 3, STATIC_LOOK_UNTIL = 6, PINNED_PLIES_PER_LOOK = 3 };
+    const ff_search_parameters *tuned = &worker->parameters;
+    if (query.depth < (is_wide(query) ? WIDE_LOOK_FROM : tuned->order_depth)) return NO_LOOK;
+    const int beyond = ff_max(query.depth - STATIC_LOOK_UNTIL, 0);
+    if (is_wide(query) && query.confidence == FF_CERTAIN) return beyond / PINNED_PLIES_PER_LOOK;
+    return looks_hopeless(worker, at, query) ? 0 : beyond * tuned->order_look / PERCENT;
 }
 
 /* Fills `ranks`, and returns their number. */
-static int rank_moves(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
-                      int *ranks) {
-    const bool choice = moves & (moves - 1);
-    const int depth = worker->weights && choice ? look_depth(at, query) : NO_LOOK;
+static int rank_midgame_moves(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
+                              int *ranks) {
+    enum { MERIT_WEIGHT = 4 };
+    const ff_search_parameters *tuned = &worker->parameters;
+    const int depth = may_look(worker, moves) ? midgame_look_depth(worker, at, query) : NO_LOOK;
+    int static_scores[FF_SQUARES];
+    if (depth == 0) score_moves(worker, at, moves, static_scores);
     int count = 0;
     for (; moves; moves &= moves - 1) {
-        const int square = __builtin_ctzll(moves);
-        ranks[count++] = rank_of(priority_of(worker, at, query, square, depth), square);
+        const int square = first_of(moves);
+        const ff_board next = after_move(at->board, square);
+        const uint64_t replies = ff_moves(next);
+        int priority = -tuned->order_mobility * count_of(replies);
+        if (wipes_out(at, next))
+            priority = WIPE_OUT;
+        else if (depth == NO_LOOK)
+            priority += history_of(worker, at, square) +
+                        MERIT_WEIGHT * mobility_merit(next, replies, square);
+        else if (depth == 0)
+            priority += static_scores[square];
+        else
+            priority += look(worker, at, query, square, depth, tuned->order_above);
+        ranks[count++] = rank_of(priority, square);
     }
     return count;
 }

@@ -1,33 +1,39 @@
-/* The exact solver for a dozen empties or so: no evaluator, no limits, and a small table of the
- * thread's own that stays in its cache. Scores and windows are as in last_empties.h. */
+/* The exact solver for small endgames: no evaluator, no limits, and a small table of the thread's
+ * own that stays in its cache. Scores and windows are as in last_empties.h. */
 #pragma once
+#include "search/kernel/last_empties.h"
 #include "search/kernel/moves.h"
 
-enum {
-    SOLVER_EMPTIES = 12,  /* with more, ordering by the evaluator pays */
-    UNSORTED_EMPTIES = 5, /* with this few, no ordering but parity does */
-    ODD_QUADRANT = 8      /* its worth, in the units of `promise` */
-};
+enum { UNSORTED_EMPTIES = 5 }; /* with this few, no ordering but parity pays */
 
-static int solve_sorted(ff_worker *worker, ff_board board, uint64_t moves, int empties, int alpha);
+/* The solver is compiled in two styles. Which of several equal moves a small solve returns depends
+ * on the order of moves, and on what the table holds, all through the tree. */
+typedef enum {
+    FASTEST, /* below the main search, which wants only bounds */
+    PINNED   /* for self-play: it never changes, so that stored plans play the same games */
+} solver_style;
 
-static int solve_unsorted(ff_worker *worker, ff_board board, int empties, int alpha) {
-    static small_solver *const solvers[] = {solve_2, solve_3, solve_4, solve_5};
-    if (empties >= 2) return solvers[empties - 2](board, alpha, &worker->nodes);
-    worker->nodes++;
-    return empties ? -solve_1(board.opponent, __builtin_ctzll(empty_squares(board)))
-                   : ff_board_final_score(board);
+typedef int sorted_solver(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
+                          int empties, int alpha);
+static sorted_solver solve_fastest, solve_pinned;
+
+FF_INLINE int solve_with_moves(solver_style style, ff_worker *worker, ff_board board,
+                               uint64_t moves, uint64_t odd, int empties, int alpha) {
+    if (empties == UNSORTED_EMPTIES) return solve_5(board, moves, odd, alpha, &worker->nodes);
+    return (style == FASTEST ? solve_fastest : solve_pinned)(worker, board, moves, odd, empties,
+                                                             alpha);
 }
 
-FF_INLINE int solve(ff_worker *worker, ff_board board, int empties, int alpha) {
-    return empties <= UNSORTED_EMPTIES
-               ? solve_unsorted(worker, board, empties, alpha)
-               : solve_sorted(worker, board, ff_moves(board), empties, alpha);
+/* For up to FF_SMALL_SOLVE empties. */
+FF_INLINE int solve(solver_style style, ff_worker *worker, ff_board board, int empties, int alpha) {
+    if (empties <= UNSORTED_EMPTIES) return solve_unsorted(board, empties, alpha, &worker->nodes);
+    return solve_with_moves(style, worker, board, ff_moves(board), odd_quadrants(board), empties,
+                            alpha);
 }
 
 FF_INLINE ff_solved *solved_slot(ff_worker *worker, ff_board board) {
     const uint64_t mixed =
-        board.mover * 0x9e3779b97f4a7c15U + ff_fold(board.opponent, 0xd1b54a32d192ed03U);
+        board.mover * FF_MOVER_MULTIPLIER + ff_fold(board.opponent, FF_OPPONENT_MULTIPLIER);
     return &worker->solved[mixed >> (64 - FF_SOLVED_BITS)];
 }
 
@@ -36,32 +42,35 @@ FF_INLINE bool holds(const ff_worker *worker, const ff_solved *slot, ff_board bo
              (slot->epoch ^ worker->epoch));
 }
 
-FF_INLINE int solve_child(ff_worker *worker, ff_board next, uint64_t replies, int empties,
-                          int alpha) {
-    return empties == UNSORTED_EMPTIES + 1
-               ? -solve_5(next, ~alpha, &worker->nodes)
-               : -solve_sorted(worker, next, replies, empties - 1, ~alpha);
+FF_INLINE int solver_priority(solver_style style, ff_board next, uint64_t replies, uint64_t odd,
+                              int square) {
+    enum { ODD_QUADRANT = 8 };
+    if (style == FASTEST) return quick_proof_merit(next, replies, square);
+    return mobility_merit(next, replies, square) + ODD_QUADRANT * has(odd, square);
 }
 
-/* Tries the moves, the most promising first, for one that beats `alpha` and `best`. */
-FF_INLINE int solve_moves(ff_worker *worker, ff_board board, uint64_t moves, int empties, int alpha,
-                          int best, uint8_t *move) {
-    uint64_t flips[64], replies[64];
-    int ranks[FF_MAX_MOVES], count = 0;
-    const uint64_t odd = odd_quadrants(board);
+/* Tries the moves, the most promising first, for one that beats `alpha`, and notes it in `move`. */
+FF_INLINE int solve_moves(solver_style style, ff_worker *worker, ff_board board, uint64_t moves,
+                          uint64_t odd, int empties, int alpha, uint8_t *move) {
+    uint64_t flips[FF_SQUARES];
+    uint64_t replies[FF_SQUARES];
+    int ranks[FF_MAX_MOVES];
+    int count = 0;
     for (; moves; moves &= moves - 1) {
-        const int square = __builtin_ctzll(moves);
-        const ff_board next = ff_after(board, square, flips[square] = ff_flips(board, square));
+        const int square = first_of(moves);
+        flips[square] = ff_flips(board, square);
+        const ff_board next = ff_after(board, square, flips[square]);
         __builtin_prefetch(solved_slot(worker, next));
         replies[square] = ff_moves(next);
-        ranks[count++] = rank_of(promise(next, replies[square], square) +
-                                     ODD_QUADRANT * (int)(odd >> square & 1),
-                                 square);
+        ranks[count++] =
+            rank_of(solver_priority(style, next, replies[square], odd, square), square);
     }
+    int best = NO_SCORE;
     for (; count; count--) {
         const int square = square_of(take_best(ranks, count));
-        best = ff_max(best, solve_child(worker, ff_after(board, square, flips[square]),
-                                        replies[square], empties, alpha));
+        const ff_board next = ff_after(board, square, flips[square]);
+        best = ff_max(best, -solve_with_moves(style, worker, next, replies[square],
+                                              odd ^ quadrant_of(square), empties - 1, ~alpha));
         if (best > alpha) {
             *move = (uint8_t)square;
             break;
@@ -70,16 +79,21 @@ FF_INLINE int solve_moves(ff_worker *worker, ff_board board, uint64_t moves, int
     return best;
 }
 
-static int solve_sorted(ff_worker *worker, ff_board board, uint64_t moves, int empties, int alpha) {
+FF_INLINE int solve_sorted(solver_style style, ff_worker *worker, ff_board board, uint64_t moves,
+                           uint64_t odd, int empties, int alpha) {
     worker->nodes++;
     if (!moves) {
         const ff_board passed = ff_board_pass(board);
         moves = ff_moves(passed);
-        return moves ? -solve_sorted(worker, passed, moves, empties, ~alpha)
-                     : ff_board_final_score(board);
+        if (!moves) return ff_board_final_score(board);
+        return -solve_with_moves(style, worker, passed, moves, odd, empties, ~alpha);
     }
     ff_solved *slot = solved_slot(worker, board);
-    ff_solved known = {board, worker->epoch, -64, 64, FF_NO_MOVE};
+    ff_solved known = {.board = board,
+                       .epoch = worker->epoch,
+                       .lower = -FF_SQUARES,
+                       .upper = FF_SQUARES,
+                       .move = FF_NO_MOVE};
     if (holds(worker, slot, board)) {
         known = *slot;
         if (known.lower > alpha) return known.lower;
@@ -90,15 +104,26 @@ static int solve_sorted(ff_worker *worker, ff_board board, uint64_t moves, int e
 
     int best = NO_SCORE;
     if (known.move != FF_NO_MOVE) {
-        const ff_board next = ff_after(board, known.move, ff_flips(board, known.move));
-        best = solve_child(worker, next, ff_moves(next), empties, alpha);
+        best = -solve(style, worker, after_move(board, known.move), empties - 1, ~alpha);
         moves ^= ff_bit(known.move);
     }
-    if (best <= alpha) best = solve_moves(worker, board, moves, empties, alpha, best, &known.move);
+    if (best <= alpha)
+        best = ff_max(best,
+                      solve_moves(style, worker, board, moves, odd, empties, alpha, &known.move));
     if (best > alpha)
         known.lower = (int8_t)best;
     else
         known.upper = (int8_t)best;
     *slot = known;
     return best;
+}
+
+static int solve_fastest(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
+                         int empties, int alpha) {
+    return solve_sorted(FASTEST, worker, board, moves, odd, empties, alpha);
+}
+
+static int solve_pinned(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
+                        int empties, int alpha) {
+    return solve_sorted(PINNED, worker, board, moves, odd, empties, alpha);
 }

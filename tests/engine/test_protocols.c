@@ -178,6 +178,7 @@ static void ggf_gives_the_time_left(void **state) {
 
 static void spending_every_budget_never_loses_on_time(void **state) {
     (void)state;
+    const ff_search_parameters parameters = ff_search_parameters_default();
     const ff_game_clock clocks[] = {{.running = true, .left = 10},
                                     {.running = true, .left = 1, .increment = 2},
                                     {.running = true, .period = 5, .period_moves = 1},
@@ -186,7 +187,9 @@ static void spending_every_budget_never_loses_on_time(void **state) {
         ff_game_clock clock = clocks[i];
         double spent = 0;
         for (int empties = 60; empties > 0; empties -= 2) {
-            const double budget = ff_game_clock_budget(&clock, empties);
+            const ff_time_plan plan = ff_game_clock_plan(&clock, empties, &parameters);
+            const double budget = plan.most;
+            assert_true(plan.aim <= plan.most);
             assert_true(budget > 0 && budget < clock.left + (clock.moves ? 0 : clock.period));
             ff_game_clock_charge(&clock, budget);
             spent += budget;

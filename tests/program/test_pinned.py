@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 729766
+SIGNATURE = 815394
 
 PLANS = """version = 1
 rounds = 3

@@ -37,6 +37,40 @@ static void an_unsound_model_gives_way_to_the_typical_one(void **state) {
     ff_weights_free(weights);
 }
 
+static void a_model_of_the_first_version_is_still_used(void **state) {
+    (void)state;
+    const float stored[] = {1, 9, 20, 20, 20, 20, 20, 20, 20, 20};
+    ff_weights *weights = make_weights(20);
+    memcpy(weights->calibration, stored, sizeof stored);
+    weights->calibration_count = sizeof stored / sizeof *stored;
+    const ff_error_model model = ff_error_model_of(weights);
+    assert_float_equal(model.final, 9, 0);
+    /* That version gave 20 * sqrt(5 / 7 - 5 / 11) between these depths. */
+    assert_float_equal(ff_error_between(&model, 40, 2, 6), 10.2, 1);
+    ff_weights_free(weights);
+}
+
+/* A bonus for the side to move counts for the root at even depths, and against it at odd ones. */
+static void the_swing_between_odd_and_even_depths_is_measured(void **state) {
+    (void)state;
+    ff_error_model models[2];
+    ff_weights *weights = make_weights(20);
+    for (int bonus = 0; bonus < 2; bonus++) {
+        for (size_t ply = 0; ply < FF_PLIES; ply++)
+            weights->tables[ply * weights->set->entries + weights->set->bias_offset] +=
+                3 * FF_DISC * bonus;
+        assert_ok(ff_search_calibrate(weights, 1, 1));
+        models[bonus] = ff_error_model_of(weights);
+    }
+    assert_float_equal(models[1].swing[5] - models[0].swing[5], -6, 1);
+
+    const atomic_bool stop = true;
+    assert_fails(ff_search_calibrate_until(weights, 1, 1, &stop), "");
+    const ff_error_model kept = ff_error_model_of(weights);
+    assert_float_equal(kept.swing[5], models[1].swing[5], 0);
+    ff_weights_free(weights);
+}
+
 static void probcut_saves_nodes_and_keeps_close_to_the_score(void **state) {
     (void)state;
     enum { BOARDS = 20 };
@@ -65,6 +99,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fit_follows_the_evaluator_and_not_the_threads),
         cmocka_unit_test(an_unsound_model_gives_way_to_the_typical_one),
+        cmocka_unit_test(a_model_of_the_first_version_is_still_used),
+        cmocka_unit_test(the_swing_between_odd_and_even_depths_is_measured),
         cmocka_unit_test(probcut_saves_nodes_and_keeps_close_to_the_score),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

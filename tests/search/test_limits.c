@@ -1,4 +1,5 @@
 #include "fixtures.h"
+#include "search/player.h"
 
 typedef struct {
     ff_weights *weights;
@@ -27,7 +28,7 @@ static void observe(void *context, const ff_search_result *result) {
     watch *seen = context;
     assert_true(result->depth >= seen->last.depth && result->nodes > seen->last.nodes);
     seen->count++;
-    seen->selective_endings += result->depth == 20 && !result->exact;
+    seen->selective_endings += result->depth > 10 && !result->exact; /* at 20 empties */
     seen->last = *result;
     if (result->depth == seen->stop_at_depth) seen->stop = true;
 }
@@ -112,17 +113,40 @@ static void a_selective_endgame_comes_before_the_exact_one(void **state) {
     assert_true(sure.exact && seen->selective_endings > 0 && sure.nodes > bold.nodes);
 }
 
+static void a_selective_depth_near_the_end_becomes_a_solve(void **state) {
+    const watch *seen = *state;
+    for (unsigned seed = 0; seed < 10; seed++) {
+        const ff_board board = random_board(seed, 18);
+        if (ff_board_empties(board) != 18) continue;
+        const ff_search_limits limits = {.depth = 9 + (int)seed, .selective = true};
+        const ff_search_result result = ff_search_run(seen->search, board, &limits);
+        assert_int_equal(result.depth, limits.depth);
+        assert_false(result.exact);
+        assert_int_equal(result.score % (2 * FF_DISC), 0);
+    }
+}
+
 static void a_clock_never_runs_out(void **state) {
-    (void)state;
+    const watch *seen = *state;
+    const ff_search_player player = {.search = seen->search};
     for (int increment = 0; increment <= 5; increment += 5) {
-        double left = 2;
+        ff_game_clock clock = {.running = true, .left = 2, .increment = increment};
         for (int empties = 60; empties > 0; empties -= 2) {
-            const double seconds = ff_search_time_for_move(left, increment, empties);
-            assert_true(seconds > 0 && seconds < left);
-            left += increment - seconds;
+            const ff_search_limits limits =
+                ff_search_player_limits(&player, random_board(1, empties), &clock);
+            assert_true(limits.aim_seconds > 0 && limits.aim_seconds <= limits.seconds);
+            assert_true(limits.seconds < clock.left);
+            ff_game_clock_charge(&clock, limits.seconds);
         }
     }
-    assert_true(ff_search_time_for_move(0, 0, 30) > 0); /* 0 would mean no limit */
+    const ff_game_clock spent = {.running = true, .left = -1};
+    assert_true(ff_search_player_limits(&player, FF_START, &spent).seconds > 0); /* 0 is no limit */
+}
+
+static void no_iteration_begins_long_after_the_aim(void **state) {
+    const watch *seen = *state;
+    const ff_search_limits limits = {.depth = 8, .seconds = 1000, .aim_seconds = 1e-12};
+    assert_int_equal(ff_search_run(seen->search, FF_START, &limits).depth, 1);
 }
 
 static void absurd_sizes_are_refused(void **state) {
@@ -142,7 +166,9 @@ int main(void) {
         WATCHED(a_stopped_search_leaves_nothing_false_in_the_table),
         WATCHED(each_depth_is_reported_until_the_stop),
         WATCHED(a_selective_endgame_comes_before_the_exact_one),
-        cmocka_unit_test(a_clock_never_runs_out),
+        WATCHED(a_selective_depth_near_the_end_becomes_a_solve),
+        WATCHED(a_clock_never_runs_out),
+        WATCHED(no_iteration_begins_long_after_the_aim),
         cmocka_unit_test(absurd_sizes_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

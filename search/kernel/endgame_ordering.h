@@ -1,0 +1,105 @@
+/* The order of moves in a search to the end. Most of its nodes are won or lost by many discs, so
+ * the move to find is not the best one, but the one that proves enough in the fewest nodes. */
+#pragma once
+#include "search/kernel/ordering.h"
+
+enum {
+    STATIC_LOOK_EMPTIES = 14, /* with more, shallow searches begin to pay */
+    PINNED_EMPTIES = 9        /* a root with this few may be self-play's: see midgame_look_depth */
+};
+
+FF_INLINE int endgame_look_depth(ff_worker *worker, const position *at, ff_query query) {
+    const ff_search_parameters *tuned = &worker->parameters;
+    /* ProbCut would evaluate most of the children anyway, and a best line is worth more care. */
+    const bool proof = query.confidence == FF_CERTAIN && !is_wide(query);
+    if (at->empties <= (proof ? tuned->solve_unevaluated : PINNED_EMPTIES)) return NO_LOOK;
+    if (looks_hopeless(worker, at, query)) return NO_LOOK;
+    return ff_max(at->empties - STATIC_LOOK_EMPTIES, 0) * tuned->solve_look / PERCENT;
+}
+
+FF_INLINE int pinned_priority(const position *at, ff_board next, uint64_t replies, int square) {
+    enum { MERIT_WEIGHT = 8, REPLY = 64, ODD_QUADRANT = 32 };
+    return MERIT_WEIGHT * mobility_merit(next, replies, square) - REPLY * count_of(replies) +
+           ODD_QUADRANT * has(odd_quadrants(at->board), square);
+}
+
+/* How small the move's subtree promises to be. */
+FF_INLINE int cheapness(const ff_worker *worker, const position *at, ff_query query, int square) {
+    const ff_search_parameters *tuned = &worker->parameters;
+    const ff_board next = after_move(at->board, square);
+    if (wipes_out(at, next)) return WIPE_OUT;
+    const uint64_t replies = ff_moves(next);
+    if (is_wide(query) && at->empties <= PINNED_EMPTIES)
+        return pinned_priority(at, next, replies, square);
+    const int weight =
+        query.confidence == FF_CERTAIN ? tuned->solve_merit : tuned->solve_merit_selective;
+    return weight * proof_merit(next, replies, square);
+}
+
+/* The moves whose priority is within `reach` of the highest. */
+FF_INLINE uint64_t contenders(uint64_t moves, const int *priorities, int reach) {
+    int top = -WIPE_OUT;
+    for (uint64_t left = moves; left; left &= left - 1)
+        top = ff_max(top, priorities[first_of(left)]);
+    for (uint64_t left = moves; left; left &= left - 1)
+        if (priorities[first_of(left)] < top - reach) moves ^= ff_bit(first_of(left));
+    return moves;
+}
+
+/* The first discs over the window count most, since they make a cut-off likely. */
+FF_INLINE int worth_of_score(const ff_worker *worker, ff_query query, int score) {
+    enum { HALF_SAFE = 8 * FF_DISC };
+    const int lead = score - query.alpha;
+    return score + worker->parameters.solve_safety * FF_DISC * lead / (abs(lead) + HALF_SAFE);
+}
+
+/* Adds what the evaluator thinks of `moves` to their priorities. Those that are then still near the
+ * top get a shallow search too, unless `depth` is 0. */
+FF_INLINE void add_scores(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
+                          int depth, int *priorities) {
+    const ff_search_parameters *tuned = &worker->parameters;
+    int scores[FF_SQUARES];
+    int sums[FF_SQUARES];
+    score_moves(worker, at, moves, scores);
+    for (uint64_t left = moves; left; left &= left - 1)
+        sums[first_of(left)] = priorities[first_of(left)] + scores[first_of(left)];
+    const uint64_t searched =
+        depth ? contenders(moves, sums, tuned->solve_search_reach * FF_DISC) : 0;
+    for (; moves; moves &= moves - 1) {
+        const int square = first_of(moves);
+        int score = scores[square];
+        if (has(searched, square)) {
+            /* The static score still says something: how many lines are as good. */
+            const int deeper = look(worker, at, query, square, depth, tuned->solve_above);
+            score += (deeper - score) * tuned->solve_trust / PERCENT;
+        }
+        priorities[square] += worth_of_score(worker, query, score);
+    }
+}
+
+/* Fills `ranks`, and returns their number. */
+static int rank_endgame_moves(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
+                              int *ranks) {
+    enum { DISCS_PER_EMPTY = 2 }; /* a larger subtree justifies more evaluations */
+    int priorities[FF_SQUARES];
+    for (uint64_t left = moves; left; left &= left - 1)
+        priorities[first_of(left)] = cheapness(worker, at, query, first_of(left));
+
+    const int depth = may_look(worker, moves) ? endgame_look_depth(worker, at, query) : NO_LOOK;
+    uint64_t evaluated = moves;
+    if (depth != NO_LOOK && !is_wide(query)) {
+        const int reach =
+            worker->parameters.solve_reach + DISCS_PER_EMPTY * (at->empties - STATIC_LOOK_EMPTIES);
+        evaluated = contenders(moves, priorities, ff_max(reach, 0) * FF_DISC);
+    }
+    if (depth != NO_LOOK && evaluated & (evaluated - 1))
+        add_scores(worker, at, query, evaluated, depth, priorities);
+
+    int count = 0;
+    for (; moves; moves &= moves - 1) {
+        const int square = first_of(moves);
+        const int demotion = has(evaluated, square) ? 0 : 2 * FF_INFINITE;
+        ranks[count++] = rank_of(priorities[square] - demotion, square);
+    }
+    return count;
+}

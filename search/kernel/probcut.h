@@ -1,0 +1,80 @@
+/* Multi-ProbCut: takes the word of the static score, or of a shallow search, if it lies far enough
+ * outside a null window. The shallow search prunes in the same way. */
+#pragma once
+#include "search/kernel/query.h"
+
+FF_INLINE bool may_prune(const ff_worker *worker, ff_query query) {
+    return query.confidence != FF_CERTAIN && worker->weights;
+}
+
+/* The depth of the search that predicts this one; 0 if there is only the static score. */
+FF_INLINE int probe_depth(const ff_search_parameters *tuned, const position *at, ff_query query) {
+    enum { LEAST_SAVING = 2, CHEAP_LAST_PLIES = 4 }; /* the solver's need no prediction */
+    const int span = query.depth - (is_to_end(at, query) ? CHEAP_LAST_PLIES : 0);
+    return ff_max(ff_min(span * tuned->probcut_depth / PERCENT, query.depth - LEAST_SAVING), 0);
+}
+
+/* The margin in score units, for each disc of the phase's usual deviation. */
+FF_INLINE float margin_per_disc(const ff_worker *worker, const position *at, ff_query query,
+                                uint64_t moves) {
+    const ff_search_parameters *tuned = &worker->parameters;
+    const int percent =
+        is_to_end(at, query) ? tuned->endgame_margins[query.confidence] : tuned->probcut_margin;
+    const int tension = ff_tension(at->board, moves, ff_moves(ff_board_pass(at->board)));
+    const float factor = ff_error_factor(&worker->search->errors, at->empties, tension,
+                                         (float)tuned->probcut_tension * (1.0F / PERCENT));
+    return (float)percent * ((float)FF_DISC / PERCENT) * factor;
+}
+
+/* The static score's margin, in percent of the usual one. A probe costs little beside its node and
+ * errs less, so the deeper it is, the more is left to it. */
+FF_INLINE int static_percent(const ff_search_parameters *tuned, ff_query query, int probe) {
+    if (query.depth == 1) return tuned->probcut_last_ply;
+    return probe ? tuned->probcut_static + tuned->probcut_static_step * probe : PERCENT;
+}
+
+/* Returns whether it has answered the query. `moves` are the position's, and not none. */
+static bool probable_cutoff(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
+                            int *score) {
+    const ff_search_parameters *tuned = &worker->parameters;
+    const ff_error_model *errors = &worker->search->errors;
+    /* At the end the question is between two neighbouring results. */
+    const int low = is_to_end(at, query) ? ff_final_floor(query.alpha) : query.alpha;
+    const int high = is_to_end(at, query) ? low + FF_SCORE_STEP : query.beta;
+    const int middle = (low + high) / 2;
+    const int room = ff_max((FF_MAX_SCORE - abs(middle)) / 2, FF_DISC); /* scores saturate */
+    const float per_disc = margin_per_disc(worker, at, query, moves);
+    const int depth = probe_depth(tuned, at, query);
+
+    const int lead = static_score(worker, at, moves) +
+                     ff_error_drift(errors, at->empties, 0, query.depth) - middle;
+    *score = lead > 0 ? high : low;
+    const int usual = (int)(per_disc * ff_error_between(errors, at->empties, 0, query.depth));
+    const int static_margin = 1 + usual * static_percent(tuned, query, depth) / PERCENT;
+    if (depth == 0) return abs(lead) >= ff_min(static_margin, room);
+    if (abs(lead) >= static_margin) return true;
+
+    /* The static score says on which side, if any, a probe is worth trying. */
+    const float error = ff_error_between(errors, at->empties, depth, query.depth);
+    const int margin = ff_min(1 + (int)(per_disc * error), room);
+    if (abs(lead) * PERCENT < margin * tuned->probcut_gate) return false;
+    const int bar = middle + (lead > 0 ? margin : -margin) -
+                    ff_error_drift(errors, at->empties, depth, query.depth);
+    const bool above = search_node(worker, at, null_window(depth, FF_BOLD, bar), NULL) >= bar;
+    return above == (lead > 0);
+}
+
+/* Late-move reductions. Where the best few moves have failed, the rest seldom succeed, so a
+ * shallower search may dismiss one. `test` is the null window for `next`, the position after it,
+ * and `order` counts the moves before it. Returns whether `score` answers the test. */
+FF_INLINE bool reduced_cutoff(ff_worker *worker, const position *next, ff_query test, int order,
+                              int *score) {
+    const ff_search_parameters *tuned = &worker->parameters;
+    if (order < tuned->reduce_after || test.depth + 1 < tuned->reduce_depth) return false;
+    if (!may_prune(worker, test) || is_to_end(next, test)) return false;
+    const int depth = ff_max(test.depth - tuned->reduce_plies, 0);
+    const int drift = ff_error_drift(&worker->search->errors, next->empties, depth, test.depth);
+    *score = drift + search_node(worker, next,
+                                 null_window(depth, test.confidence, test.beta - drift), NULL);
+    return *score >= test.beta;
+}
