@@ -24,7 +24,6 @@ FF_CHECKED ff_error *ff_tuning_place_player(const ff_tuning *tuning, const ff_sp
  * values, tried out. Close the state even if this fails. */
 FF_CHECKED ff_error *ff_tuning_games_open(ff_tuning_games *games, const ff_tuning *tuning,
                                           const ff_player *start, const ff_progress *progress);
-/* Plays the remaining pairs, on the first `openings`. A stop is an error, as are too many faults.
- */
+/* Plays the remaining pairs, on the first `openings`. A stop or too many faults is an error. */
 FF_CHECKED ff_error *ff_tuning_games_play(ff_tuning_games *games, const ff_tuning *tuning,
                                           size_t openings, const ff_progress *progress);

@@ -9,7 +9,7 @@ from .figures import Figure
 # Each is the wrong value, and the range to tune within.
 SPOILT = {"probcut_margin": (900, 0, 1000), "order_mobility": (1000, 0, 1024),
           "aspiration_window": (1, 1, 1024)}
-LIMITS = ("--nodes", 1000, "--adjudicate", 10)  # games then do not depend on the machine
+LIMITS = ("--nodes", 1000, "--adjudicate", 10)  # so that games do not depend on the machine
 
 
 def processor_minutes() -> float:

@@ -57,7 +57,7 @@ class Tuning(PlayerTest):
         self.assertIn("not finished", (self.dir / "t/report.html").read_text())
 
     def test_an_outside_engine_wins_back_what_it_was_denied(self):
-        engine = f"nboard:{shlex.quote(PROGRAM)} engine --exact 0 --hash 1M"
+        engine = f"nboard:{shlex.quote(PROGRAM)} engine --exact 0 --hash 1M --weights 0.1.0"
         engine += ",init=set depth {reach}"
         done = self.run_program("tune", engine, "--param", "reach=1,1,4", "--pairs", 40,
                                 "--confirm", 20, "--threads", 1, "--out", "t",
