@@ -2,6 +2,7 @@
 #include "search/calibrate.h"
 #include "search/error_model.h"
 #include <stdlib.h>
+#include <string.h>
 
 static ff_error_model fitted(int noise, int threads) {
     ff_weights *weights = make_weights(noise);

@@ -1,4 +1,5 @@
 #include "fixtures.h"
+#include <stdio.h>
 
 /* Each parameter is at one end of its range, or at its default. */
 static ff_search_parameters extreme_parameters(ff_random *random) {
