@@ -44,7 +44,7 @@ FF_INLINE int mobility_merit(ff_board next, uint64_t replies, int square) {
     static const int8_t square_merit[FF_SQUARES] = BY_SQUARE(30, 6, 12, 10, 2, 7, 10);
     const uint64_t empty = empty_squares(next);
     const uint64_t frontier = ff_neighbours(empty);
-    int merit = square_merit[square];
+    int merit = (int)square_merit[square];
     merit -= REPLY * count_of(replies);
     merit -= CORNER_REPLY * count_of(replies & FF_CORNERS);
     merit -= POTENTIAL_REPLY * count_of(ff_neighbours(next.opponent) & empty);

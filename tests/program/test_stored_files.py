@@ -4,6 +4,8 @@ import json
 import shutil
 import unittest
 
+import h5py
+
 from harness import ROOT, ProgramTest
 
 PATTERNS_HASH, NETWORK_HASH = "7a212718b09d3104", "883af854d126956d"
@@ -79,6 +81,15 @@ class SecondRelease(Release):
         found = self.json("assess", "half-run", ROOT / "tests/stored/0.1.0/shard.h5",
                           "--all-labels")
         self.assertAlmostEqual(found["mae"], 5.902340222, places=6)
+
+    def test_a_stored_error_model_steers_the_pruning(self):
+        shutil.copy(self.dir / "calibrated.h5", self.dir / "unknown.h5")
+        with h5py.File(self.dir / "unknown.h5", "r+") as file:
+            self.assertEqual(file["calibration"][0], 2)
+            file["calibration"][0] = 99
+        nodes = {self.json("analyze", "--weights", name, "--depth", 8, "--probcut",
+                           stdin="f5d6c3")["nodes"] for name in ("calibrated.h5", "unknown.h5")}
+        self.assertEqual(len(nodes), 2)
 
     def test_a_half_finished_run_goes_on_and_its_settings_repeat_it(self):
         self.haswell_blas()
