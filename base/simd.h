@@ -33,8 +33,6 @@ typedef int16_t ff_s16 __attribute__((vector_size(FF_VECTOR_BYTES), aligned(2), 
 typedef uint32_t ff_v32 __attribute__((vector_size(FF_VECTOR_BYTES), aligned(2), may_alias));
 typedef int32_t ff_s32 __attribute__((vector_size(FF_VECTOR_BYTES), aligned(2), may_alias));
 
-#define FF_UNROLL _Pragma("GCC unroll 16")
-
 /* The signed products, added in adjacent pairs. */
 FF_INLINE ff_v32 ff_multiply_add(ff_v16 a, ff_v16 b) {
 #ifdef FF_X86
