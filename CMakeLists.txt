@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(flipforge VERSION 0.1.0 LANGUAGES C
+project(flipforge VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "Self-play training for Othello evaluation functions")
 
 option(FLIPFORGE_WERROR "Treat compiler warnings in the source as errors" OFF)
