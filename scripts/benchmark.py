@@ -10,8 +10,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
 
-from benchmarks import (crowding, curve, pipeline, reading, release, scale, speed, strength,
-                        tuning, zebra)
+from benchmarks import (crowding, curve, hard, pipeline, reading, release, scale, speed,
+                        strength, tuning, zebra)
 from benchmarks.context import Context, Failure, Missing
 from benchmarks.figures import Figure
 
@@ -22,7 +22,7 @@ SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
     "selfplay": pipeline.selfplay, "overhead": pipeline.overhead, "import": pipeline.importing,
     "formats": reading.formats, "seeds": release.two_minutes, "shipped": release.shipped,
     "swing": release.swing, "engine": release.engine, "parity": release.parity,
-    "shapes": release.shapes,
+    "shapes": release.shapes, "hard": hard.hard,
     "training": pipeline.training, "curve": curve.curve, "tuning": tuning.tuning,
     "crowding": crowding.crowding, "scale": scale.scale, "shape": scale.shape,
 }
@@ -97,6 +97,7 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("ntest-limits", str, None, "TEXT",
          "ours against Ntest, such as clock=0.5; otherwise short matches find a time a move"),
         ("tune-pairs", count, 4000, "N", "pairs of games to tune by"),
+        ("hard-nodes", amount, 170, "MILLIONS", "the most nodes in hard"),
         ("perft-depth", count, 12, "D", "depth of perft"),
         ("ffo", problems, "40-49", "A-B", "the problems to solve"),
         ("selfplay-seconds", amount, 2, "S", "length of a measurement of self-play"),
