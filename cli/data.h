@@ -6,7 +6,7 @@
 #include <limits.h>
 
 typedef struct {
-    const char *command, *out, *empties;
+    const char *out, *empties;
     ff_reading reading;
     bool json, uncompressed, plain_boards, exact_only;
     int threads;
@@ -16,6 +16,10 @@ typedef struct {
     ff_stream stream; /* open once ff_data_begin has succeeded */
     json_t *settings; /* stored in the shards written; a command adds its own */
 } ff_data_job;
+
+/* FF_DATA_JOB job = {0}; is released with its block. */
+void ff_data_end(ff_data_job *job);
+#define FF_DATA_JOB __attribute__((cleanup(ff_data_end))) ff_data_job
 
 typedef enum { FF_DATA_READS, FF_DATA_STORES } ff_data_role;
 
@@ -27,8 +31,7 @@ FF_CHECKED ff_error *ff_data_store(ff_data_job *job);
 /* Adds the counts of what was skipped to `object`, and prints it. */
 void ff_data_print_json(const ff_data_job *job, json_t *object);
 
-/* The caller releases the job. */
-typedef ff_error *ff_data_command(ff_data_job *job, int argc, const char **argv);
+typedef ff_error *ff_data_command(int argc, const char **argv);
 ff_data_command ff_data_info, ff_data_check, ff_data_import, ff_data_export, ff_data_relabel,
     ff_data_filter, ff_data_dedupe, ff_data_sample, ff_data_merge;
 

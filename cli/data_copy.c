@@ -3,37 +3,40 @@
 #include "datasets/duplicates.h"
 #include "datasets/sample.h"
 
-ff_error *ff_data_import(ff_data_job *job, int argc, const char **argv) {
+ff_error *ff_data_import(int argc, const char **argv) {
+    FF_DATA_JOB job = {0};
     const ff_usage usage = {
         .usage = "data import DATA... --out DIR",
         .about = "Makes shards of game records. Each position is labelled with the score that the\n"
                  "record gives it or else with the game's result.",
         .example = "flipforge data import WTH_2001.wtb games.ggf.gz --out data/games",
         FF_DATA_ANY_NUMBER};
-    FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_STORES));
-    job->plain_boards = true; /* compressing them would take longer than all the rest */
-    return ff_data_store(job);
+    FF_TRY(ff_data_begin(&job, argc, argv, &usage, NULL, FF_DATA_STORES));
+    job.plain_boards = true; /* compressing them would take longer than all the rest */
+    return ff_data_store(&job);
 }
 
-ff_error *ff_data_merge(ff_data_job *job, int argc, const char **argv) {
+ff_error *ff_data_merge(int argc, const char **argv) {
+    FF_DATA_JOB job = {0};
     const ff_usage usage = {.usage = "data merge DATA... --out DIR",
                             .about =
                                 "Joins datasets in the order given, and numbers their games anew.",
                             .example = "flipforge data merge data/a data/b --out data/both",
                             FF_DATA_ANY_NUMBER};
-    FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_STORES));
-    return ff_data_store(job);
+    FF_TRY(ff_data_begin(&job, argc, argv, &usage, NULL, FF_DATA_STORES));
+    return ff_data_store(&job);
 }
 
-ff_error *ff_data_filter(ff_data_job *job, int argc, const char **argv) {
+ff_error *ff_data_filter(int argc, const char **argv) {
+    FF_DATA_JOB job = {0};
     const ff_usage usage = {
         .usage = "data filter DATA... --out DIR [--empties A-B] [--exact-only]",
         .about = "Keeps the positions with given empties, or with exact labels.",
         .example = "flipforge data filter data/games --empties 20-30 --out data/middle",
         FF_DATA_ANY_NUMBER};
-    FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_STORES));
-    if (!job->empties && !job->exact_only) return FF_USAGE("give --empties or --exact-only");
-    return ff_data_store(job);
+    FF_TRY(ff_data_begin(&job, argc, argv, &usage, NULL, FF_DATA_STORES));
+    if (!job.empties && !job.exact_only) return FF_USAGE("give --empties or --exact-only");
+    return ff_data_store(&job);
 }
 
 static ff_error *store_distinct(ff_data_job *job, ff_duplicates *duplicates) {
@@ -45,7 +48,8 @@ static ff_error *store_distinct(ff_data_job *job, ff_duplicates *duplicates) {
     return ff_data_store(job);
 }
 
-ff_error *ff_data_dedupe(ff_data_job *job, int argc, const char **argv) {
+ff_error *ff_data_dedupe(int argc, const char **argv) {
+    FF_DATA_JOB job = {0};
     const ff_usage usage = {.usage = "data dedupe DATA... --out DIR",
                             .about =
                                 "Keeps the first row of each position, under the 8 symmetries.",
@@ -53,15 +57,16 @@ ff_error *ff_data_dedupe(ff_data_job *job, int argc, const char **argv) {
                             FF_DATA_ANY_NUMBER};
     uint64_t memory = FF_DATA_MEMORY;
     const ff_option options[] = {FF_DATA_MEMORY_OPTION(&memory), {0}};
-    FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_STORES));
+    FF_TRY(ff_data_begin(&job, argc, argv, &usage, options, FF_DATA_STORES));
     ff_duplicates *duplicates = NULL;
     FF_TRY(ff_duplicates_new(memory, &duplicates));
-    ff_error *error = store_distinct(job, duplicates);
+    ff_error *error = store_distinct(&job, duplicates);
     ff_duplicates_free(duplicates);
     return error;
 }
 
-ff_error *ff_data_sample(ff_data_job *job, int argc, const char **argv) {
+ff_error *ff_data_sample(int argc, const char **argv) {
+    FF_DATA_JOB job = {0};
     const ff_usage usage = {
         .usage = "data sample DATA... --out DIR --positions N | --games N",
         .about = "Keeps a random choice of positions or of whole games, in order.",
@@ -80,17 +85,15 @@ ff_error *ff_data_sample(ff_data_job *job, int argc, const char **argv) {
                                   .argument = "N",
                                   .help = "keep this many games",
                                   .low = 1},
-                                 FF_SEED_OPTION(&job->seed),
+                                 FF_SEED_OPTION(&job.seed),
                                  {0}};
-    FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_STORES));
+    FF_TRY(ff_data_begin(&job, argc, argv, &usage, options, FF_DATA_STORES));
     if (!positions == !games) return FF_USAGE("give either --positions or --games");
     ff_sample sample = {.wanted = positions + games,
                         .whole_games = games > 0,
-                        .random = ff_random_stream(job->seed, 0)};
-    FF_TRY(ff_sample_attach(&sample, &job->stream));
-    json_object_set_new(job->settings, games ? "games" : "positions",
+                        .random = ff_random_stream(job.seed, 0)};
+    FF_TRY(ff_sample_attach(&sample, &job.stream));
+    json_object_set_new(job.settings, games ? "games" : "positions",
                         json_integer((json_int_t)sample.wanted));
-    ff_error *error = ff_data_store(job);
-    job->stream.context = NULL;
-    return error;
+    return ff_data_store(&job);
 }

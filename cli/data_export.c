@@ -15,7 +15,8 @@ static ff_error *write_file(ff_data_job *job, const ff_text_format *format, ff_w
     return FF_WRAP(error, "nothing was written");
 }
 
-ff_error *ff_data_export(ff_data_job *job, int argc, const char **argv) {
+ff_error *ff_data_export(int argc, const char **argv) {
+    FF_DATA_JOB job = {0};
     const ff_usage usage = {
         .usage = "data export DATA... --to FORMAT [--out FILE]",
         .about = "Writes positions (csv, obf, board-score) or games (transcript, ggf).",
@@ -29,25 +30,25 @@ ff_error *ff_data_export(ff_data_job *job, int argc, const char **argv) {
                                   .help = FF_TEXT_FORMAT_NAMES},
                                  {.name = "out",
                                   .type = FF_TEXT,
-                                  .value = &job->out,
+                                  .value = &job.out,
                                   .argument = "FILE",
                                   .help = "where to write (default: standard output)"},
                                  {0}};
-    FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_READS));
-    const ff_text_format *format = ff_text_format_find(name, job->out);
+    FF_TRY(ff_data_begin(&job, argc, argv, &usage, options, FF_DATA_READS));
+    const ff_text_format *format = ff_text_format_find(name, job.out);
     if (!format) return FF_USAGE("--to must be " FF_TEXT_FORMAT_NAMES);
-    const bool to_file = job->out && strcmp(job->out, "-") != 0;
-    if (job->json && !to_file) return FF_USAGE("--json needs --out");
+    const bool to_file = job.out && strcmp(job.out, "-") != 0;
+    if (job.json && !to_file) return FF_USAGE("--json needs --out");
     ff_written written = {0};
-    FF_TRY(to_file ? write_file(job, format, &written)
-                   : ff_write_records(&job->stream, format, stdout, &written));
+    FF_TRY(to_file ? write_file(&job, format, &written)
+                   : ff_write_records(&job.stream, format, stdout, &written));
     ff_terminal_clear();
     if (written.left_out)
         fprintf(stderr, "left out %" PRIu64 " positions with no label\n", written.left_out);
-    if (job->json)
-        ff_data_print_json(job, json_pack("{sI}", "records", (json_int_t)written.records));
+    if (job.json)
+        ff_data_print_json(&job, json_pack("{sI}", "records", (json_int_t)written.records));
     else if (to_file)
         printf("wrote %" PRIu64 " %s to %s\n", written.records,
-               format->write_game ? "games" : "positions", job->out);
+               format->write_game ? "games" : "positions", job.out);
     return NULL;
 }

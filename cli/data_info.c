@@ -78,7 +78,8 @@ static ff_error *summarise(ff_data_job *job, uint64_t memory, const ff_file_repo
     return NULL;
 }
 
-ff_error *ff_data_info(ff_data_job *job, int argc, const char **argv) {
+ff_error *ff_data_info(int argc, const char **argv) {
+    FF_DATA_JOB job = {0};
     const ff_usage usage = {
         .usage = "data info DATA...",
         .about =
@@ -94,27 +95,27 @@ ff_error *ff_data_info(ff_data_job *job, int argc, const char **argv) {
                                   .help = "show how every file was read, in JSON too"},
                                  FF_DATA_MEMORY_OPTION(&memory),
                                  {0}};
-    job->on_file = ff_file_reports_add;
-    job->context = &files;
-    ff_error *error = ff_data_begin(job, argc, argv, &usage, options, FF_DATA_READS);
-    if (!error) error = summarise(job, memory, &files);
-    job->context = NULL;
+    job.on_file = ff_file_reports_add;
+    job.context = &files;
+    ff_error *error = ff_data_begin(&job, argc, argv, &usage, options, FF_DATA_READS);
+    if (!error) error = summarise(&job, memory, &files);
     ff_file_reports_free(&files);
     return error;
 }
 
-ff_error *ff_data_check(ff_data_job *job, int argc, const char **argv) {
+ff_error *ff_data_check(int argc, const char **argv) {
+    FF_DATA_JOB job = {0};
     const ff_usage usage = {
         .usage = "data check DATA...",
         .about = "Reads every row, checks shards against their checksums and replays\n"
                  "games. Names each damaged file, and fails if there is one.",
         .example = "flipforge data check runs/first",
         FF_DATA_ANY_NUMBER};
-    FF_TRY(ff_data_begin(job, argc, argv, &usage, NULL, FF_DATA_READS));
-    const ff_progress *progress = job->stream.progress;
+    FF_TRY(ff_data_begin(&job, argc, argv, &usage, NULL, FF_DATA_READS));
+    const ff_progress *progress = job.stream.progress;
     ff_row_count counted = {0};
     uint64_t damaged = 0;
-    for (ff_error *error = NULL; (error = ff_stream_each(&job->stream, ff_count_rows, &counted));) {
+    for (ff_error *error = NULL; (error = ff_stream_each(&job.stream, ff_count_rows, &counted));) {
         if (error->kind == FF_INTERRUPTED || ++damaged == MAX_DAMAGED) return error;
         char text[4096];
         ff_progress_note(progress, ff_error_text(error, text, sizeof text));
@@ -125,13 +126,13 @@ ff_error *ff_data_check(ff_data_job *job, int argc, const char **argv) {
         json_object_update_new(result,
                                json_pack("{sI sI}", "positions", (json_int_t)counted.positions,
                                          "games", (json_int_t)counted.games));
-    if (job->json)
-        ff_data_print_json(job, result);
+    if (job.json)
+        ff_data_print_json(&job, result);
     else
         json_decref(result);
     if (damaged) return FF_FAIL("damaged files: %" PRIu64, damaged);
     ff_terminal_clear();
-    if (!job->json)
+    if (!job.json)
         printf("ok: %" PRIu64 " positions of %" PRIu64 " games\n", counted.positions,
                counted.games);
     return NULL;

@@ -36,7 +36,8 @@ static ff_error *relabel_by_engine(ff_data_job *job, const char *description,
     return error;
 }
 
-ff_error *ff_data_relabel(ff_data_job *job, int argc, const char **argv) {
+ff_error *ff_data_relabel(int argc, const char **argv) {
+    FF_DATA_JOB job = {0};
     const ff_usage usage = {
         .usage = "data relabel DATA... --out DIR [--weights W] [--depth D] [--exact EMPTIES]",
         .about =
@@ -70,20 +71,20 @@ ff_error *ff_data_relabel(ff_data_job *job, int argc, const char **argv) {
          .value = &settings.keep_exact,
          .help = "keep the labels that are exact already"},
         {0}};
-    FF_TRY(ff_data_begin(job, argc, argv, &usage, options, FF_DATA_STORES));
+    FF_TRY(ff_data_begin(&job, argc, argv, &usage, options, FF_DATA_STORES));
     const bool searches = settings.depth != FF_RELABEL_UNSET;
     const bool solves = settings.exact_empties != FF_RELABEL_UNSET;
     const bool by_engine = ff_player_kind_of(name) != FF_PLAYER_WEIGHTS;
     if (!searches && !solves && !by_engine) return FF_USAGE("give --depth or --exact");
-    settings.threads = job->threads;
-    if (searches) json_object_set_new(job->settings, "depth", json_integer(settings.depth));
-    if (solves) json_object_set_new(job->settings, "exact", json_integer(settings.exact_empties));
-    if (settings.keep_exact) json_object_set_new(job->settings, "keep_exact", json_true());
-    if (by_engine) return relabel_by_engine(job, name, &settings);
+    settings.threads = job.threads;
+    if (searches) json_object_set_new(job.settings, "depth", json_integer(settings.depth));
+    if (solves) json_object_set_new(job.settings, "exact", json_integer(settings.exact_empties));
+    if (settings.keep_exact) json_object_set_new(job.settings, "keep_exact", json_true());
+    if (by_engine) return relabel_by_engine(&job, name, &settings);
     ff_weights *weights = NULL;
     if (name || searches) FF_TRY(ff_weights_open(name, &weights));
-    if (weights) job->weights_hash = ff_weights_hash(weights);
-    ff_error *error = relabel(job, weights, &settings);
+    if (weights) job.weights_hash = ff_weights_hash(weights);
+    ff_error *error = relabel(&job, weights, &settings);
     if (weights) ff_weights_free(weights);
     return error;
 }

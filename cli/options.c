@@ -144,7 +144,7 @@ static ff_error *parse(int argc, const char **argv, const ff_option_list *list, 
     poptContext context = open_context(argc, argv, table);
     ff_error *error = NULL;
     int found = 0;
-    while (!error && (found = poptGetNextOpt(context)) > 0 && found != HELP)
+    while (!error && (found = poptGetNextOpt(context)) > 0 && found <= list->count)
         error = store(&list->items[found - 1], keep(poptGetOptArg(context)), argc);
     if (found < -1)
         error = FF_USAGE("%s: %s; try --help", poptBadOption(context, 0), poptStrerror(found));

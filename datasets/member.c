@@ -60,7 +60,8 @@ static ff_error *open_shard(ff_member *member, ff_shard_source source) {
 
 ff_error *ff_member_open_shard(const char *path, const ff_member_options *options,
                                ff_member **out) {
-    FF_TRY(new_member(path, options, HELD_ROWS, out));
+    ff_error *error = new_member(path, options, HELD_ROWS, out);
+    if (!*out) return error;
     return close_on_error(open_shard(*out, (ff_shard_source){.path = path}), out);
 }
 
@@ -77,7 +78,9 @@ ff_error *ff_member_open(ff_input *input, const ff_member_options *options, ff_m
     size_t size = 0;
     const uint8_t *head = ff_input_head(input, &size);
     const bool shard = ff_h5_has_signature(head, size);
-    FF_TRY(new_member(ff_input_name(input), options, shard ? HELD_ROWS : FF_RECORD_ROWS, out));
+    ff_error *error =
+        new_member(ff_input_name(input), options, shard ? HELD_ROWS : FF_RECORD_ROWS, out);
+    if (!*out) return error;
     if (shard) return close_on_error(unpack_shard(*out, input), out);
     return close_on_error(ff_records_open(input, &options->given.reading, options->notes,
                                           options->given.live, &(*out)->records),

@@ -126,7 +126,8 @@ static ff_error *begin_writing(ff_h5 *file, const char *format, int version) {
 }
 
 ff_error *ff_h5_create(const char *path, const char *format, int version, ff_h5 **out) {
-    FF_TRY(new_file(path, out));
+    ff_error *error = new_file(path, out);
+    if (!*out) return error;
     return close_on_error(begin_writing(*out, format, version), out);
 }
 
@@ -157,13 +158,15 @@ static ff_error *begin_reading(ff_h5 *file, const void *image, size_t size, cons
 ff_error *ff_h5_open(const char *path, const char *format, int version, ff_h5 **out) {
     *out = NULL;
     if (access(path, R_OK) != 0) return FF_ERRNO("cannot open '%s'", path);
-    FF_TRY(new_file(path, out));
+    ff_error *error = new_file(path, out);
+    if (!*out) return error;
     return close_on_error(begin_reading(*out, NULL, 0, format, version), out);
 }
 
 ff_error *ff_h5_open_memory(const char *name, const void *data, size_t size, const char *format,
                             int version, ff_h5 **out) {
-    FF_TRY(new_file(name, out));
+    ff_error *error = new_file(name, out);
+    if (!*out) return error;
     return close_on_error(begin_reading(*out, data, size, format, version), out);
 }
 

@@ -254,11 +254,11 @@ const uint8_t *ff_input_head(const ff_input *input, size_t *size) {
     return input->layers[input->top].head;
 }
 
-bool ff_input_ready(const ff_input *input) {
+bool ff_input_ready(const ff_input *input, int milliseconds) {
     const layer *lowest = &input->layers[0];
     if (input->top || input->seekable || lowest->ended || lowest->head_given < lowest->head_size)
         return true;
-    return poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, 0) != 0;
+    return poll(&(struct pollfd){.fd = input->descriptor, .events = POLLIN}, 1, milliseconds) != 0;
 }
 
 static ff_error *fill(ff_input *input, size_t limit, char **data, size_t *size) {
@@ -320,10 +320,11 @@ ff_error *ff_input_expect_end(ff_input *input) {
 ff_error *ff_input_read_file(const char *path, size_t limit, char **data, size_t *size) {
     *data = NULL;
     ff_input *input = NULL;
-    FF_TRY(ff_input_open(path, &input));
+    ff_error *error = ff_input_open(path, &input);
+    if (!input) return error;
     /* Weights that are mostly zeros pack far better than games. A compressed tar counts twice. */
     ff_input_limit(input, 2 * (uint64_t)limit + MEGABYTE);
-    ff_error *error = ff_input_first(input);
+    error = ff_input_first(input);
     if (!error) error = ff_input_read_all(input, limit, data, size);
     if (!error) error = ff_input_expect_end(input);
     ff_input_close(input);

@@ -31,8 +31,9 @@ FF_CHECKED ff_error *ff_input_read(ff_input *input, void *into, size_t room, siz
 const uint8_t *ff_input_head(const ff_input *input, size_t *size);
 /* All the rest of the member, with a zero byte after it, for the caller to free. */
 FF_CHECKED ff_error *ff_input_read_all(ff_input *input, size_t limit, char **data, size_t *size);
-/* Whether a read would return at once. Only a pipe or a terminal can keep it waiting. */
-bool ff_input_ready(const ff_input *input);
+/* Whether a read would return, if need be after waiting so long. Only a pipe or a terminal can keep
+ * it waiting. */
+bool ff_input_ready(const ff_input *input, int milliseconds);
 
 /* Whether reading a member has met an error: one of the file or its packing, not of its content. */
 bool ff_input_failed(const ff_input *input);

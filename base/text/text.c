@@ -68,10 +68,10 @@ uint64_t ff_text_line_number(const ff_text *text) {
     return text->line_number;
 }
 
-bool ff_text_ready(const ff_text *text) {
+bool ff_text_ready(const ff_text *text, int milliseconds) {
     const size_t unread = text->end - text->begin;
     const bool only_lf_of_crlf = unread == 1 && text->after_cr && text->buffer[text->begin] == '\n';
-    return (unread && !only_lf_of_crlf) || text->ended || ff_input_ready(text->input);
+    return (unread && !only_lf_of_crlf) || text->ended || ff_input_ready(text->input, milliseconds);
 }
 
 /* UTF-16 begins with its mark, or else with an ASCII character, one of whose bytes is zero. */

@@ -21,8 +21,8 @@ void ff_text_close(ff_text *text);
 /* The next line in UTF-8, without its ending; NULL at the end. The caller may change it, until
  * the next call. A zero byte or an overlong line is an error that names the file and line. */
 FF_CHECKED ff_error *ff_text_line(ff_text *text, char **line);
-/* Whether more has arrived, or the end. It always has, except from a pipe or a terminal. */
-bool ff_text_ready(const ff_text *text);
+/* As ff_input_ready. */
+bool ff_text_ready(const ff_text *text, int milliseconds);
 /* As ff_input_name. */
 const char *ff_text_name(const ff_text *text);
 /* Of the last line given, from 1. */

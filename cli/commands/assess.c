@@ -9,25 +9,25 @@
 #include <inttypes.h>
 #include <limits.h>
 
-static json_t *misfit_json(const ff_score_error *errors) {
+static json_t *errors_json(const ff_score_error *errors) {
     return json_pack("{sI sf sf sf}", "positions", (json_int_t)errors->positions, "mae",
                      ff_score_error_mae(errors), "rmse", ff_score_error_rmse(errors), "bias",
                      ff_score_error_bias(errors));
 }
 
 json_t *ff_assessment_json(const ff_assessment *assessment) {
-    json_t *result = misfit_json(&assessment->all), *phases = json_array();
+    json_t *result = errors_json(&assessment->all), *phases = json_array();
     for (int phase = 0; phase < FF_PHASES; phase++) {
         if (!assessment->phases[phase].positions) continue;
         json_t *entry = json_pack("{ss}", "empties", ff_phase_name(phase));
-        json_object_update_new(entry, misfit_json(&assessment->phases[phase]));
+        json_object_update_new(entry, errors_json(&assessment->phases[phase]));
         json_array_append_new(phases, entry);
     }
     json_object_set_new(result, "phases", phases);
     return result;
 }
 
-static void print_misfit(const char *name, const ff_score_error *errors) {
+static void print_errors(const char *name, const ff_score_error *errors) {
     if (!errors->positions) return;
     printf("%-8s %11" PRIu64 " %7.2f %7.2f %+7.2f\n", name, errors->positions,
            ff_score_error_mae(errors), ff_score_error_rmse(errors), ff_score_error_bias(errors));
@@ -37,8 +37,8 @@ void ff_assessment_print(const ff_assessment *assessment) {
     ff_terminal_clear();
     printf("%-8s %11s %7s %7s %7s\n", "empties", "positions", "MAE", "RMSE", "bias");
     for (int phase = 0; phase < FF_PHASES; phase++)
-        print_misfit(ff_phase_name(phase), &assessment->phases[phase]);
-    print_misfit("all", &assessment->all);
+        print_errors(ff_phase_name(phase), &assessment->phases[phase]);
+    print_errors("all", &assessment->all);
 }
 
 static ff_error *assess_weights(const char *name, ff_dataset *dataset,

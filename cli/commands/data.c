@@ -1,6 +1,7 @@
 #include "cli/data.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "cli/command_group.h"
 #include "cli/commands.h"
 #include "cli/options_data.h"
 #include "cli/output.h"
@@ -8,10 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const struct {
-    const char *name, *summary;
-    ff_data_command *run;
-} commands[] = {
+static const ff_command commands[] = {
     {.name = "info",
      .summary = "count positions, games, labels and duplicates",
      .run = ff_data_info},
@@ -34,19 +32,6 @@ static const struct {
      .run = ff_data_sample},
     {.name = "merge", .summary = "join datasets into one", .run = ff_data_merge},
 };
-
-static void print_help(FILE *stream) {
-    fputs("Usage: flipforge data COMMAND DATA... [OPTIONS]\n\n"
-          "DATA is shards, folders, or game records: WTHOR, GGF, PGN, SGF, JSON, CSV, OBF, or\n"
-          "text with moves or boards, as they are or in an archive. A - is standard "
-          "input.\n\nCommands:\n",
-          stream);
-    for (size_t i = 0; i < FF_COUNT(commands); i++)
-        fprintf(stream, "  %-10s %s\n", commands[i].name, commands[i].summary);
-    fputs("\nEach command has its own --help.\n\nExample:\n"
-          "  flipforge data import WTH_2001.wtb --out data/wthor\n",
-          stream);
-}
 
 /* "24", "10-30", "10-" or "-30". */
 static ff_error *parse_empties(const char *text, ff_stream *stream) {
@@ -94,6 +79,7 @@ static ff_error *parse(ff_data_job *job, int argc, const char **argv, const ff_u
 ff_error *ff_data_begin(ff_data_job *job, int argc, const char **argv, const ff_usage *usage,
                         const ff_option *own, ff_data_role role) {
     ff_texts paths;
+    job->threads = ff_cpu_count();
     FF_TRY(parse(job, argc, argv, usage, own, role, &paths));
     if (role == FF_DATA_STORES && !job->out)
         return FF_USAGE("--out is missing; usage: flipforge %s", usage->usage);
@@ -102,9 +88,8 @@ ff_error *ff_data_begin(ff_data_job *job, int argc, const char **argv, const ff_
                           .exact_only = job->exact_only,
                           .progress = ff_terminal_progress()};
     if (job->empties) FF_TRY(parse_empties(job->empties, stream));
-    job->settings =
-        json_pack("{ss s[ii] sb}", "command", job->command, "empties", stream->min_empties,
-                  stream->max_empties, "exact_only", (int)job->exact_only);
+    job->settings = json_pack("{ss s[ii] sb}", "command", argv[0], "empties", stream->min_empties,
+                              stream->max_empties, "exact_only", (int)job->exact_only);
     const ff_dataset_options options = {.reading = job->reading,
                                         .progress = stream->progress,
                                         .unlabelled = true,
@@ -150,22 +135,19 @@ ff_error *ff_data_store(ff_data_job *job) {
     return NULL;
 }
 
+void ff_data_end(ff_data_job *job) {
+    ff_dataset_close(job->stream.dataset);
+    json_decref(job->settings);
+}
+
 ff_error *ff_cli_data(int argc, const char **argv) {
-    if (argc < 2) {
-        print_help(stderr);
-        return FF_USAGE("no data command given");
-    }
-    if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
-        print_help(stdout);
-        return NULL;
-    }
-    for (size_t i = 0; i < FF_COUNT(commands); i++) {
-        if (strcmp(argv[1], commands[i].name) != 0) continue;
-        ff_data_job job = {.command = commands[i].name, .threads = ff_cpu_count()};
-        ff_error *error = commands[i].run(&job, argc - 1, argv + 1);
-        ff_dataset_close(job.stream.dataset);
-        json_decref(job.settings);
-        return error;
-    }
-    return FF_USAGE("unknown data command '%s'; try data --help", argv[1]);
+    const ff_command_group group = {
+        .usage = "data COMMAND DATA... [OPTIONS]",
+        .about =
+            "DATA is shards, folders, or game records: WTHOR, GGF, PGN, SGF, JSON, CSV, OBF, or\n"
+            "text with moves or boards, as they are or in an archive. A - is standard input.",
+        .example = "flipforge data import WTH_2001.wtb --out data/wthor",
+        .commands = commands,
+        .count = FF_COUNT(commands)};
+    return ff_command_group_run(&group, argc, argv);
 }

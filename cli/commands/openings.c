@@ -5,6 +5,8 @@
 #include "selfplay/balance.h"
 #include <stdio.h>
 
+enum { MAX_PLIES = 40, MAX_DEPTH = 24 };
+
 ff_error *ff_cli_openings(int argc, const char **argv) {
     static const ff_usage usage = {
         .usage = "openings [OPTIONS]",
@@ -29,7 +31,7 @@ ff_error *ff_cli_openings(int argc, const char **argv) {
          .argument = "N",
          .help = "moves in each, once the centre is filled (default: 10)",
          .low = 1,
-         .high = 40},
+         .high = MAX_PLIES},
         {.name = "weights",
          .type = FF_TEXT,
          .value = &weights_name,
@@ -41,13 +43,13 @@ ff_error *ff_cli_openings(int argc, const char **argv) {
          .argument = "D",
          .help = "depth of its search (default: 8)",
          .low = 1,
-         .high = 24},
+         .high = MAX_DEPTH},
         {.name = "margin",
          .type = FF_REAL,
          .value = &settings.margin,
          .argument = "DISCS",
          .help = "the largest lead allowed (default: 2)",
-         .high = 64},
+         .high = FF_SQUARES},
         {.name = "start",
          .type = FF_TEXT,
          .value = &start,

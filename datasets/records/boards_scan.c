@@ -24,6 +24,7 @@ enum {
     ROW = 8,
     LOOSE_SQUARES = 32, /* half a board, of which two characters may be wrong */
     LOOSE_FAULTS = 2,
+    MAX_BOARD_BYTES = 256,
     MAX_NAME_BYTES = 400 /* before a board that is split by spaces */
 };
 
@@ -93,6 +94,13 @@ ff_side ff_find_side_phrase(const char *text) {
     return (ff_side){0};
 }
 
+/* On the board that begins here, or as its side to move. Dashes alone are only a rule. */
+static bool has_disc_soon(const char *text) {
+    for (int i = 0; i < MAX_BOARD_BYTES && text[i]; i++)
+        if (meaning_of(text[i]) & (BLACK_DISC | WHITE_DISC | STAR)) return true;
+    return false;
+}
+
 static bool begins_like_board(const char *text, int faults_allowed) {
     int seen = 0, faults = 0;
     for (const char *at = text; *at && seen < LOOSE_SQUARES && faults <= faults_allowed; at++) {
@@ -100,7 +108,7 @@ static bool begins_like_board(const char *text, int faults_allowed) {
         seen++;
         faults += !meaning_of(*at);
     }
-    return seen == LOOSE_SQUARES && faults <= faults_allowed && strpbrk(text, "XxOoBbWw*");
+    return seen == LOOSE_SQUARES && faults <= faults_allowed && has_disc_soon(text);
 }
 
 static bool begins_like_fen(const char *text) {
@@ -121,11 +129,12 @@ static const char *with_side_before(const char *text, const char *board) {
 }
 
 const char *ff_find_board(const char *text) {
+
     const char *split = NULL; /* a board in several words, which a name before it could join */
     for (const char *at = text; *at; at++) {
         if (!meaning_of(*at) || (at != text && isalnum((unsigned char)at[-1]))) continue;
         const size_t length = span_of_squares(at);
-        if (length >= FF_SQUARES && strpbrk(at, "XxOoBbWw*")) return with_side_before(text, at);
+        if (length >= FF_SQUARES && has_disc_soon(at)) return with_side_before(text, at);
         const bool whole_word = !isalnum((unsigned char)at[length]);
         if (!split && whole_word && at - text < MAX_NAME_BYTES && begins_like_board(at, 0))
             split = at;

@@ -12,7 +12,7 @@
 #include <string.h>
 
 #define BETWEEN_VALUES " \t\n,`" /* a backquote closes a block that was pasted from Markdown */
-enum { MAX_VALUE_BYTES = 16 << 20, CELL_BYTES = 4096, ROWS_OF_A_BOARD = 8 };
+enum { MAX_VALUE_BYTES = 16 << 20, MAX_DEPTH = 64, CELL_BYTES = 4096, ROWS_OF_A_BOARD = 8 };
 
 typedef struct {
     ff_source *source;
@@ -203,17 +203,17 @@ static ff_error *is_record(json_state *self, json_t *value, bool *record) {
     return NULL;
 }
 
-/* Jansson limits how deep values may lie. */
-static ff_error *collect(json_state *self, json_t *value) {
+static ff_error *collect(json_state *self, json_t *value, int depth) {
+    if (depth > MAX_DEPTH) return FF_FAIL("the JSON is nested more than %d deep", MAX_DEPTH);
     bool record = false;
     FF_TRY(is_record(self, value, &record));
     if (record) return json_array_append(self->records, value) == 0 ? NULL : FF_NO_MEMORY();
     for (size_t i = 0; i < json_array_size(value); i++)
-        FF_TRY(collect(self, json_array_get(value, i)));
+        FF_TRY(collect(self, json_array_get(value, i), depth + 1));
     const char *key = NULL;
     json_t *member = NULL;
     json_object_foreach(value, key, member) {
-        FF_TRY(collect(self, member));
+        FF_TRY(collect(self, member, depth + 1));
     }
     return NULL;
 }
@@ -269,7 +269,7 @@ static ff_error *read_value(json_state *self) {
     json_t *value = NULL;
     ff_error *error = load(self, &value);
     if (value && opens_list) error = gather_parts(self, &value);
-    if (value && !error) error = collect(self, value);
+    if (value && !error) error = collect(self, value, 0);
     if (value && !json_array_size(self->records))
         ff_leave_out(self->source, &self->source->moveless_games);
     json_decref(value);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NOTE_BYTES = 1024 };
+enum { NOTE_BYTES = 1024, PATIENCE_MILLISECONDS = 100 };
 
 void ff_source_close(ff_source *source) {
     ff_text_close(source->text);
@@ -119,11 +119,20 @@ static void pass_comment(ff_source *source, const char *line) {
         ff_leave_out(source, &source->commented_records);
 }
 
+/* A script may write one record in several steps. Once a wait was in vain, the writer is known to
+ * be waiting for answers, and is not kept again. */
+static bool more_arrives(ff_source *source) {
+    const bool ready =
+        ff_text_ready(source->text, source->writer_waits ? 0 : PATIENCE_MILLISECONDS);
+    source->writer_waits |= !ready;
+    return ready;
+}
+
 static ff_error *next_content(ff_source *source, bool wait, char **line) {
     if (!source->rest) source->empty_rows = 0;
     for (;;) {
         *line = NULL;
-        if (!wait && !source->rest && !ff_text_ready(source->text)) return NULL;
+        if (!wait && !source->rest && !more_arrives(source)) return NULL;
         FF_TRY(ff_source_line(source, line));
         if (!*line) return NULL;
         if (!**line)

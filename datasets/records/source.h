@@ -33,7 +33,8 @@ typedef struct {
     ff_text *text;
     const ff_reading *reading;
     const ff_progress *progress;
-    bool live;   /* never wait for a line that might continue a record */
+    bool live; /* do not wait long for a line that might continue a record */
+    bool writer_waits;
     bool broken; /* the fault is the whole file's, so skipping a record will not help */
 
     uint64_t line;       /* the number of the last one given */

@@ -13,6 +13,7 @@ enum {
     RUN_OF_SQUARES = 4,
     SURE_GAME_SQUARES = 20, /* so many legal moves in one word are no accident */
     NUMBER_LIST_LEAST = 8,
+    MAX_REMARK_BYTES = 1024,
     QUOTED_BYTES = 30 /* of a user's text in a note */
 };
 
@@ -99,7 +100,8 @@ static const char *past_narration(const char *text) {
 /* Passes over one thing that may stand between moves. */
 static const char *past_filler(const char *text, bool in_brackets, ff_move_run *run) {
     const bool remark = *text == '{' || (*text == '(' && !in_brackets && run->count);
-    const char *closing = remark ? strchr(text, *text == '{' ? '}' : ')') : NULL;
+    const char *closing =
+        remark ? memchr(text, *text == '{' ? '}' : ')', strnlen(text, MAX_REMARK_BYTES)) : NULL;
     if (closing) return closing + 1;
     if (strchr(PUNCTUATION, *text)) return text + 1;
     ff_colour colour = FF_BLACK;
