@@ -21,8 +21,10 @@ static ff_error *pack_part(void *context, int thread) {
     const size_t end = cut(job->held.count, (size_t)thread + 1, job->threads);
     for (size_t i = cut(job->held.count, (size_t)thread, job->threads); i < end; i++) {
         const ff_position *row = &job->rows[i];
-        job->held.rows[i] =
-            (ff_held_position){row->board.mover, row->board.opponent, row->label, row->flags};
+        job->held.rows[i] = (ff_held_position){.mover = row->board.mover,
+                                               .opponent = row->board.opponent,
+                                               .label = row->label,
+                                               .flags = row->flags};
     }
     return NULL;
 }
@@ -31,7 +33,9 @@ ff_error *ff_window_add(ff_window *window, const ff_position *rows, size_t count
     ff_held_round *rounds = realloc(window->rounds, ((size_t)window->count + 1) * sizeof *rounds);
     if (!rounds) return FF_NO_MEMORY();
     window->rounds = rounds;
-    packing job = {rows, {malloc((count + 1) * sizeof(ff_held_position)), count}, (size_t)threads};
+    packing job = {.rows = rows,
+                   .held = {.rows = malloc((count + 1) * sizeof(ff_held_position)), .count = count},
+                   .threads = (size_t)threads};
     if (!job.held.rows) return FF_NO_MEMORY();
     rounds[window->count++] = job.held;
     window->positions += count;
@@ -73,8 +77,9 @@ static ff_error *draw_part(void *context, int thread) {
         const size_t pick = low + ff_random_below(&random, high - low);
         for (; pick - before >= round->count; round++) before += round->count;
         const ff_held_position *row = &round->rows[pick - before];
-        job->out[i] = (ff_position){
-            .board = {row->mover, row->opponent}, .label = row->label, .flags = row->flags};
+        job->out[i] = (ff_position){.board = {.mover = row->mover, .opponent = row->opponent},
+                                    .label = row->label,
+                                    .flags = row->flags};
         low = high;
     }
     return NULL;
@@ -83,7 +88,8 @@ static ff_error *draw_part(void *context, int thread) {
 ff_error *ff_window_draw(const ff_window *window, uint64_t seed, size_t count, int threads,
                          ff_position *out) {
     assert(count <= window->positions);
-    drawing job = {window, seed, count, (size_t)threads, out};
+    drawing job = {
+        .window = window, .seed = seed, .count = count, .threads = (size_t)threads, .out = out};
     return count ? ff_parallel(threads, draw_part, &job) : NULL;
 }
 

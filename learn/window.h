@@ -1,4 +1,5 @@
-/* The positions of recent rounds, held in memory to be trained on again. */
+/* The positions of recent rounds, held in memory to be trained on again. No schedule asks for
+ * that, since fresh games teach more, but a plan may. */
 #pragma once
 #include "base/error.h"
 #include "datasets/position.h"

@@ -8,6 +8,15 @@
 #define REFERENCE_ELO "Elo against " FF_REFERENCE_NAME
 #define FIELD(name) offsetof(ff_round_metrics, name)
 
+enum {
+    MINUTE = 60, /* seconds */
+    HOUR = 60 * MINUTE,
+    LONGEST_IN_SECONDS = 10 * MINUTE,
+    LONGEST_IN_MINUTES = 4 * HOUR,
+    LOGARITHMIC_RATIO = 8, /* of the longest run to the shortest */
+    PHASE_PLIES = 10
+};
+
 typedef struct {
     FILE *page;
     const ff_reported_run *runs;
@@ -35,12 +44,15 @@ static void trace(ff_series *series, const ff_history *history, fields at, doubl
     series->count = 0;
     for (const ff_round_metrics *round = history->rounds + 1; left; round++) {
         if (isnan(field(round, at.value))) continue;
-        sum = (ff_point){round->cpu_seconds / time_unit, sum.y + field(round, at.value),
-                         sum.low + field(round, at.low), sum.high + field(round, at.high)};
+        sum.y += field(round, at.value);
+        sum.low += field(round, at.low);
+        sum.high += field(round, at.high);
         left--;
         if (++grouped < group && left) continue;
-        ff_series_add(series,
-                      (ff_point){sum.x, sum.y / grouped, sum.low / grouped, sum.high / grouped});
+        ff_series_add(series, (ff_point){.x = round->cpu_seconds / time_unit,
+                                         .y = sum.y / grouped,
+                                         .low = sum.low / grouped,
+                                         .high = sum.high / grouped});
         sum = (ff_point){0};
         grouped = 0;
     }
@@ -53,10 +65,16 @@ static void choose_time_axis(drawing *d) {
         longest = fmax(longest, seconds);
         if (seconds > 0) shortest = fmin(shortest, seconds);
     }
-    const bool hours = longest > 4 * 3600, minutes = longest > 600;
-    d->time_unit = hours ? 3600 : minutes ? 60 : 1;
-    d->by_time.x_label = hours ? "CPU hours" : minutes ? "CPU minutes" : "CPU seconds";
-    d->by_time.logarithmic = longest > 8 * shortest;
+    d->time_unit = 1;
+    d->by_time.x_label = "CPU seconds";
+    if (longest > LONGEST_IN_MINUTES) {
+        d->time_unit = HOUR;
+        d->by_time.x_label = "CPU hours";
+    } else if (longest > LONGEST_IN_SECONDS) {
+        d->time_unit = MINUTE;
+        d->by_time.x_label = "CPU minutes";
+    }
+    d->by_time.logarithmic = longest > LOGARITHMIC_RATIO * shortest;
 }
 
 static void draw_curves(drawing *d, const char *title, const char *note, fields at,
@@ -65,12 +83,16 @@ static void draw_curves(drawing *d, const char *title, const char *note, fields 
         d->series[i].name = d->runs[i].name;
         trace(&d->series[i], &d->runs[i].history, at, d->time_unit);
     }
-    const ff_chart chart = {title, note, d->by_time.x_label, from_zero, d->by_time.logarithmic};
+    const ff_chart chart = {.title = title,
+                            .note = note,
+                            .x_label = d->by_time.x_label,
+                            .from_zero = from_zero,
+                            .logarithmic = d->by_time.logarithmic};
     ff_chart_lines(d->page, &chart, d->series, d->count);
 }
 
 static fields plain(size_t offset) {
-    return (fields){offset, offset, offset};
+    return (fields){.value = offset, .low = offset, .high = offset};
 }
 
 static void draw_phases_over_time(drawing *d) {
@@ -79,9 +101,10 @@ static void draw_phases_over_time(drawing *d) {
         trace(&d->series[phase], &d->runs->history,
               plain(FIELD(error_by_phase) + phase * sizeof(double)), d->time_unit);
     }
-    const ff_chart chart = {"Error by phase",
-                            "MAE in discs on each round's new games, by empty squares.",
-                            d->by_time.x_label, true, false};
+    const ff_chart chart = {.title = "Error by phase",
+                            .note = "MAE in discs on each round's new games, by empty squares.",
+                            .x_label = d->by_time.x_label,
+                            .from_zero = true};
     ff_chart_lines(d->page, &chart, d->series, FF_PHASES);
 }
 
@@ -91,19 +114,26 @@ static void draw_latest_phases(drawing *d) {
         d->series[i] = (ff_series){.name = d->runs[i].name};
         for (int phase = 0; history->count && phase < FF_PHASES; phase++) {
             const double error = ff_history_last(history)->error_by_phase[phase];
-            ff_series_add(&d->series[i], (ff_point){10 * phase + 5, error, error, error});
+            ff_series_add(&d->series[i], (ff_point){.x = PHASE_PLIES * (phase + 0.5),
+                                                    .y = error,
+                                                    .low = error,
+                                                    .high = error});
         }
     }
-    const ff_chart chart = {"Error by phase", "MAE in discs on the latest round's new games.",
-                            "moves played", true, false};
+    const ff_chart chart = {.title = "Error by phase",
+                            .note = "MAE in discs on the latest round's new games.",
+                            .x_label = "moves played",
+                            .from_zero = true};
     ff_chart_lines(d->page, &chart, d->series, d->count);
 }
 
 static void draw_time_spent(const drawing *d) {
     ff_page_card(d->page, "Where the time went", "In wall-clock seconds.");
     for (const ff_reported_run *run = d->runs; run < d->runs + d->count; run++) {
-        ff_share shares[] = {
-            {"self-play", 0, 0}, {"training", 0, 1}, {"checks", 0, 2}, {"other", 0, 5}};
+        ff_share shares[] = {{.name = "self-play", .colour = FF_GREEN},
+                             {.name = "training", .colour = FF_BLUE},
+                             {.name = "checks", .colour = FF_ORANGE},
+                             {.name = "other", .colour = FF_GREY}};
         for (int i = 1; i <= run->history.count; i++) {
             const ff_round_metrics *round = &run->history.rounds[i];
             shares[0].amount += round->time.selfplay;

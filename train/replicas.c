@@ -4,15 +4,21 @@
  * those moves would have added up. A common row arrives in every replica, so adding would overshoot
  * and the mean is right. Each row therefore gets the sum of its moves, scaled by how far one
  * trainer would have come over how far the replicas came together. Heads see every position, and
- * get the mean. */
+ * get the mean.
+ *
+ * A mean has less noise than each of its parts, and has come no further. So replicas take larger
+ * steps, which the scaling takes out again where it adds. */
 #include "train/replicas.h"
+#include "base/random.h"
 #include "base/threads.h"
 #include "train/state.h"
 #include <math.h>
 #include <string.h>
 
-/* The rates of a row's visits, added up and times this, are 1 when it has come half of the way. */
-#define STIFFNESS 4.0
+/* The rates of a row's visits, added up and times this, are 1 when it has come half of the way.
+ * Too low a value overshoots, since rows that are seen together all move for the same error. */
+#define STIFFNESS 8.0
+#define LARGEST_BOOST 3.0
 /* A rate below this is too coarse a float to count visits by. Such a row is a common one. */
 #define LEAST_COUNTING_RATE 5e-4f
 
@@ -26,11 +32,24 @@ void *ff_trainer_state(ff_trainer *trainer) {
     return trainer->counts;
 }
 
+static double step_boost(int replicas) {
+    return fmin(sqrt(replicas), LARGEST_BOOST);
+}
+
+ff_pass ff_replica_pass(const ff_pass *pass, int replica, int count) {
+    ff_pass own = *pass;
+    own.seed = ff_random_stream(pass->seed, (uint64_t)replica).state;
+    own.rate_begin *= step_boost(count);
+    own.rate_end *= step_boost(count);
+    return own;
+}
+
 typedef struct {
     ff_trainer *trainer;
     ff_trainer *const *replicas;
     int count, threads;
     double stiffness; /* at the pass's mean step */
+    double boost;
 } merging;
 
 /* The share of the way that a row comes with this much effort. */
@@ -66,7 +85,7 @@ static void merge_row(const merging *self, size_t row) {
     for (int r = 0; r < self->count; r++) {
         const double later_root = 1.0 / self->replicas[r]->row_rates[row];
         visits += later_root * later_root - root * root;
-        apart += share_of_way(2 * self->stiffness * (later_root - root));
+        apart += share_of_way(2 * self->stiffness * self->boost * (later_root - root));
     }
     if (*rate < LEAST_COUNTING_RATE) {
         add_moves(self, row, 1.0f / (float)self->count);
@@ -102,6 +121,7 @@ ff_error *ff_replicas_merge(ff_trainer *trainer, ff_trainer *const *replicas, in
                    .replicas = replicas,
                    .count = count,
                    .threads = pass->threads,
+                   .boost = step_boost(count),
                    .stiffness = STIFFNESS * (pass->rate_begin + pass->rate_end) / 2};
     const size_t floats = trainer->heads.count * trainer->heads.size;
     take_mean(&all, trainer->values, floats);

@@ -11,7 +11,9 @@ FF_CHECKED ff_error *ff_trainer_copy(const ff_trainer *trainer, ff_trainer **cop
 /* All that a pass changes, as ff_trainer_memory(model) bytes that may travel between processes. */
 void *ff_trainer_state(ff_trainer *trainer);
 
-/* Gives `trainer` what its `count` replicas have learned since they were copied from it, each in a
- * pass like `pass`. */
+/* The pass that one of `count` replicas makes, so that together they stand for `pass`. */
+ff_pass ff_replica_pass(const ff_pass *pass, int replica, int count);
+/* Gives `trainer` what its replicas have learned in those passes, since they were copied from it.
+ */
 FF_CHECKED ff_error *ff_replicas_merge(ff_trainer *trainer, ff_trainer *const *replicas, int count,
                                        const ff_pass *pass);

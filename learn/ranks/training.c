@@ -1,6 +1,5 @@
 /* A pass of training as replicas, which the ranks take in turn. Rank 0 sends each the trainer and
  * its replicas' positions, gets the replicas back, and merges them in their order. */
-#include "base/random.h"
 #include "base/threads.h"
 #include "learn/background.h"
 #include "learn/ranks/protocol.h"
@@ -43,8 +42,7 @@ static ff_error *train_in_turn(void *context, int lane) {
     const ff_world *world = &self->ranks->world;
     const int first = first_replica(world, world->rank) + lane * world->size;
     for (int r = first; r < self->job->replicas; r += self->at_once * world->size) {
-        ff_pass pass = self->job->pass;
-        pass.seed = ff_random_stream(pass.seed, (uint64_t)r).state;
+        ff_pass pass = ff_replica_pass(&self->job->pass, r, self->job->replicas);
         pass.threads = self->threads_each;
         FF_TRY(ff_trainer_copy(self->trainer, &self->ranks->replicas[r]));
         FF_TRY(ff_trainer_pass(self->ranks->replicas[r], self->rows[r],

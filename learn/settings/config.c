@@ -1,5 +1,7 @@
 #include "learn/settings/config.h"
+#include "base/memory.h"
 #include "base/number.h"
+#include "base/text/plain.h"
 #include "base/text/text.h"
 #include "exchange/model_file.h"
 #include <ctype.h>
@@ -87,7 +89,10 @@ static ff_error *take_line(reading *self, char *line) {
     char *sign = strpbrk(line, "=:");
     if (!sign) return FF_USAGE("expected 'name = value', not '%.60s'", line);
     *sign = '\0';
-    return take_pair(self, ff_text_trim(line), ff_text_trim(sign + 1));
+    /* Only the name is made plain, since the value may be a path. */
+    FF_SCOPED char *name = FF_OWN(ff_plain_text(line));
+    if (!name) return FF_NO_MEMORY();
+    return take_pair(self, ff_text_trim(name), ff_text_trim(sign + 1));
 }
 
 static ff_error *take_lines(reading *self) {

@@ -36,6 +36,13 @@ class Results(LearnTest):
         self.learn("other", "--rounds", 3, "--seed", 2)
         self.assertNotEqual(self.hashes("other")[0], self.hashes("patterns1")[0])
 
+    def test_the_shape_follows_the_cores(self):
+        self.learn("two", "--rounds", 1, "--games", 4000, "--exact", 0)
+        self.learn("many", "--rounds", 2, "--games", 4000, "--exact", 0, "--cores", 256)
+        shapes = [[r["plan"].get(name) for name in ("lag", "replicas", "discard")]
+                  for r in self.rounds("two") + self.rounds("many")]
+        self.assertEqual(shapes, [[None, None, None], [1, 2, 1], [None, 2, 1]])
+
     def test_a_run_by_minutes_is_repeated_by_its_file(self):
         timed = self.learn("timed", "--minutes", 0.01, "--start", "reversi", "--seed", 7)
         self.assertEqual(self.rounds("timed")[-1]["ends_budget"], 0.6)

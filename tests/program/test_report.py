@@ -62,7 +62,7 @@ class ReportTest(ProgramTest):
                      "Where the time went", "Square values by phase", "Best and worst edges",
                      "Settings", "patterns", "600"):
             self.assertIn(text, page.texts)
-        self.assertEqual(len(page.all("polyline")[1]["points"].split()), 3)
+        self.assertEqual(len(page.all("polyline")[2]["points"].split()), 3)
         last_board = page.texts.index("8 empties")
         corner, *others = [float(text) for text in page.texts[last_board + 1:last_board + 8]]
         self.assertGreater(corner, max(others))

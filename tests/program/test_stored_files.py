@@ -96,7 +96,7 @@ class SecondRelease(Release):
         for arguments in ("again", "--config", "half-run/settings.ini"), ("half-run",):
             done = self.run_program("learn", *arguments, "--rounds", 3, "--json")
             self.assertNotIn("restoring", done.stderr)
-            self.assertEqual(json.loads(done.stdout)["weights_hash"], "f3230b1505d56ccf")
+            self.assertEqual(json.loads(done.stdout)["weights_hash"], "193ada7a9230e1fa")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 #include "exchange/weights_file.h"
 #include "train/assess.h"
 #include "train/checkpoint.h"
+#include "train/replicas.h"
 #include <math.h>
 #include <string.h>
 
@@ -55,6 +56,30 @@ static void learning_lowers_the_error_on_unseen_games_and_survives_rounding(void
         assert_float_equal(played_rmse(trainer, rows, ROWS), pass(trainer, rows, 0, 1), 0.25);
         ff_trainer_free(trainer);
     }
+}
+
+static void merged_replicas_learn_nearly_as_one_trainer_does(void **state) {
+    enum { REPLICAS = 4, MERGES = 10, PART = ROWS / MERGES / REPLICAS };
+    const ff_position *rows = *state;
+    const ff_pass step = {.rate_begin = 0.5, .rate_end = 0.5, .seed = 7, .threads = 1};
+    ff_trainer *alone = trainer_of(SMALL_SET, "sum 32");
+    ff_trainer *merged = trainer_of(SMALL_SET, "sum 32");
+    ff_trainer *replicas[REPLICAS] = {0};
+    assert_ok(ff_trainer_pass(alone, rows, ROWS, &step, NULL));
+    for (int merge = 0; merge < MERGES; merge++) {
+        for (int r = 0; r < REPLICAS; r++) {
+            const ff_pass own = ff_replica_pass(&step, r, REPLICAS);
+            assert_ok(ff_trainer_copy(merged, &replicas[r]));
+            assert_ok(ff_trainer_pass(replicas[r], rows + (merge * REPLICAS + r) * PART, PART, &own,
+                                      NULL));
+        }
+        assert_ok(ff_replicas_merge(merged, replicas, REPLICAS, &step));
+    }
+    assert_true(played_rmse(merged, rows + ROWS, UNSEEN) <
+                1.3 * played_rmse(alone, rows + ROWS, UNSEEN));
+    for (int r = 0; r < REPLICAS; r++) ff_trainer_free(replicas[r]);
+    ff_trainer_free(alone);
+    ff_trainer_free(merged);
 }
 
 static void weights_depend_on_neither_threads_nor_instruction_set(void **state) {
@@ -133,6 +158,7 @@ static void assessment_sums_by_phase_and_plays_passes_first(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(learning_lowers_the_error_on_unseen_games_and_survives_rounding),
+        cmocka_unit_test(merged_replicas_learn_nearly_as_one_trainer_does),
         cmocka_unit_test(weights_depend_on_neither_threads_nor_instruction_set),
         cmocka_unit_test(a_restored_state_goes_on_as_the_original),
         cmocka_unit_test(a_damaged_checkpoint_is_refused),
