@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-#define SECONDS_PER_EFFORT 0.6 /* of calibration, on one processor */
+#define SECONDS_PER_EFFORT 0.8 /* of calibration, on one processor */
 #define NEGLIGIBLE_SHARE 0.01  /* of the budget: no round is begun for less */
 #define LEAST_DEADLINE 1e-3
 /* A fit has diverged if its error is this many times that of scoring everything 0, and more. */

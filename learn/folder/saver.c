@@ -217,8 +217,11 @@ ff_error *ff_save_what_is_due(ff_saver *saver) {
 
 static ff_error *calibrate(ff_weights *weights, int effort, int threads,
                            const ff_progress *progress) {
-    if (ff_progress_stopped(progress)) effort = 1;
-    return ff_search_calibrate(weights, effort, threads);
+    ff_error *error = ff_search_calibrate_until(weights, effort, threads,
+                                                effort > 1 && progress ? progress->stop : NULL);
+    if (!error || error->kind != FF_INTERRUPTED) return error;
+    ff_error_free(error);
+    return ff_search_calibrate(weights, 1, threads);
 }
 
 /* A snapshot was saved in passing, without calibration. */

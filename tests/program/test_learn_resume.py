@@ -85,14 +85,15 @@ class Stopping(LearnTest):
         self.assertEqual(self.hashes("run"), self.hashes("unbroken"))
 
     def test_a_pause_is_not_charged(self):
-        process = self.start("run", *TINY, "--minutes", 0.05)
+        began = time.monotonic()
+        process = self.start("run", *TINY, "--minutes", 60, "--disk", "24M")
         self.wait_for_round(process, "run", 1)
         process.send_signal(signal.SIGSTOP)
-        time.sleep(3.1)
-        paused = len(self.rounds("run"))
+        time.sleep(1.2)
+        later = len(self.rounds("run")) + 2
         process.send_signal(signal.SIGCONT)
-        self.wait_for_round(process, "run", paused + 2)
-        self.assertLess(self.rounds("run")[paused]["seconds"], 3)
+        self.wait_for_round(process, "run", later)
+        self.assertLess(self.rounds("run")[-1]["seconds"], time.monotonic() - began - 1)
 
     def test_the_budget_and_ctrl_c_cut_short_searches_that_would_take_hours(self):
         first = self.learn("first", "--rounds", 1)
