@@ -229,11 +229,11 @@ function buildBoard() {
 }
 
 async function begin() {
+  buildBoard();
+  rules = await loadRules();
   const code = [element("engine").textContent, element("worker").textContent];
   worker = new Worker(URL.createObjectURL(new Blob(code, { type: "text/javascript" })));
   worker.onerror = (event) => fail(event.message);
-  buildBoard();
-  rules = await loadRules();
   worker.onmessage = receive;
   element("board").onkeydown = onBoardKey;
   document.onkeydown = onPageKey;
