@@ -2,7 +2,7 @@
  * the best move and its score, which is that of `flipforge analyze --depth DEPTH --exact 0`.
  *
  *     flipforge export default --to runtime --out evaluator
- *     cc -O2 -march=native -Ievaluator alpha_beta.c evaluator/ffeval.c -lm -o alpha_beta
+ *     cc -O2 -Ievaluator alpha_beta.c evaluator/ffeval*.c -lm -o alpha_beta
  *     ./alpha_beta evaluator/ffeval.ffw DEPTH < boards.txt
  *
  * A line has 64 squares from a1 to h8 (X, O or -), a space, and the side to move. */

@@ -20,7 +20,7 @@ list(FILTER embedded INCLUDE REGEX "/[a-z][^/]*\\.(c|h|def|in|js|css|html)$")
 list(FILTER embedded EXCLUDE REGEX "^core/perft|^search/calibrate")
 file(GLOB base_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
      ${PROJECT_SOURCE_DIR}/base/*.h)
-list(APPEND embedded ${base_headers} base/error.c base/number.c LICENSE)
+list(APPEND embedded ${base_headers} base/error.c base/isa.c base/number.c LICENSE)
 set(table ${PROJECT_BINARY_DIR}/generated/exchange/sources.c)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)
 add_custom_command(OUTPUT ${table} VERBATIM WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

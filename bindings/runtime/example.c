@@ -1,7 +1,7 @@
 /* Reads boards from standard input, and prints the static score of each, in discs for the mover.
  * A line has 64 squares from a1 to h8 (X, O or -), and then the side to move.
  *
- *     cc -O2 -march=native *.c -lm -o example
+ *     cc -O2 *.c -lm -o example
  *     echo "---------------------------OX------XO--------------------------- X" | ./example [FILE]
  */
 #include "ffeval.h"

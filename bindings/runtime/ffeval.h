@@ -1,7 +1,9 @@
 /* An Othello evaluator, exported by flipforge. For C99 and C++.
  *
- * Compile ffeval.c as C, with gcc or clang, and link with -lm. It uses the vector instructions that
- * the compiler may use, so -O2 -march=native gives the full speed. Scores are the same either way.
+ * Compile ffeval.c, ffeval_avx2.c and ffeval_avx512.c as C, with gcc or clang and -O2, and link
+ * with -lm. The program then uses the best vector instructions of whatever processor it runs on.
+ * With -DFFEVAL_ONE_FILE, ffeval.c is enough, and uses those of the compiler's target. Scores are
+ * the same in every case.
  *
  * Square 0 is a1, 7 is h1 and 63 is h8, and square n is bit n of a bitboard. A position is the
  * discs of the side to move and of its opponent, which must not overlap. */

@@ -34,7 +34,7 @@ static void print_text(const ff_export_job *job, const ff_export_result *result)
                error->positions, error->mae, error->rmse, error->largest);
     if (job->format->engine) printf("Weights clamped: %" PRIu64 "\n", result->clamped);
     if (job->format->write_sources)
-        puts("The sources are beside it. To try them there: cc -O2 -march=native *.c -lm");
+        puts("The sources are beside it. To try them there: cc -O2 *.c -lm");
 }
 
 ff_error *ff_cli_export(int argc, const char **argv) {

@@ -152,10 +152,10 @@ class Sources(RuntimeTest):
 
     def check_engine(self, compiler, *flags):
         self.export()
-        self.shell(compiler, *flags, *STRICT, "-c", "ffeval.c", "example.c", "-I.",
+        self.shell(compiler, *flags, *STRICT, "-c", *sorted(self.dir.glob("*.c")), "-I.",
                    ROOT / "examples" / "alpha_beta.c")
         for name in "example", "alpha_beta":
-            self.shell(compiler, f"{name}.o", "ffeval.o", "-lm", "-o", name)
+            self.shell(compiler, f"{name}.o", *self.dir.glob("ffeval*.o"), "-lm", "-o", name)
         self.check_example("w.h5", "./example")
         ours = self.json_lines("analyze", "--weights", "w.h5", "--depth", 3, "--exact", 0,
                                stdin=BOARDS)
@@ -163,8 +163,8 @@ class Sources(RuntimeTest):
         self.assertEqual([round(128 * float(score)) for score in theirs],
                          [round(128 * line["score"]) for line in ours])
 
-    def test_gcc_with_this_processors_vectors(self):
-        self.check_engine("gcc", "-std=c99", "-O2", "-march=native")
+    def test_gcc(self):
+        self.check_engine("gcc", "-std=c99")
         for cause, data in [*bad_files((self.dir / "ffeval.ffw").read_bytes()), ("not a", b"")]:
             (self.dir / "bad.ffw").write_bytes(data)
             self.assertIn(cause, self.shell("./example", "bad.ffw", status=1))
@@ -179,8 +179,8 @@ class Sources(RuntimeTest):
 
     def test_arm(self):
         self.export()
-        self.shell("aarch64-linux-gnu-gcc", "-std=c99", "-O1", *STRICT, "-static", "ffeval.c",
-                   "example.c", "-lm")
+        self.shell("aarch64-linux-gnu-gcc", "-std=c99", "-O1", *STRICT, "-static",
+                   *sorted(self.dir.glob("*.c")), "-lm")
         self.check_example("w.h5", "qemu-aarch64", "./a.out")
 
     def test_two_evaluators_in_one_cpp_program(self):
@@ -188,7 +188,7 @@ class Sources(RuntimeTest):
         self.export("w.h5", "--prefix", "first")
         self.export("other.h5", "--prefix", "second_")
         (self.dir / "main.cpp").write_text(TWO_EVALUATORS)
-        self.shell("cc", "-c", "first.c", "second.c")
+        self.shell("cc", "-DFIRST_ONE_FILE", "-DSECOND_ONE_FILE", "-c", "first.c", "second.c")
         self.shell("c++", "-std=c++11", *STRICT, "main.cpp", "first.o", "second.o")
         self.assertEqual([int(score) / 128 for score in self.shell("./a.out").split()],
                          [static_scores(self, name, [Position()])[0]
