@@ -23,17 +23,27 @@ FF_INLINE void ff_add_lanes(ff_v16 sum[FF_GROUP_VECTORS], const uint16_t lanes[F
 }
 
 FF_INLINE void ff_group_init(ff_group_indices *out, const ff_lane_group *group, ff_board board) {
-    ff_v16 mine[FF_GROUP_VECTORS] = {0};
-    ff_v16 theirs[FF_GROUP_VECTORS] = {0};
-    for (int four = 0; four < 16; four++) {
-        ff_add_lanes(mine, group->four_values[four][board.mover >> 4 * four & 15]);
-        ff_add_lanes(theirs, group->four_values[four][board.opponent >> 4 * four & 15]);
-    }
-#pragma GCC unroll 8
-    for (int v = 0; v < FF_GROUP_VECTORS; v++) {
-        const ff_v16 shared = ((const ff_v16 *)group->empty_index)[v] - mine[v] - theirs[v];
-        out->mover[v] = shared - mine[v];
-        out->opponent[v] = shared - theirs[v];
+    /* So many vectors of both sides fit in the registers at once. */
+    enum { AT_ONCE = FF_GROUP_VECTORS < 4 ? FF_GROUP_VECTORS : 4 };
+    for (int first = 0; first < FF_GROUP_VECTORS; first += AT_ONCE) {
+        ff_v16 mine[AT_ONCE] = {0};
+        ff_v16 theirs[AT_ONCE] = {0};
+        for (int four = 0; four < 16; four++) {
+            const uint16_t *movers = group->four_values[four][board.mover >> 4 * four & 15];
+            const uint16_t *opponents = group->four_values[four][board.opponent >> 4 * four & 15];
+#pragma GCC unroll 4
+            for (int v = 0; v < AT_ONCE; v++) {
+                mine[v] += ((const ff_v16 *)movers)[first + v];
+                theirs[v] += ((const ff_v16 *)opponents)[first + v];
+            }
+        }
+#pragma GCC unroll 4
+        for (int v = 0; v < AT_ONCE; v++) {
+            const ff_v16 shared =
+                ((const ff_v16 *)group->empty_index)[first + v] - mine[v] - theirs[v];
+            out->mover[first + v] = shared - mine[v];
+            out->opponent[first + v] = shared - theirs[v];
+        }
     }
 }
 

@@ -10,6 +10,14 @@ enum {
     FF_UNIT_BLOCK = 32            /* units that are summed at once */
 };
 
+/* For a loop whose length becomes a constant once it is inlined. clang unrolls those by itself;
+ * given a count, it unrolls before inlining, and then keeps the sums in memory. */
+#ifdef __clang__
+#define FF_UNROLL_VECTORS
+#else
+#define FF_UNROLL_VECTORS _Pragma("GCC unroll 8")
+#endif
+
 /* Sums `vectors` vectors of each entry's bytes, from `rows` on, without widening them: whole words
  * and their upper bytes are summed apart, and the difference is the sum of the lower bytes. */
 FF_INLINE void ff_sum_block(const uint8_t *rows, const uint32_t *entries, int count, int stride,
@@ -19,13 +27,13 @@ FF_INLINE void ff_sum_block(const uint8_t *rows, const uint32_t *entries, int co
 #pragma GCC unroll 8
     for (int i = 0; i < count; i++) {
         const ff_v16 *row = (const ff_v16 *)(rows + (size_t)entries[i] * stride);
-#pragma GCC unroll 4
+        FF_UNROLL_VECTORS
         for (int v = 0; v < vectors; v++) {
             words[v] += row[v];
             upper[v] += row[v] >> 8;
         }
     }
-#pragma GCC unroll 4
+    FF_UNROLL_VECTORS
     for (int v = 0; v < vectors; v++) {
         ((ff_v16 *)even)[v] = words[v] - (upper[v] << 8);
         ((ff_v16 *)odd)[v] = upper[v];
@@ -83,16 +91,16 @@ FF_INLINE void ff_dense_block(const int16_t *inputs, int input_count, const int1
                               const int32_t *bias, int units, const int block, int32_t *out) {
     typedef uint32_t pair __attribute__((may_alias));
     ff_v32 sums[FF_UNIT_BLOCK / FF_WORD_LANES];
-#pragma GCC unroll 8
+    FF_UNROLL_VECTORS
     for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] = ((const ff_v32 *)bias)[v];
 #pragma GCC unroll 4
     for (int i = 0; i < input_count / 2; i++) {
         const ff_v16 both = (ff_v16)((ff_v32){0} + ((const pair *)inputs)[i]);
         const ff_v16 *line = (const ff_v16 *)(weights + 2 * i * units);
-#pragma GCC unroll 8
+        FF_UNROLL_VECTORS
         for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] += ff_multiply_add(both, line[v]);
     }
-#pragma GCC unroll 8
+    FF_UNROLL_VECTORS
     for (int v = 0; v < block / FF_WORD_LANES; v++)
         ((ff_v32 *)out)[v] = ff_clamp32((ff_s32)sums[v] >> FF_DENSE_SHIFT, FF_MAX_ACTIVE);
 }
@@ -121,7 +129,7 @@ FF_INLINE int ff_network_forward(const ff_network *network, const ff_network_sha
     ff_v32 total = {0};
     const ff_v16 *bias = (const ff_v16 *)(network->bias + ply * stride);
     const ff_v16 *direct = (const ff_v16 *)(network->direct + ply * stride);
-#pragma GCC unroll 8
+    FF_UNROLL_VECTORS
     for (int v = 0; v < stride / FF_LANES; v++) {
         const ff_v16 channels = ((ff_v16 *)sum)[v] + bias[v];
         total += ff_multiply_add(channels, direct[v]);
@@ -141,7 +149,7 @@ FF_INLINE int ff_network_forward(const ff_network *network, const ff_network_sha
     }
     const int last = shape.units[shape.dense_count - 1];
     const ff_v16 *out = (const ff_v16 *)(network->out + 2 * head * last);
-#pragma GCC unroll 8
+    FF_UNROLL_VECTORS
     for (int v = 0; v < last / FF_WORD_LANES; v++)
         total += ff_multiply_add(((const ff_v16 *)units)[v], out[v]);
     return (int32_t)(ff_total(total) + (uint32_t)network->out_bias[ply]) >> FF_OUTPUT_SHIFT;

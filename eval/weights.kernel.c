@@ -45,13 +45,21 @@ int FF_KERNEL(ff_entries_score)(const ff_weights *weights, const uint32_t *entri
                           FF_MAX_SCORE);
 }
 
+FF_INLINE void fetch_line(const char *address) {
+#ifdef __wasm__ /* it has no prefetch, but the misses of a tight loop of loads overlap too */
+    (void)*(const volatile char *)address;
+#else
+    __builtin_prefetch(address);
+#endif
+}
+
 /* Fetches the first `span` bytes of what each entry has at a multiple of `stride`. */
 FF_INLINE void prefetch(const void *base, size_t stride, size_t span, const uint32_t *entries,
                         int count) {
 #pragma GCC unroll 8
     for (int i = 0; i < count; i++)
         for (size_t at = 0; at < span; at += CACHE_LINE)
-            __builtin_prefetch((const char *)base + entries[i] * stride + at);
+            fetch_line((const char *)base + entries[i] * stride + at);
 }
 
 void FF_KERNEL(ff_entries_prefetch)(const ff_weights *weights, const uint32_t *entries, int ply) {

@@ -3,6 +3,8 @@
 #include "eval/features/squares.h"
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 /* Lane p is placement p, and lanes p + placements, p + 2 * placements ... are its mirror images:
@@ -58,6 +60,34 @@ FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, ff_
         sum = sum * (uint32_t)(base * base * base * base) + (ff_image_indices)four;
     }
     *indices = sum;
+}
+#elif defined(__wasm_simd128__)
+/* The same, four images at a time. */
+FF_INLINE v128_t ff_pick_squares(uint64_t squares, v128_t rows, v128_t bits) {
+    return wasm_i8x16_eq(wasm_i8x16_swizzle(wasm_u64x2_splat(squares), rows) & bits, bits);
+}
+
+FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, ff_digit_planes planes,
+                              ff_image_indices *indices) {
+    typedef int8_t bytes __attribute__((vector_size(16)));
+    typedef uint16_t pairs __attribute__((vector_size(16)));
+    typedef uint32_t words __attribute__((vector_size(16), may_alias));
+    const v128_t of_pairs = wasm_i32x4_splat(base * base | 1 << 16);
+    for (int half = 0; half < 2; half++) {
+        words sum = {0};
+        for (int g = 0; g < reader->group_count; g++) {
+            const v128_t rows = wasm_v128_load(reader->groups[g].row[4 * half]);
+            const v128_t bits = wasm_v128_load(reader->groups[g].column_bit[4 * half]);
+            const bytes threes = (bytes)ff_pick_squares(planes.threes, rows, bits);
+            const bytes twice = (bytes)ff_pick_squares(planes.twos, rows, bits) + threes;
+            const pairs digits =
+                (pairs)(-(bytes)ff_pick_squares(planes.ones, rows, bits) - threes - twice - twice);
+            const pairs two = digits * (uint16_t)(base << 8 | 1) >> 8; /* base * first + second */
+            sum = sum * (uint32_t)(base * base * base * base) +
+                  (words)wasm_i32x4_dot_i16x8((v128_t)two, of_pairs);
+        }
+        ((words *)indices)[half] = sum;
+    }
 }
 #else
 FF_INLINE void ff_add_place_values(const ff_digit_reader *reader, uint64_t squares,

@@ -4,6 +4,7 @@
 #include "learn/sources/teacher.h"
 #include "base/random.h"
 #include "base/threads.h"
+#include "eval/callers.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -37,33 +38,51 @@ static double discs_of(const ff_weights *weights, ff_board board) {
 }
 
 /* Draws the moves that the copy's search would look at. Its best move is always one of them. */
-static int draw_choices(const lesson *self, ff_board board, ff_random *random, choice out[64]) {
+static int draw_choices(const lesson *self, ff_board board, ff_random *random,
+                        choice out[FF_SQUARES]) {
     double least = INFINITY;
-    int count = 0, kept = 0;
+    int count = 0;
     for (uint64_t moves = ff_board_moves(board); moves; moves &= moves - 1, count++) {
         out[count].board = ff_board_play(board, __builtin_ctzll(moves));
         out[count].copy = discs_of(self->copy, out[count].board);
         least = fmin(least, out[count].copy);
     }
-    for (int i = 0; i < count; i++) {
-        choice one = out[i];
-        if (ff_random_unit(random) >= exp((least - one.copy) / EXAMPLE_DISCS)) continue;
-        one.teacher = discs_of(self->teacher->weights, one.board);
-        const double lead =
-            one.teacher * one.copy > 0 ? fmin(fabs(one.teacher), fabs(one.copy)) : 0;
-        one.weight = 1 / (1 + lead * lead / (DECIDED_DISCS * DECIDED_DISCS));
-        out[kept++] = one;
-    }
+    int kept = 0;
+    for (int i = 0; i < count; i++)
+        if (ff_random_unit(random) < exp((least - out[i].copy) / EXAMPLE_DISCS))
+            out[kept++] = out[i];
     return kept;
+}
+
+/* Where the next side must pass or the game is over, the teacher looks past that. */
+static void ask_teacher(const ff_weights *teacher, choice *choices, int count) {
+    uint64_t movers[FF_SQUARES];
+    uint64_t opponents[FF_SQUARES];
+    double scores[FF_SQUARES];
+    for (int i = 0; i < count; i++) {
+        movers[i] = choices[i].board.mover;
+        opponents[i] = choices[i].board.opponent;
+    }
+    ff_for_callers()->batch(teacher, movers, opponents, (size_t)count, scores);
+    for (int i = 0; i < count; i++) {
+        const double copy = choices[i].copy;
+        const double lead = scores[i] * copy > 0 ? fmin(fabs(scores[i]), fabs(copy)) : 0;
+        choices[i].teacher = scores[i];
+        choices[i].weight = 1 / (1 + lead * lead / (DECIDED_DISCS * DECIDED_DISCS));
+    }
 }
 
 /* Adds examples from the moves on `board`, and returns the position after the one played. An
  * example gets its weight from a label that lies only that part of the way to the teacher's score.
  */
 static ff_board study(const lesson *self, ff_board board, ff_random *random, ff_positions *out) {
-    choice choices[64];
-    const choice *end = choices + draw_choices(self, board, random, choices);
-    double errors = 0, weights = 0, chances = 0;
+    choice choices[FF_SQUARES];
+    const int count = draw_choices(self, board, random, choices);
+    const choice *end = choices + count;
+    ask_teacher(self->teacher->weights, choices, count);
+    double errors = 0;
+    double weights = 0;
+    double chances = 0;
     for (const choice *one = choices; one < end; one++) {
         errors += one->weight * (one->teacher - one->copy);
         weights += one->weight;
@@ -86,7 +105,7 @@ static bool study_game(const lesson *self, uint64_t number, ff_positions *out) {
     const int opening = number % 8 ? (int)ff_random_below(&random, OPENING_MOVES + 1) : 0;
     for (ff_board board = FF_START; !ff_board_is_over(board);) {
         const uint64_t moves = ff_board_moves(board);
-        if (!ff_positions_reserve(out, 64)) return false;
+        if (!ff_positions_reserve(out, FF_SQUARES)) return false;
         if (!moves || ff_ply(board) < opening)
             board = ff_board_play(board, moves ? ff_random_bit(&random, moves) : FF_PASS);
         else
