@@ -6,16 +6,16 @@
 
 enum { KILOBYTE = 1024 };
 
-/* From the largest down. A model gets the greatest width that fits, from the one in its file up to
- * `widest`: beyond that, the next model's features are worth more than further channels. */
+/* From the largest down, each with the widths that it may have. Beyond the widest, the model above
+ * it fits, and more features are worth more than more channels. */
 static const struct {
     const char *name;
-    int widest;
-} ladder[] = {{.name = "network", .widest = 64},
-              {.name = "large", .widest = 64},
-              {.name = "medium", .widest = 64},
-              {.name = "small", .widest = 64},
-              {.name = "tiny", .widest = 48}};
+    int narrowest, widest;
+} ladder[] = {{.name = "default", .narrowest = 32, .widest = 64},
+              {.name = "large", .narrowest = 16, .widest = 128},
+              {.name = "medium", .narrowest = 16, .widest = 64},
+              {.name = "small", .narrowest = 16, .widest = 64},
+              {.name = "tiny", .narrowest = 16, .widest = 64}};
 
 static uint64_t kilobytes_needed(const ff_model *model) {
     return (ff_flat_size(model) + KILOBYTE - 1) / KILOBYTE;
@@ -24,12 +24,10 @@ static uint64_t kilobytes_needed(const ff_model *model) {
 ff_error *ff_model_for_size(uint64_t bytes, ff_model *model) {
     for (size_t i = 0; i < FF_COUNT(ladder); i++) {
         FF_TRY(ff_model_open(ladder[i].name, model));
-        if (ff_flat_size(model) > bytes) continue;
-        for (ff_model wider = *model; wider.layers.width < ladder[i].widest;) {
-            wider.layers.width += FF_SIZE_STEP;
-            if (ff_flat_size(&wider) <= bytes) *model = wider;
+        for (int width = ladder[i].widest; width >= ladder[i].narrowest; width -= FF_SIZE_STEP) {
+            model->layers.width = width;
+            if (ff_flat_size(model) <= bytes) return NULL;
         }
-        return NULL;
     }
     return FF_USAGE("the smallest built-in model needs %" PRIu64 "K; raise --max-size",
                     kilobytes_needed(model));

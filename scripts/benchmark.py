@@ -10,7 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
 
-from benchmarks import (crowding, curve, hard, pipeline, reading, release, scale, speed,
+from benchmarks import (crowding, curve, exports, hard, pipeline, reading, release, scale, speed,
                         strength, tuning, zebra)
 from benchmarks.context import Context, Failure, Missing
 from benchmarks.figures import Figure
@@ -25,6 +25,8 @@ SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
     "shapes": release.shapes, "hard": hard.hard,
     "training": pipeline.training, "curve": curve.curve, "tuning": tuning.tuning,
     "crowding": crowding.crowding, "scale": scale.scale, "shape": scale.shape,
+    "runtime": exports.runtime, "python": exports.python, "wasm": exports.wasm,
+    "small": exports.small, "sizes": exports.sizes,
 }
 
 
@@ -107,6 +109,9 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("scale-games", count, 10000, "N", "games in each round that scale times"),
         ("gigabits", amount, 100, "X", "speed of the link that scale projects for"),
         ("train-memory", count, 2048, "MB", "the memory budget in training"),
+        ("positions", count, 1000000, "N", "evaluations in runtime, python, wasm and sizes"),
+        ("small-minutes", amount, 4, "M", "length of the run in small"),
+        ("distil-games", count, 500000, "N", "games to distil each size from"),
     ],
     "the learning curve": [
         ("run", existing, [], "DIR", "a run folder: its kept weights, or of several, their ends"),

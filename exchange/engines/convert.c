@@ -3,10 +3,12 @@
  * and scaled by the ratio of their placements. */
 #include "exchange/engines/convert.h"
 #include "base/memory.h"
+#include "eval/features/squares.h"
 #include <string.h>
 
 /* Every share is a whole number of 1 / WHOLE, so that mirrored entries round alike. */
-enum { WHOLE = 8 * 840 };
+enum { WHOLE = FF_SYMMETRIES * 840 }; /* 840 divides by each count from 1 to 8 */
+enum { DISC_COUNTS = FF_SQUARES + 1 };
 
 typedef struct {
     uint32_t first, size; /* entries of the target */
@@ -20,17 +22,11 @@ typedef struct {
     part parts[FF_MAX_FEATURES * FF_SYMMETRIES + 2];
 } plan;
 
-static uint64_t squares_of(const ff_feature *table) {
-    uint64_t squares = 0;
-    for (int i = 0; i < table->length; i++) squares |= (uint64_t)1 << table->squares[i];
-    return squares;
-}
-
 /* One bit for each symmetry that moves `table` into `host`. */
 static unsigned fits(const ff_feature *table, const ff_feature *host) {
     unsigned symmetries = 0;
     for (int symmetry = 0; symmetry < FF_SYMMETRIES; symmetry++)
-        if (!(ff_transform(squares_of(table), symmetry) & ~squares_of(host)))
+        if (!(ff_squares_image(table, symmetry) & ~ff_squares_image(host, 0)))
             symmetries |= 1U << symmetry;
     return symmetries;
 }
@@ -44,20 +40,23 @@ static const ff_feature *host_of(const ff_feature *table, const ff_feature_set *
     return best;
 }
 
+static bool has_a_place(const ff_feature *feature, const ff_feature_set *set) {
+    if (feature->incremental) return host_of(feature, set);
+    return !feature->length && ff_feature_set_find(set, feature->kind);
+}
+
 bool ff_weights_nest(const ff_weights *source, const ff_feature_set *set) {
     const ff_feature_list *own = &source->set->features;
-    for (const ff_feature *feature = own->items; feature < own->items + own->count; feature++)
-        if (feature->incremental ? !host_of(feature, set)
-                                 : feature->length || !ff_feature_set_find(set, feature->kind))
-            return false;
+    for (int i = 0; i < own->count; i++)
+        if (!has_a_place(&own->items[i], set)) return false;
     return !source->network;
 }
 
 /* For each configuration of `host`, the entry of `table` placed by `symmetry` within it. */
 static uint32_t *project(const ff_feature *table, int symmetry, const ff_feature *host) {
-    uint32_t *from = calloc(host->size, sizeof *from), value_at[64] = {0};
-    for (int i = table->length - 1, value = 1; i >= 0; i--, value *= 3)
-        value_at[ff_transform_square(table->squares[i], symmetry)] = (uint32_t)value;
+    uint32_t value_at[FF_SQUARES];
+    ff_squares_place_values(table, symmetry, 3, value_at);
+    uint32_t *from = calloc(host->size, sizeof *from);
     for (uint32_t index = 0; from && index < host->size; index++) {
         from[index] = table->offset;
         uint32_t rest = index;
@@ -75,24 +74,29 @@ static ff_error *plan_table(plan *out, const ff_feature *table, const ff_feature
         if (!(symmetries >> symmetry & 1)) continue;
         uint32_t *from = project(table, symmetry, host);
         if (!from) return FF_NO_MEMORY();
-        out->parts[out->count++] = (part){host->offset, host->size, from, 0, share};
+        out->parts[out->count++] =
+            (part){.first = host->offset, .size = host->size, .from = from, .share = share};
     }
     return NULL;
 }
 
+static void plan_copy(plan *out, uint32_t first, uint32_t size, uint32_t start) {
+    out->parts[out->count++] = (part){.first = first, .size = size, .start = start, .share = WHOLE};
+}
+
 static ff_error *make_plan(plan *out, const ff_weights *source, const ff_weights *target) {
-    const ff_feature_set *own = source->set, *set = target->set;
-    if (strcmp(source->model.features, target->model.features) ==
-        0) { /* as they are, even if mirrored entries differ */
-        out->parts[out->count++] = (part){0, set->entries, NULL, 0, WHOLE};
+    const ff_feature_set *own = source->set;
+    const ff_feature_set *set = target->set;
+    /* The same features are copied as they are, even if mirrored entries differ. */
+    if (strcmp(source->model.features, target->model.features) == 0) {
+        plan_copy(out, 0, set->entries, 0);
         return NULL;
     }
     for (int t = 0; t < own->pattern_count; t++)
         FF_TRY(plan_table(out, &own->features.items[t], set));
-    out->parts[out->count++] = (part){set->bias_offset, 1, NULL, own->bias_offset, WHOLE};
-    if (ff_offset_of(own, FF_KIND_discs))
-        out->parts[out->count++] = (part){ff_offset_of(set, FF_KIND_discs), 65, NULL,
-                                          ff_offset_of(own, FF_KIND_discs), WHOLE};
+    plan_copy(out, set->bias_offset, 1, own->bias_offset);
+    const uint32_t own_discs = ff_offset_of(own, FF_KIND_discs);
+    if (own_discs) plan_copy(out, ff_offset_of(set, FF_KIND_discs), DISC_COUNTS, own_discs);
     return NULL;
 }
 
@@ -107,7 +111,7 @@ static void add_parts(const plan *all, const int16_t *table, int64_t *sums) {
 static uint64_t round_sums(const ff_engine_format *engine, const ff_feature_set *set, int64_t *sums,
                            int16_t *table) {
     if (engine->bias_in_discs) {
-        for (int discs = 0; discs <= 64; discs++)
+        for (int discs = 0; discs < DISC_COUNTS; discs++)
             sums[ff_offset_of(set, FF_KIND_discs) + discs] += sums[set->bias_offset];
         sums[set->bias_offset] = 0;
     }
@@ -116,9 +120,8 @@ static uint64_t round_sums(const ff_engine_format *engine, const ff_feature_set 
     for (uint32_t entry = 0; entry < set->entries; entry++) {
         const int64_t value =
             (sums[entry] + (sums[entry] < 0 ? -unit : unit) / 2) / unit * engine->step;
-        table[entry] = (int16_t)(value < engine->low    ? engine->low
-                                 : value > engine->high ? engine->high
-                                                        : value);
+        const int64_t raised = value < engine->low ? engine->low : value;
+        table[entry] = (int16_t)(raised > engine->high ? engine->high : raised);
         clamped += table[entry] != value;
     }
     return clamped;

@@ -3,7 +3,12 @@
 #include "exchange/engines/engine.h"
 #include <string.h>
 
-enum { HEADER = 28, BLOCK = 114364, BIAS = BLOCK - 1, FILE_SIZE = HEADER + 2 * FF_PLIES * BLOCK };
+enum {
+    HEADER = 28 /* bytes */,
+    BLOCK = 114364 /* words of a ply */,
+    BIAS = BLOCK - 1,
+    FILE_SIZE = HEADER + 2 * FF_PLIES * BLOCK
+};
 
 /* Like the engine, these are content with either of the two magic words. */
 static bool is_big_endian(const uint8_t *header) {
@@ -19,7 +24,7 @@ static ff_error *read_edax(const uint8_t *data, size_t size, ff_weights *weights
     if (size < FILE_SIZE)
         return FF_FAIL("this Edax file is cut short: it has %zu of %d bytes", size, FILE_SIZE);
     const ff_feature_set *set = weights->set;
-    FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, 2));
+    FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, FF_EMPTY_IS_2));
     if (!order) return FF_NO_MEMORY();
     const bool big_endian = is_big_endian(data);
     for (int ply = 0; ply < FF_PLIES; ply++) {
@@ -39,7 +44,7 @@ static ff_error *write_edax(const ff_weights *weights, ff_bytes *out) {
     const uint8_t *header = imported ? weights->source : fresh;
     const bool big_endian = is_big_endian(header);
     const ff_feature_set *set = weights->set;
-    FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, 2));
+    FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, FF_EMPTY_IS_2));
     FF_SCOPED int16_t *block = FF_OWN(calloc(BLOCK, sizeof *block));
     if (!order || !block) return FF_NO_MEMORY();
     ff_bytes_add(out, header, HEADER);

@@ -3,11 +3,12 @@
 #include "exchange/engines/engine.h"
 
 enum {
+    COUNT_BYTES = 4,
     PLIES = 60,
-    BLOCK = 612425,
-    SCALE = FF_DISC / 32,
-    LARGEST = 4092,
-    RUN = 4096, /* a word of RUN + n stands for n zeros */
+    BLOCK = 612425,       /* values of a ply */
+    SCALE = FF_DISC / 32, /* score units in one of the file's */
+    LARGEST = 4092,       /* in the file's units */
+    RUN = 4096,           /* a word of RUN + n stands for n zeros */
     LONGEST_RUN = INT16_MAX - RUN
 };
 
@@ -17,10 +18,10 @@ static uint32_t entry_of(const ff_feature_set *set, uint32_t index) {
 }
 
 static bool recognises(const uint8_t *data, size_t size) {
-    if (size < 6) return false;
+    if (size <= COUNT_BYTES) return false;
     const uint32_t low = (uint16_t)ff_word_at(data, 0, false);
     const uint32_t high = (uint16_t)ff_word_at(data, 1, false);
-    return size == 4 + 2 * (uint64_t)(high << 16 | low);
+    return size == COUNT_BYTES + 2 * (uint64_t)(high << 16 | low);
 }
 
 static ff_error *check_length(const uint8_t *words, size_t count) {
@@ -36,8 +37,8 @@ static ff_error *check_length(const uint8_t *words, size_t count) {
 }
 
 static ff_error *read_egaroucid(const uint8_t *data, size_t size, ff_weights *weights) {
-    const uint8_t *words = data + 4;
-    const size_t count = (size - 4) / 2;
+    const uint8_t *words = data + COUNT_BYTES;
+    const size_t count = (size - COUNT_BYTES) / 2;
     FF_TRY(check_length(words, count));
     const ff_feature_set *set = weights->set;
     uint32_t at = 0;
@@ -48,7 +49,7 @@ static ff_error *read_egaroucid(const uint8_t *data, size_t size, ff_weights *we
             continue;
         }
         if (at % BLOCK < set->bias_offset) /* the engine clamps pattern weights as it loads them */
-            word = word > LARGEST ? LARGEST : word < -LARGEST ? -LARGEST : word;
+            word = ff_clamp_score(word, LARGEST);
         else if (word * SCALE < INT16_MIN)
             return FF_FAIL("this Egaroucid file has a weight below -256 discs at ply %u",
                            at / BLOCK);
@@ -57,9 +58,9 @@ static ff_error *read_egaroucid(const uint8_t *data, size_t size, ff_weights *we
         at++;
     }
     /* The file has nothing for a full board, whose score is known. */
-    for (int discs = 0; discs <= 64; discs++)
+    for (int discs = 0; discs <= FF_SQUARES; discs++)
         ff_ply_table(weights, PLIES)[ff_offset_of(set, FF_KIND_discs) + discs] =
-            (int16_t)((2 * discs - 64) * FF_DISC);
+            (int16_t)((2 * discs - FF_SQUARES) * FF_DISC);
     return NULL;
 }
 
@@ -70,7 +71,7 @@ static void flush_zeros(ff_bytes *out, int *zeros) {
 
 static ff_error *write_egaroucid(const ff_weights *weights, ff_bytes *out) {
     const size_t start = out->size;
-    ff_bytes_add_little(out, 0, 4);
+    ff_bytes_add_little(out, 0, COUNT_BYTES);
     int zeros = 0;
     for (int ply = 0; ply < PLIES; ply++) {
         const int16_t *table = ff_ply_table(weights, ply);
@@ -82,8 +83,8 @@ static ff_error *write_egaroucid(const ff_weights *weights, ff_bytes *out) {
     }
     flush_zeros(out, &zeros);
     if (out->failed) return FF_NO_MEMORY();
-    const size_t count = (out->size - start - 4) / 2;
-    for (int i = 0; i < 4; i++) out->data[start + i] = (uint8_t)(count >> 8 * i);
+    const size_t count = (out->size - start - COUNT_BYTES) / 2;
+    for (int i = 0; i < COUNT_BYTES; i++) out->data[start + i] = (uint8_t)(count >> 8 * i);
     return NULL;
 }
 

@@ -7,18 +7,6 @@
 static const ff_engine_format *const engines[] = {&ff_edax_format, &ff_zebra_format,
                                                   &ff_egaroucid_format};
 
-const ff_engine_format *ff_engine_named(const char *name) {
-    for (size_t i = 0; i < FF_COUNT(engines); i++)
-        if (strcmp(name, engines[i]->name) == 0) return engines[i];
-    return NULL;
-}
-
-const ff_engine_format *ff_engine_scoring(ff_scoring scoring) {
-    for (size_t i = 0; i < FF_COUNT(engines); i++)
-        if (scoring == engines[i]->scoring) return engines[i];
-    return NULL;
-}
-
 ff_error *ff_engine_weights_new(const ff_engine_format *engine, ff_weights **out) {
     ff_model model;
     FF_TRY(ff_model_open(engine->name, &model));
@@ -67,7 +55,7 @@ static uint32_t exchange_ones_and_twos(uint32_t index) {
     return result;
 }
 
-uint32_t *ff_packed_order(const ff_feature_set *set, int empty_digit) {
+uint32_t *ff_packed_order(const ff_feature_set *set, ff_empty_digit empty) {
     uint32_t *order = calloc(set->bias_offset, sizeof *order);
     FF_SCOPED uint32_t *rank = FF_OWN(calloc(set->rows, sizeof *rank)); /* from 1; 0 is unseen */
     if (!order || !rank) {
@@ -78,7 +66,7 @@ uint32_t *ff_packed_order(const ff_feature_set *set, int empty_digit) {
     for (int t = 0; t < set->pattern_count; t++)
         for (uint32_t index = 0; index < set->features.items[t].size; index++) {
             const uint32_t entry = set->features.items[t].offset +
-                                   (empty_digit == 2 ? index : exchange_ones_and_twos(index));
+                                   (empty == FF_EMPTY_IS_2 ? index : exchange_ones_and_twos(index));
             if (!rank[set->row_of[entry]]) rank[set->row_of[entry]] = ++seen;
             order[entry] = rank[set->row_of[entry]] - 1;
         }

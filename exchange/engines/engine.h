@@ -1,5 +1,5 @@
-/* Other engines' weights files. A new one is one file that defines an ff_engine_format, and one row
- * in engine.c. */
+/* Other engines' weights files. A new one is one file that defines an ff_engine_format, and a row
+ * in engine.c and in exports/formats.c. */
 #pragma once
 #include "eval/weights.h"
 #include "exchange/bytes.h"
@@ -22,10 +22,6 @@ typedef struct {
 
 extern const ff_engine_format ff_edax_format, ff_zebra_format, ff_egaroucid_format;
 
-/* NULL if there is none of this name, or that scores this way. */
-const ff_engine_format *ff_engine_named(const char *name);
-const ff_engine_format *ff_engine_scoring(ff_scoring scoring);
-
 /* Zero per-ply tables with the engine's pattern set and scoring. */
 FF_CHECKED ff_error *ff_engine_weights_new(const ff_engine_format *engine, ff_weights **out);
 /* Reads any engine's unpacked file, recognised by content. */
@@ -33,9 +29,11 @@ FF_CHECKED ff_error *ff_engine_weights_parse(const uint8_t *data, size_t size, f
 
 /* For the formats themselves. */
 FF_CHECKED ff_error *ff_engine_keep_source(ff_weights *weights, const uint8_t *data, size_t size);
+/* The digit that an engine gives an empty square in a pattern's index. */
+typedef enum { FF_EMPTY_IS_1, FF_EMPTY_IS_2 } ff_empty_digit;
 /* Where each entry of the set's tables lies in a block that holds mirrored configurations once, in
- * rising order of the engine's index. `empty_digit` is 1 or 2. To be freed; NULL without memory. */
-uint32_t *ff_packed_order(const ff_feature_set *set, int empty_digit);
+ * rising order of the engine's index. To be freed; NULL without memory. */
+uint32_t *ff_packed_order(const ff_feature_set *set, ff_empty_digit empty);
 
 static inline int16_t *ff_ply_table(const ff_weights *weights, int ply) {
     return weights->tables + (size_t)ply * weights->set->entries;

@@ -14,9 +14,10 @@ enum {
     CONSTANT = 0,
     PARITY = 1,
     TABLES = 2,
-    BLOCK = 113879,
-    SCALE = 4,      /* file units in a score unit */
-    VICTORY = 29000 /* a sum this large is taken for a finished game; a little later it wraps */
+    BLOCK = 113879,   /* words of a stage */
+    HEADER_WORDS = 3, /* the two magic numbers, and the count of stages */
+    SCALE = 4,        /* file units in a score unit */
+    VICTORY = 29000   /* a sum this large is taken for a finished game; a little later it wraps */
 };
 
 /* The stored stages and, after them, the built-in one at ply 60. */
@@ -26,12 +27,12 @@ typedef struct {
 } stages;
 
 static bool recognises(const uint8_t *data, size_t size) {
-    return size >= 6 && ff_word_at(data, 0, true) == MAGIC_1 &&
+    return size >= (size_t)2 * HEADER_WORDS && ff_word_at(data, 0, true) == MAGIC_1 &&
            ff_word_at(data, 1, true) == MAGIC_2;
 }
 
 static size_t file_size(int stored) {
-    return 2 * (3 + (size_t)stored * (1 + BLOCK));
+    return 2 * (HEADER_WORDS + (size_t)stored * (1 + BLOCK));
 }
 
 static ff_error *read_header(const uint8_t *data, size_t size, stages *out) {
@@ -42,7 +43,7 @@ static ff_error *read_header(const uint8_t *data, size_t size, stages *out) {
         return FF_FAIL("this Zebra file is cut short: unzipped it has %zu of %zu bytes", size,
                        file_size(stored));
     for (int i = 0; i < stored; i++) {
-        out->ply[i] = ff_word_at(data, 3 + (size_t)i, true);
+        out->ply[i] = ff_word_at(data, HEADER_WORDS + (size_t)i, true);
         if (out->ply[i] <= (i ? out->ply[i - 1] : -1) || out->ply[i] >= PLIES)
             return FF_FAIL("the stages of this Zebra file do not rise from 0 to %d", PLIES - 1);
     }
@@ -53,8 +54,8 @@ static ff_error *read_header(const uint8_t *data, size_t size, stages *out) {
 
 /* The last stage counts discs: each is shared out among the placements that hold its square. */
 static void count_discs(const ff_feature_set *set, const uint32_t *order, int16_t *block) {
-    int holders[64] = {0};
-    for (int square = 0; square < 64; square++)
+    int holders[FF_SQUARES] = {0};
+    for (int square = 0; square < FF_SQUARES; square++)
         for (int p = 0; p < set->placement_count; p++)
             holders[square] += ff_place_value(set, p, square) != 0;
     for (int t = 0; t < set->pattern_count; t++) {
@@ -77,8 +78,11 @@ static void interpolate(const stages *all, int ply, int16_t *block) {
         memcpy(block, all->blocks[0], sizeof all->blocks[0]);
         return;
     }
-    const int low = all->ply[above - 1], high = all->ply[above], at = ply + (high - ply) % 2;
-    const int16_t *first = all->blocks[above - 1], *second = all->blocks[above];
+    const int low = all->ply[above - 1];
+    const int high = all->ply[above];
+    const int at = ply + (high - ply) % 2;
+    const int16_t *first = all->blocks[above - 1];
+    const int16_t *second = all->blocks[above];
     for (int i = 0; i < BLOCK; i++)
         block[i] = (int16_t)(((high - at) * first[i] + (at - low) * second[i]) / (high - low));
 }
@@ -87,13 +91,13 @@ static ff_error *read_zebra(const uint8_t *data, size_t size, ff_weights *weight
     stages all = {0};
     FF_TRY(read_header(data, size, &all));
     const ff_feature_set *set = weights->set;
-    FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, 1));
+    FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, FF_EMPTY_IS_1));
     FF_SCOPED void *memory = FF_OWN(calloc((size_t)all.count + 1, sizeof *all.blocks));
     if (!order || !memory) return FF_NO_MEMORY();
     all.blocks = memory;
     const int stored = all.count - 1;
     for (int stage = 0; stage < stored; stage++)
-        for (size_t i = 0, first = 3 + stored + stage * BLOCK; i < BLOCK; i++)
+        for (size_t i = 0, first = HEADER_WORDS + stored + stage * BLOCK; i < BLOCK; i++)
             all.blocks[stage][i] = (int16_t)(ff_word_at(data, first + i, true) / SCALE);
     count_discs(set, order, all.blocks[stored]);
     int16_t *block = all.blocks[all.count];
@@ -123,7 +127,7 @@ static bool source_is_current(const ff_weights *weights) {
 /* A stage for every ply turns the interpolation off. */
 static ff_error *write_stages(const ff_weights *weights, ff_bytes *out) {
     const ff_feature_set *set = weights->set;
-    FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, 1));
+    FF_SCOPED uint32_t *order = FF_OWN(ff_packed_order(set, FF_EMPTY_IS_1));
     FF_SCOPED int16_t *block = FF_OWN(calloc(BLOCK, sizeof *block));
     if (!order || !block) return FF_NO_MEMORY();
     ff_bytes_add_word(out, MAGIC_1, true);

@@ -106,7 +106,10 @@ ff_onnx_value ff_onnx_node(const char *operation, ff_onnx_value first, const ff_
 
 /* An input or output of floats: the batch, then `rank` axes of the given sizes. */
 static void put_port(ff_bytes *out, int field, const char *name, int rank, const int *sizes) {
-    ff_bytes shape = {0}, tensor = {0}, type = {0}, port = {0};
+    ff_bytes shape = {0};
+    ff_bytes tensor = {0};
+    ff_bytes type = {0};
+    ff_bytes port = {0};
     for (int i = -1; i < rank; i++) {
         ff_bytes axis = {0};
         if (i < 0)

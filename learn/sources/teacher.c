@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { OPENING_MOVES = 10 };
+enum { OPENING_MOVES = 10, ONE_WITHOUT_OPENING_IN = 8 };
 /* A move is e times less likely to be an example when the copy thinks that it loses this many
  * discs, and to be played when the teacher thinks so. */
 #define EXAMPLE_DISCS 5.0
@@ -99,10 +99,11 @@ static ff_board study(const lesson *self, ff_board board, ff_random *random, ff_
     return board;
 }
 
-/* One game in eight has no random opening, so that the first plies are learned too. */
+/* Some games have no random opening, so that the first plies are learned too. */
 static bool study_game(const lesson *self, uint64_t number, ff_positions *out) {
     ff_random random = ff_random_stream(self->teacher->seed, number);
-    const int opening = number % 8 ? (int)ff_random_below(&random, OPENING_MOVES + 1) : 0;
+    const int opening =
+        number % ONE_WITHOUT_OPENING_IN ? (int)ff_random_below(&random, OPENING_MOVES + 1) : 0;
     for (ff_board board = FF_START; !ff_board_is_over(board);) {
         const uint64_t moves = ff_board_moves(board);
         if (!ff_positions_reserve(out, FF_SQUARES)) return false;

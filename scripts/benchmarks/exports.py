@@ -154,8 +154,8 @@ def python(context: Context) -> Iterator[Figure]:
     """a batch of evaluations from the installed Python package, beside C"""
     in_c, flat, boards = batch_in_c(context)
     site = context.folder("site")
-    context.run([sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--target", site,
-                 "--config-settings", f"build={context.need('program').parent}", ROOT])
+    context.run([sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--target",
+                 site, "--config-settings", f"build={context.need('program').parent}", ROOT])
     (site / "timer.py").write_text(PYTHON_TIMER)
     yield from beside_c(context, in_c, "Python", [sys.executable, site / "timer.py", flat, boards],
                         1.2)
@@ -175,7 +175,8 @@ def small(context: Context) -> Iterator[Figure]:
     """a run from zero with --max-size 256K, against Zebra's weights"""
     context.zebra_weights()
     run = context.folder("small") / "run"
-    context.flipforge("learn", run, "--minutes", context.options.small_minutes, "--max-size", "256K")
+    context.flipforge("learn", run, "--minutes", context.options.small_minutes,
+                      "--max-size", "256K")
     yield Figure("flat file", export_runtime(context, run).stat().st_size / 1024,
                  "K").aiming(at_most=256)
     yield strength.score_at_depth_4(context, run).aiming(50)

@@ -89,7 +89,8 @@ class FlatFile(RuntimeTest):
                 file["calibration"] = np.float32([1.5, -2])
             self.assertEqual(self.export()["bytes"], (self.dir / "ffeval.ffw").stat().st_size)
             (self.dir / "w.gz").write_bytes(gzip.compress((self.dir / "ffeval.ffw").read_bytes()))
-            self.assertEqual(len({self.hash_of(name) for name in ("w.h5", "w.gz", "ffeval.ffw")}), 1)
+            hashes = {self.hash_of(name) for name in ("w.h5", "w.gz", "ffeval.ffw")}
+            self.assertEqual(len(hashes), 1)
             with h5py.File(self.dir / "copy.h5") as file:
                 self.assertEqual(list(file["calibration"]), [1.5, -2])
 

@@ -93,7 +93,7 @@ def _bitboards(values: ArrayLike) -> Bitboards:
 
 def contiguous(*arrays: NDArray[Any]) -> list[NDArray[Any]]:
     """Broadcast to one shape, as C expects them."""
-    return [np.require(array, requirements="CA") for array in np.broadcast_arrays(*arrays)]
+    return [np.require(array, requirements=["C", "A"]) for array in np.broadcast_arrays(*arrays)]
 
 
 def boards(mover: ArrayLike, opponent: ArrayLike) -> tuple[Bitboards, Bitboards]:
