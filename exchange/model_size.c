@@ -14,7 +14,7 @@ static const struct {
 } ladder[] = {{.name = "default", .narrowest = 32, .widest = 64},
               {.name = "large", .narrowest = 16, .widest = 128},
               {.name = "medium", .narrowest = 16, .widest = 64},
-              {.name = "small", .narrowest = 16, .widest = 64},
+              {.name = "small", .narrowest = 16, .widest = 48},
               {.name = "tiny", .narrowest = 16, .widest = 64}};
 
 static uint64_t kilobytes_needed(const ff_model *model) {
