@@ -79,7 +79,6 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("weights", weights, "default", "W", "our evaluator"),
         ("data", existing, None, "DIR", "public data: wthor/*.wtb, ffo/fforum-*.obf, xot/*.txt"),
         ("openings", existing, None, "FILE", "lists of moves to use instead of XOT"),
-        ("release", existing, None, "FILE", "an earlier flipforge, to compare with"),
         ("release", existing, None, "FILE", "the program flipforge 0.1.0, in its build folder"),
         ("edax", existing, None, "FILE", "the Edax program, built for the same instruction set"),
         ("ntest", existing, None, "FILE", "the Ntest program"),
