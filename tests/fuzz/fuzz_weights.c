@@ -1,7 +1,8 @@
-/* The weights files of Edax, Zebra and Egaroucid. They run to megabytes, so an input is short for
- * one: its first three bytes count the zeros that follow the rest. */
+/* Our flat file and the files of Edax, Zebra and Egaroucid, packed or not. They run to megabytes,
+ * so an input is short for one: its first three bytes count the zeros that follow the rest. */
 #include "base/memory.h"
 #include "exchange/engines/engine.h"
+#include "exchange/weights_file.h"
 #include "fuzz.h"
 #include <string.h>
 
@@ -25,7 +26,7 @@ static bool read_any(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < FF_COUNT(engines); i++)
         if (engines[i]->recognises(data, size)) return read_as(i, data, size);
     ff_weights *weights = NULL;
-    const bool accepted = succeeds(ff_engine_weights_parse(data, size, &weights));
+    const bool accepted = succeeds(ff_weights_open_memory("weights", data, size, &weights));
     ff_weights_free(weights);
     return accepted;
 }
