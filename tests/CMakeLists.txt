@@ -33,6 +33,12 @@ foreach(script ${scripts})
   script_test(${name} ${script} program)
 endforeach()
 
+# These train or play for long, and would take CI past its 15 minutes under AddressSanitizer too.
+foreach(name export_engines export_portable export_runtime learn learn_ranks learn_resume
+        match_engines models_manual train train_resume tune weights)
+  set_property(TEST program_${name} APPEND PROPERTY LABELS long)
+endforeach()
+
 # ThreadSanitizer is slow, so it runs only these: between them, they start every kind of thread.
 set_property(TEST core_perft engine_protocols search_limits search_repeatable
   APPEND PROPERTY LABELS threaded)
