@@ -140,8 +140,8 @@ class ReportTest(ProgramTest):
         (seen,) = [json.loads(text) for text in Page(done.stdout).texts if text.startswith('{"')]
         self.assertEqual((seen["title"], seen["images"]), (ODD, 0))
         self.assertLessEqual(seen["overflow"], 0)
-        self.assertEqual(len(seen["lines"]), 10)
-        for line in seen["lines"][1:]:  # the first is Elo, which may have a single point
+        self.assertEqual(len(seen["lines"]), 11)
+        for line in seen["lines"][2:]:  # the first two are Elo, which may have a single point
             self.assertTrue(line["inside"] and line["width"] > 20 and "rgb" in line["stroke"], line)
 
 

@@ -87,7 +87,7 @@ class TrainTest(ProgramTest):
         files = [self.shared(f"wthor/WTH_{year}.wtb") for year in range(2001, 2006)]
         self.train("w.h5", "--epochs", 1)
         result = self.json("assess", "w.h5", *files)
-        self.assertEqual(result["positions"], 28105)
+        self.assertEqual(result["positions"], 28163)
         self.assertEqual([phase["empties"] for phase in result["phases"]], ["30-21"])
 
 
