@@ -58,9 +58,9 @@ class ReportTest(ProgramTest):
     def test_learn_leaves_a_report_of_the_run(self):
         self.learn(ODD)
         page = self.page(f"{ODD}/report.html")
-        for text in (ODD, "Elo against 0.1.0", "Loss", "Error by phase", "Self-play speed", "Training speed",
-                     "Where the time went", "Square values by phase", "Best and worst edges",
-                     "Settings", "patterns", "600"):
+        for text in (ODD, "Elo against 0.1.0", "Loss", "Error by phase", "Self-play speed",
+                     "Training speed", "Where the time went", "Square values by phase",
+                     "Best and worst edges", "Settings", "patterns", "600"):
             self.assertIn(text, page.texts)
         self.assertEqual(len(page.all("polyline")[2]["points"].split()), 3)
         last_board = page.texts.index("8 empties")
