@@ -68,9 +68,11 @@ FF_INLINE void ff_sum_rows(const uint8_t *rows, const uint32_t *entries, int cou
     if (left == 2) SUM_BLOCK(2);
     if (left == 1) SUM_BLOCK(1);
 #undef SUM_BLOCK
+#if FF_VECTOR_BYTES == 64
     done += left * FF_VECTOR_BYTES;
-    if (FF_VECTOR_BYTES > FF_STRIDE_STEP && done < stride)
+    if (done < stride)
         ff_sum_tail(rows + done, entries, count, stride, sum + done / 2, sum + (stride + done) / 2);
+#endif
 }
 
 /* Scaled by 16 each, so that the upper half of their product has the scale of the sum. */
@@ -83,6 +85,7 @@ FF_INLINE void ff_multiply_pairs(const int16_t *restrict even, const int16_t *re
                                  int pairs, int16_t *restrict products) {
     for (int first = 0; first < pairs; first += FF_STRIDE_STEP / 2)
         for (int k = first; k < first + FF_STRIDE_STEP / 2; k++)
+            // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it supposes a stride of 0
             products[k] = (int16_t)(ff_factor(even[k]) * ff_factor(odd[k]) >> 16);
 }
 

@@ -40,7 +40,7 @@ static void add_network(ff_tensors *list, const ff_model *model) {
     add(list, "bias", FF_BY_PLY, FF_SUM_SCALE, SHAPE(FF_PLIES, width));
     add(list, "direct", FF_BY_PLY, OUTPUT_TOTAL / FF_SUM_SCALE, SHAPE(FF_PLIES, width));
     int inputs = width;
-    for (int layer = 0; layer < layers->dense_count; layer++) {
+    for (int layer = 0; layer < layers->dense_count && layer < FF_MAX_DENSE; layer++) {
         const int units = layers->units[layer];
         const float scale = DENSE_TOTAL / (layer ? FF_UNIT_SCALE : FF_SUM_SCALE);
         add(list, ff_dense_name(layer), FF_BY_HEAD, scale, SHAPE(heads, inputs, units));

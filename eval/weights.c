@@ -54,8 +54,9 @@ ff_error *ff_weights_from_text(const char *model_text, ff_weights **out) {
 }
 
 ff_error *ff_weights_copy(const ff_weights *weights, ff_weights **out) {
-    FF_TRY(ff_weights_new(&weights->model, out));
+    ff_error *error = ff_weights_new(&weights->model, out);
     ff_weights *copy = *out;
+    if (!copy) return error;
     for (int i = 0; i < weights->tensors.count; i++) {
         const ff_tensor *tensor = &weights->tensors.items[i];
         memcpy(copy->tensors.items[i].data, tensor->data, ff_tensor_bytes(tensor));

@@ -190,9 +190,9 @@ static void draw_elos(drawing *d) {
 }
 
 enum { TOTALS = 8 };
-static const char *const total_names[TOTALS] = {REFERENCE_ELO, "Elo gained", "loss, discs",
-                                                "rounds",      "games",      "positions",
-                                                "CPU time",    "wall clock"};
+static const char *const total_names[TOTALS] = {(REFERENCE_ELO), "Elo gained", "loss, discs",
+                                                "rounds",        "games",      "positions",
+                                                "CPU time",      "wall clock"};
 
 static void find_totals(const ff_history *history, ff_figure totals[TOTALS]) {
     const ff_round_metrics *last = ff_history_last(history);

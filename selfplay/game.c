@@ -84,7 +84,7 @@ static int draw_by_score(ff_random *random, const ff_scored_moves *list, bool le
         costs[i] = level ? abs(list->scores[i]) : -list->scores[i];
         if (costs[i] < least) least = costs[i];
     }
-    double chances[64];
+    double chances[64] = {0};
     double total = 0;
     for (int i = 0; i < list->count; i++) {
         total += falloff((costs[i] - least) / (discs * FF_DISC));

@@ -114,6 +114,7 @@ static int search_node(searcher *self, const node *at, int depth, int alpha, int
                        ff_scored_moves *list) {
     if (depth == 1) {
         const int best = score_until(self->weights, at, self->killers, beta, list);
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it supposes a node without moves
         self->killers |= ff_bit(list->moves[best]);
         return list->scores[best];
     }

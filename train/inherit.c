@@ -76,7 +76,7 @@ static void note_layers(const ff_layers *had, const ff_layers *has, const ff_pro
                                                     "units of the third dense layer"};
     note_size(progress, "channels", had->width, has->width);
     note_size(progress, "dense layers", had->dense_count, has->dense_count);
-    for (int layer = 0; layer < had->dense_count && layer < has->dense_count; layer++)
+    for (int layer = 0; layer < FF_MAX_DENSE && had->units[layer] && has->units[layer]; layer++)
         note_size(progress, units[layer], had->units[layer], has->units[layer]);
     if (had->products != has->products)
         ff_progress_notef(progress, "%s the products", has->products ? "added" : "dropped");

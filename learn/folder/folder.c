@@ -84,7 +84,7 @@ ff_error *ff_folder_list(const ff_folder *folder, ff_listed_file **files, size_t
         free(*files);
         return error;
     }
-    qsort(*files, *count, sizeof **files, by_age);
+    if (*files) qsort(*files, *count, sizeof **files, by_age);
     return NULL;
 }
 
