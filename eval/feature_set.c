@@ -36,6 +36,7 @@ static ff_error *prepare_feature(ff_feature_set *set, ff_feature *feature) {
 }
 
 static ff_error *prepare(ff_feature_set *set, const ff_model *model) {
+    set->group_count = 1;
     set->lookups = model->lookups;
     set->entries = model->entries;
     set->rows = model->rows;

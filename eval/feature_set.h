@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     ff_lane_group groups[FF_MAX_GROUPS];
-    int group_count;
+    int group_count;                    /* at least 1 */
     int pattern_count, placement_count; /* of incremental patterns, which come first */
     uint32_t bias_offset;               /* the bias follows them */
     bool sees_moves;

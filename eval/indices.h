@@ -61,15 +61,24 @@ FF_INLINE void ff_group_play(ff_group_indices *out, const ff_group_indices *in,
     }
 }
 
+FF_INLINE void ff_group_entries(const ff_group_indices *indices, const ff_lane_group *group,
+                                uint32_t *restrict entries) {
+    const uint16_t *lanes = (const uint16_t *)indices->mover;
+    for (int i = 0; i < FF_GROUP_LANES; i++) entries[i] = group->offset[i] + lanes[i];
+}
+
 FF_INLINE void ff_indices_init(ff_indices *out, const ff_feature_set *set, ff_board board) {
-    for (int g = 0; g < set->group_count; g++)
+    ff_group_init(out->groups, set->groups, board);
+    for (int g = 1; g < set->group_count; g++)
         ff_group_init(&out->groups[g], &set->groups[g], board);
 }
 
 /* The indices after a move that turns `flips`. `out` may be `in`. */
 FF_INLINE void ff_indices_play(ff_indices *out, const ff_indices *in, const ff_feature_set *set,
                                int square, uint64_t flips) {
-    for (int g = 0; g < set->group_count; g++)
+    /* Most sets have one group, which is spared the loop. */
+    ff_group_play(out->groups, in->groups, set->groups, square, flips);
+    for (int g = 1; __builtin_expect(g < set->group_count, 0); g++)
         ff_group_play(&out->groups[g], &in->groups[g], &set->groups[g], square, flips);
 }
 
@@ -87,11 +96,9 @@ FF_INLINE void ff_indices_pass(ff_indices *out, const ff_indices *in, const ff_f
 FF_INLINE void ff_indices_look_up(const ff_indices *indices, const ff_feature_set *set,
                                   ff_board board, uint64_t moves,
                                   uint32_t entries[restrict FF_ENTRIES_ROOM]) {
-    for (int g = 0; g < set->group_count; g++) {
-        const uint16_t *lanes = (const uint16_t *)indices->groups[g].mover;
-        uint32_t *restrict out = entries + g * FF_GROUP_LANES;
-        for (int i = 0; i < FF_GROUP_LANES; i++) out[i] = set->groups[g].offset[i] + lanes[i];
-    }
+    ff_group_entries(indices->groups, set->groups, entries);
+    for (int g = 1; __builtin_expect(g < set->group_count, 0); g++)
+        ff_group_entries(&indices->groups[g], &set->groups[g], entries + g * FF_GROUP_LANES);
     entries[set->placement_count] = set->bias_offset;
     ff_view view = {.board = board};
     if (set->sees_moves) {

@@ -96,7 +96,7 @@ FF_INLINE void ff_dense_block(const int16_t *inputs, int input_count, const int1
     ff_v32 sums[FF_UNIT_BLOCK / FF_WORD_LANES];
     FF_UNROLL_VECTORS
     for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] = ((const ff_v32 *)bias)[v];
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int i = 0; i < input_count / 2; i++) {
         const ff_v16 both = (ff_v16)((ff_v32){0} + ((const pair *)inputs)[i]);
         const ff_v16 *line = (const ff_v16 *)(weights + 2 * i * units);

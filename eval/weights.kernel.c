@@ -53,13 +53,22 @@ FF_INLINE void fetch_line(const char *address) {
 #endif
 }
 
-/* Fetches the first `span` bytes of what each entry has at a multiple of `stride`. */
+FF_INLINE void fetch_span(const char *address, size_t span) {
+    for (size_t at = 0; at < span; at += CACHE_LINE) fetch_line(address + at);
+}
+
+/* Fetches the first `span` bytes of what each entry has at a multiple of `stride`. Blocks of a
+ * fixed size unroll into less code than a loop of any length does. */
 FF_INLINE void prefetch(const void *base, size_t stride, size_t span, const uint32_t *entries,
                         int count) {
-#pragma GCC unroll 8
-    for (int i = 0; i < count; i++)
-        for (size_t at = 0; at < span; at += CACHE_LINE)
-            fetch_line((const char *)base + entries[i] * stride + at);
+    enum { BLOCK = 16 };
+    const uint32_t *end = entries + count;
+    for (; end - entries >= BLOCK; entries += BLOCK) {
+#pragma GCC unroll 16
+        for (int i = 0; i < BLOCK; i++) fetch_span((const char *)base + entries[i] * stride, span);
+    }
+#pragma GCC unroll 1
+    for (; entries < end; entries++) fetch_span((const char *)base + *entries * stride, span);
 }
 
 void FF_KERNEL(ff_entries_prefetch)(const ff_weights *weights, const uint32_t *entries, int ply) {
@@ -71,8 +80,11 @@ void FF_KERNEL(ff_entries_prefetch)(const ff_weights *weights, const uint32_t *e
         return;
     }
     const size_t stride = (size_t)network->shape.stride;
-    if (stride <= CACHE_LINE)
-        prefetch(network->entry_vectors, stride, 1, entries, count);
+    /* The usual strides are constants, so that a shift finds each row. */
+    if (stride == CACHE_LINE)
+        prefetch(network->entry_vectors, CACHE_LINE, 1, entries, count);
+    else if (stride == CACHE_LINE / 2)
+        prefetch(network->entry_vectors, CACHE_LINE / 2, 1, entries, count);
     else if (stride <= 2 * (size_t)CACHE_LINE)
         prefetch(network->entry_vectors, stride, 2 * (size_t)CACHE_LINE, entries, count);
     else
