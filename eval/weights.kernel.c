@@ -98,9 +98,11 @@ static void look_up(const ff_feature_set *set, ff_board board, uint32_t entries[
 }
 
 static int evaluate(const ff_weights *weights, ff_board board) {
-    ff_indices indices;
-    ff_indices_init(&indices, weights->set, board);
-    return ff_indices_score(&indices, weights, board);
+    _Alignas(64) uint32_t entries[FF_ENTRIES_ROOM];
+    look_up(weights->set, board, entries);
+    /* Asking for all rows first keeps more of them on their way at once than summing them does. */
+    if (weights->network) ff_entries_prefetch(weights, entries, ff_ply(board));
+    return ff_entries_score(weights, entries, ff_ply(board));
 }
 
 /* The coefficients of some entries are gathered into columns, which every ply then sweeps. */
