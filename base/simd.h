@@ -78,6 +78,8 @@ FF_INLINE ff_v16 ff_clamp16(ff_v16 a, int16_t top) {
     const ff_s16 zero = {0};
 #ifdef FF_X86
     return (ff_v16)FF_X86(min_epi16, FF_X86(max_epi16, a, zero), zero + top);
+#elif defined(__wasm_simd128__)
+    return (ff_v16)wasm_i16x8_min(wasm_i16x8_max((v128_t)a, (v128_t)zero), wasm_i16x8_splat(top));
 #else
     const ff_s16 positive = (ff_s16)a & ((ff_s16)a > zero), over = positive > top;
     return (ff_v16)((positive & ~over) | (over & top));
@@ -88,6 +90,8 @@ FF_INLINE ff_v32 ff_clamp32(ff_s32 a, int32_t top) {
     const ff_s32 zero = {0};
 #ifdef __AVX2__
     return (ff_v32)FF_X86(min_epi32, FF_X86(max_epi32, a, zero), zero + top);
+#elif defined(__wasm_simd128__)
+    return (ff_v32)wasm_i32x4_min(wasm_i32x4_max(a, zero), zero + top);
 #else
     const ff_s32 positive = a & (a > zero), over = positive > top;
     return (ff_v32)((positive & ~over) | (over & top));

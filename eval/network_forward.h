@@ -18,13 +18,20 @@ enum {
 #define FF_UNROLL_VECTORS _Pragma("GCC unroll 8")
 #endif
 
+/* Browsers load all that an unrolled body needs at its start, and then run out of registers. */
+#ifdef __wasm__
+#define FF_UNROLL_ROWS _Pragma("GCC unroll 1")
+#else
+#define FF_UNROLL_ROWS _Pragma("GCC unroll 8")
+#endif
+
 /* Sums `vectors` vectors of each entry's bytes, from `rows` on, without widening them: whole words
  * and their upper bytes are summed apart, and the difference is the sum of the lower bytes. */
 FF_INLINE void ff_sum_block(const uint8_t *rows, const uint32_t *entries, int count, int stride,
                             const int vectors, int16_t *even, int16_t *odd) {
     ff_v16 words[FF_SUM_VECTORS] = {0};
     ff_v16 upper[FF_SUM_VECTORS] = {0};
-#pragma GCC unroll 8
+    FF_UNROLL_ROWS
     for (int i = 0; i < count; i++) {
         const ff_v16 *row = (const ff_v16 *)(rows + (size_t)entries[i] * stride);
         FF_UNROLL_VECTORS
@@ -96,7 +103,7 @@ FF_INLINE void ff_dense_block(const int16_t *inputs, int input_count, const int1
     ff_v32 sums[FF_UNIT_BLOCK / FF_WORD_LANES];
     FF_UNROLL_VECTORS
     for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] = ((const ff_v32 *)bias)[v];
-#pragma GCC unroll 8
+    FF_UNROLL_ROWS
     for (int i = 0; i < input_count / 2; i++) {
         const ff_v16 both = (ff_v16)((ff_v32){0} + ((const pair *)inputs)[i]);
         const ff_v16 *line = (const ff_v16 *)(weights + 2 * i * units);

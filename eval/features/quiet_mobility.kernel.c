@@ -6,53 +6,83 @@
 #include "core/regions.h"
 #include "eval/features/kind.h"
 
-/* One lane for each axis: steps of 1, 8, 7 and 9 squares. */
-typedef uint64_t axes __attribute__((vector_size(32)));
-#define STEPS ((axes){1, 8, 7, 9})
+/* Only AVX2 shifts each lane by a count of its own, so that a lane can be an axis. Elsewhere the
+ * two sides take a lane each. */
+#ifdef __AVX2__
+typedef uint64_t lanes __attribute__((vector_size(32)));
+#else
+typedef uint64_t lanes __attribute__((vector_size(16)));
+#endif
+
+typedef struct {
+    uint64_t mover, opponent;
+} loud_squares;
 
 FF_INLINE uint64_t exposed_squares(uint64_t empty) {
-    const axes all = (axes){0} + empty;
-    const axes above = all << STEPS & ~(axes){FF_COLUMN_A, 0, FF_COLUMN_H, FF_COLUMN_A};
-    const axes below = all >> STEPS & ~(axes){FF_COLUMN_H, 0, FF_COLUMN_A, FF_COLUMN_H};
-    const axes one = above | below;
-    const axes two = above & below;
-    return two[0] | two[1] | two[2] | two[3] | (one[0] & one[1]) | (one[2] & one[3]) |
-           ((one[0] | one[1]) & (one[2] | one[3]));
+    const uint64_t left = empty << 1 & ~FF_COLUMN_A;
+    const uint64_t right = empty >> 1 & ~FF_COLUMN_H;
+    const uint64_t beside = left | right;
+    /* Of a square and the two beside it, at least one is empty; at least two are. */
+    const uint64_t one = beside | empty;
+    const uint64_t two = (left & right) | (beside & empty);
+    return (left & right) | two << 8 | two >> 8 | (one << 8 & one >> 8) |
+           (beside & (one << 8 | one >> 8));
 }
 
 /* Extends `up` and `down` along `run`, by up to five squares each. */
-FF_INLINE void extend(const axes *run, axes *up, axes *down) {
-    const axes up_pairs = *run & *run << STEPS;
-    const axes down_pairs = up_pairs >> STEPS;
-    *up |= *run & *up << STEPS;
-    *down |= *run & *down >> STEPS;
+FF_INLINE void extend(lanes run, lanes step, lanes *up, lanes *down) {
+    const lanes up_pairs = run & run << step;
+    const lanes down_pairs = up_pairs >> step;
+    *up |= run & *up << step;
+    *down |= run & *down >> step;
     for (int twice = 0; twice < 2; twice++) {
-        *up |= up_pairs & *up << (STEPS + STEPS);
-        *down |= down_pairs & *down >> (STEPS + STEPS);
+        *up |= up_pairs & *up << (step + step);
+        *down |= down_pairs & *down >> (step + step);
     }
 }
 
 /* Where the runs end that begin at one of `own` and hold an exposed disc. */
-FF_INLINE uint64_t loud_squares(uint64_t own, uint64_t other, uint64_t exposed) {
-    const axes run = other & (axes){FF_INNER_COLUMNS, ~0ULL, FF_INNER_COLUMNS, FF_INNER_COLUMNS};
-    axes up = run & ((axes){0} + own) << STEPS;
-    axes down = run & ((axes){0} + own) >> STEPS;
-    extend(&run, &up, &down);
+FF_INLINE lanes loud_ends(lanes own, lanes run, lanes step, uint64_t exposed) {
+    lanes up = run & own << step;
+    lanes down = run & own >> step;
+    extend(run, step, &up, &down);
     up &= exposed;
     down &= exposed;
-    extend(&run, &up, &down);
-    const axes ends = up << STEPS | down >> STEPS;
+    extend(run, step, &up, &down);
+    return up << step | down >> step;
+}
+
+#ifdef __AVX2__
+FF_INLINE uint64_t loud_for(uint64_t own, uint64_t other, uint64_t exposed) {
+    const lanes run = other & (lanes){FF_INNER_COLUMNS, ~0ULL, FF_INNER_COLUMNS, FF_INNER_COLUMNS};
+    const lanes ends = loud_ends((lanes){0} + own, run, (lanes){1, 8, 7, 9}, exposed);
     return ends[0] | ends[1] | ends[2] | ends[3];
 }
+
+FF_INLINE loud_squares find_loud(ff_board board, uint64_t exposed) {
+    return (loud_squares){.mover = loud_for(board.mover, board.opponent, exposed),
+                          .opponent = loud_for(board.opponent, board.mover, exposed)};
+}
+#else
+FF_INLINE loud_squares find_loud(ff_board board, uint64_t exposed) {
+    const lanes own = {board.mover, board.opponent};
+    const lanes other = {board.opponent, board.mover};
+    const lanes inner = other & FF_INNER_COLUMNS;
+    const lanes ends = loud_ends(own, inner, (lanes){1, 1}, exposed) |
+                       loud_ends(own, other, (lanes){8, 8}, exposed) |
+                       loud_ends(own, inner, (lanes){7, 7}, exposed) |
+                       loud_ends(own, inner, (lanes){9, 9}, exposed);
+    return (loud_squares){.mover = ends[0], .opponent = ends[1]};
+}
+#endif
 
 static void look_up(const ff_feature *feature, const ff_view *view, uint32_t *entries) {
     const ff_board board = view->board;
     const uint64_t empty = ~(board.mover | board.opponent);
-    const uint64_t exposed = exposed_squares(empty);
+    const loud_squares loud = find_loud(board, exposed_squares(empty));
     const uint64_t safe = ~ff_neighbours(empty & FF_CORNERS);
-    const uint64_t mine = view->moves & ~loud_squares(board.mover, board.opponent, exposed);
-    const uint64_t theirs = view->replies & ~loud_squares(board.opponent, board.mover, exposed);
-    *entries = feature->offset + ff_count_pair(mine & safe, theirs & safe);
+    *entries = feature->offset + ff_count_pair(view->moves & ~loud.mover & safe,
+                                               view->replies & ~loud.opponent & safe);
 }
 
 FF_FEATURE_KIND(quiet_mobility) = {
