@@ -44,7 +44,8 @@ static void print_bar(const char *unit, double done, double total, double rate) 
     fprintf(stderr, "%.0f", done);
     if (total > 0) fprintf(stderr, " of %.0f", total);
     fprintf(stderr, " %s", unit);
-    if (strcmp(unit, "seconds") != 0) fprintf(stderr, ", %.0f a second", rate);
+    /* A slower rate would read as 0, and the time left says more. */
+    if (strcmp(unit, "seconds") != 0 && rate >= 1) fprintf(stderr, ", %.0f a second", rate);
     if (total > done && rate > 0) {
         const long left = lround((total - done) / rate);
         fprintf(stderr, ", %ld:%02ld left", left / MINUTE, left % MINUTE);
