@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/output.h"
+#include "cli/restart.h"
 #include <inttypes.h>
 
 enum { DEFAULT_GAMES = 2000000, FEWEST_GAMES = 100 };
@@ -52,6 +53,7 @@ ff_error *ff_cli_export(int argc, const char **argv) {
         .example = "flipforge export runs/first --to runtime --out evaluator",
         .min_arguments = 1,
         .max_arguments = 1};
+    ff_restart_if_kernel_is_slow(argc, argv);
     const char *format = NULL;
     ff_export_job job = {
         .distillation = {.games = DEFAULT_GAMES, .seed = 1, .threads = ff_cpu_count()}};

@@ -3,13 +3,13 @@
 #include "cli/commands.h"
 #include "cli/options_data.h"
 #include "cli/output.h"
+#include "cli/restart.h"
 #include "learn/settings/config.h"
 #include "learn/settings/kernel.h"
 #include "report/report.h"
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static const ff_usage usage = {
     .usage = "learn DIR [--minutes M | --rounds N]",
@@ -61,19 +61,6 @@ static ff_error *gather_settings(const flags *given, ff_settings *settings) {
         if (given->values[i])
             FF_TRY(ff_settings_set_flag(settings, i, given->values[i], ff_terminal_progress()));
     return NULL;
-}
-
-/* OpenBLAS chooses its kernel as it loads, so only a new start of the program can change it. This
- * returns if that fails, or has been tried; the run then says that its hash will differ. */
-static void restart_with_kernel(const char *kernel, int argc, const char **argv) {
-    const char *tried = getenv(FF_KERNEL_VARIABLE);
-    if (tried && strcmp(tried, kernel) == 0) return;
-    FF_SCOPED const char **words = FF_OWN(calloc((size_t)argc + 2, sizeof *words));
-    char program[FF_PATH_MAX];
-    if (!words || !realpath("/proc/self/exe", program)) return;
-    words[0] = program;
-    memcpy(words + 1, argv, (size_t)argc * sizeof *words);
-    if (setenv(FF_KERNEL_VARIABLE, kernel, true) == 0) execv(program, (char *const *)words);
 }
 
 /* Settings that came through a pipe cannot be read a second time. */
@@ -162,12 +149,13 @@ static ff_error *run(const flags *given, const ff_settings *settings) {
 }
 
 ff_error *ff_cli_learn(int argc, const char **argv) {
+    ff_restart_if_kernel_is_slow(argc, argv);
     flags given = {0};
     FF_TRY(parse_flags(argc, argv, &given));
     ff_settings settings = {0};
     ff_error *error = gather_settings(&given, &settings);
     const char *kernel = error ? NULL : ff_kernel_to_switch_to(given.folder, &settings);
-    if (kernel && can_read_again(given.config)) restart_with_kernel(kernel, argc, argv);
+    if (kernel && can_read_again(given.config)) ff_restart_with_kernel(kernel, argc, argv);
     if (!error) error = run(&given, &settings);
     ff_settings_free(&settings);
     return error;

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/options_games.h"
 #include "cli/output.h"
+#include "cli/restart.h"
 #include "learn/settings/settings.h"
 #include "report/report.h"
 #include "report/values.h"
@@ -125,6 +126,7 @@ static ff_error *run(int argc, const char **argv, request *self) {
 }
 
 ff_error *ff_cli_sweep(int argc, const char **argv) {
+    ff_restart_if_kernel_is_slow(argc, argv);
     request self = {.sweep = {.seeds = DEFAULT_SEEDS}};
     ff_game_flags_init(&self.games);
     ff_error *error = run(argc, argv, &self);

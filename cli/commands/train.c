@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/options_data.h"
 #include "cli/output.h"
+#include "cli/restart.h"
 #include "exchange/weights_file.h"
 #include "learn/schedule.h"
 #include "train/job.h"
@@ -62,6 +63,7 @@ ff_error *ff_cli_train(int argc, const char **argv) {
         .example = "flipforge train data/games --out weights.h5",
         .min_arguments = 1,
         .max_arguments = INT_MAX};
+    ff_restart_if_kernel_is_slow(argc, argv);
     ff_train_job job = {.usual_model = ff_schedule_model(), .fit = ff_fit_defaults()};
     const char *width = NULL;
     bool json = false;

@@ -35,6 +35,12 @@ static const char *runnable_name(const char *kernel) {
     return NULL;
 }
 
+/* On a processor newer than itself OpenBLAS takes its oldest kernel, which trains a third slower.
+ */
+const char *ff_kernel_faster_than(const char *chosen) {
+    return ff_kernels_agree(chosen, "Prescott") ? runnable_name("Haswell") : NULL;
+}
+
 const char *ff_kernel_to_switch_to(const char *folder, const ff_settings *asked) {
     char path[FF_PATH_MAX];
     ff_manifest manifest = {0};

@@ -200,15 +200,22 @@ class Settings(LearnTest):
         self.haswell_blas()
         args = (*TINY, "--model", "network", "--rounds", 1)
         old = self.json("learn", "old", *args, env={"OPENBLAS_CORETYPE": "Nehalem"})
-        self.assertNotEqual(self.json("learn", "new", *args)["weights_hash"], old["weights_hash"])
         again = self.json("learn", "again", "--config", "old/settings.ini")
         self.assertEqual(again["weights_hash"], old["weights_hash"])
+        self.assertIn("blas = Nehalem", (self.dir / "again/settings.ini").read_text())
         self.assertNotIn("kernel", self.run_program("learn", "old", "--rounds", 2).stderr)
         settings = self.dir / "old/other.ini"
         recorded = (self.dir / "old/settings.ini").read_text()
         settings.write_text(recorded.replace("Nehalem", "POWER9"))
         said = self.run_program("learn", "other", "--config", settings).stderr
         self.assertIn("hash will differ", said.splitlines()[0])
+
+    def test_the_oldest_kernel_is_used_on_a_new_processor_only_if_asked_for(self):
+        self.haswell_blas()
+        self.learn("free", "--rounds", 1)
+        self.assertNotIn("Prescott", (self.dir / "free/settings.ini").read_text())
+        self.json("learn", "asked", *TINY, "--rounds", 1, env={"OPENBLAS_CORETYPE": "Prescott"})
+        self.assertIn("Prescott", (self.dir / "asked/settings.ini").read_text())
 
     def test_changed_settings_are_named(self):
         self.learn("run", "--rounds", 1)
