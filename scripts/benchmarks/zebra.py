@@ -138,4 +138,4 @@ def zebra(context: Context) -> Iterator[Figure]:
     pairs = [sum((lead > 0) + (lead >= 0) for lead in (black, -white))
              for black, white in zip(as_black, as_white)]
     yield figures.score(f"score of our export in Zebra, depth {context.options.zebra_depth}",
-                        [pairs.count(points) for points in range(5)]).aiming(52)
+                        [pairs.count(points) for points in range(5)]).aiming(56)
