@@ -27,14 +27,19 @@ class Results(LearnTest):
         self.assertEqual(lineage["data"]["games"], 4800)
         self.assertEqual(lineage["settings"]["seed"], "1")
 
-    def test_threads_change_nothing_and_seeds_do(self):
-        for model in "patterns", "network":
-            for threads in 1, 2:
-                self.learn(f"{model}{threads}", "--rounds", 3, "--model", model,
-                           "--threads", threads)
-            self.assertEqual(self.hashes(f"{model}1"), self.hashes(f"{model}2"))
+    def hashes_on_any_threads(self, model):
+        for threads in 1, 2:
+            self.learn(f"run{threads}", "--rounds", 3, "--model", model, "--threads", threads)
+        self.assertEqual(self.hashes("run1"), self.hashes("run2"))
+        return self.hashes("run1")
+
+    def test_threads_change_nothing_in_a_network(self):
+        self.assertEqual(len(self.hashes_on_any_threads("network")), 3)
+
+    def test_threads_change_nothing_in_patterns_and_seeds_do(self):
+        usual = self.hashes_on_any_threads("patterns")
         self.learn("other", "--rounds", 3, "--seed", 2)
-        self.assertNotEqual(self.hashes("other")[0], self.hashes("patterns1")[0])
+        self.assertNotEqual(self.hashes("other")[0], usual[0])
 
     def test_the_shape_follows_the_cores(self):
         self.learn("two", "--rounds", 1, "--games", 4000, "--exact", 0)
