@@ -100,6 +100,18 @@ static int confidence_at(const deepening *run, int depth) {
     return FF_LIKELY * (span + spare) / span;
 }
 
+/* Several depths share a confidence. So that each is surer than the one before, its margin lies a
+ * part of the way to that of the next confidence. */
+static void set_endgame_margins(const deepening *run) {
+    int *margins = run->search->endgame_margins;
+    memcpy(margins, run->search->parameters.endgame_margins, sizeof run->search->endgame_margins);
+    if (run->depth < run->empties || run->confidence >= FF_LIKELY) return;
+    const int span = run->search->parameters.endgame_leap - 1;
+    const int part = FF_LIKELY * (span + run->limits->depth - run->empties) % span;
+    const int rise = margins[run->confidence + 1] - margins[run->confidence];
+    margins[run->confidence] += rise * part / span;
+}
+
 /* The depth that a search to the end stands for. */
 static int depth_of_solve(const deepening *run, int confidence) {
     int depth = confidence == run->confidence
@@ -243,6 +255,7 @@ ff_search_result ff_search_run(ff_search *search, ff_board board, const ff_searc
     choose_goal(&run);
     if (!run.moves || run.depth <= 0) return score_without_search(&run);
     begin(search);
+    set_endgame_margins(&run);
     if (is_worth_a_team(&run))
         ff_team_run(search, deepen, &run);
     else

@@ -81,6 +81,7 @@ struct ff_search {
     /* Of the search in progress. */
     ff_search_kernel *kernel;
     ff_error_model errors;
+    int endgame_margins[FF_SELECTIVE_SOLVES];
     const ff_search_limits *limits; /* NULL while it must not stop */
     double began;
     atomic_bool stopped;

@@ -18,8 +18,8 @@ FF_INLINE int probe_depth(const ff_search_parameters *tuned, const position *at,
 FF_INLINE float margin_per_disc(const ff_worker *worker, const position *at, ff_query query,
                                 uint64_t moves) {
     const ff_search_parameters *tuned = &worker->parameters;
-    const int percent =
-        is_to_end(at, query) ? tuned->endgame_margins[query.confidence] : tuned->probcut_margin;
+    const int percent = is_to_end(at, query) ? worker->search->endgame_margins[query.confidence]
+                                             : tuned->probcut_margin;
     const int tension = ff_tension(at->board, moves, ff_moves(ff_board_pass(at->board)));
     const float factor = ff_error_factor(&worker->search->errors, at->empties, tension,
                                          (float)tuned->probcut_tension * (1.0F / PERCENT));

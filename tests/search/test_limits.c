@@ -126,6 +126,21 @@ static void a_selective_depth_near_the_end_becomes_a_solve(void **state) {
     }
 }
 
+static void each_depth_of_a_selective_solve_looks_further(void **state) {
+    const watch *seen = *state;
+    uint64_t before = 0;
+    for (int depth = 9; depth <= 12; depth++) {
+        const ff_search_limits limits = {.depth = depth, .selective = true};
+        uint64_t nodes = 0;
+        for (unsigned seed = 0; seed < 20; seed++) {
+            ff_search_clear(seen->search);
+            nodes += ff_search_run(seen->search, random_board(seed, 18), &limits).nodes;
+        }
+        assert_true(nodes > before);
+        before = nodes;
+    }
+}
+
 static void a_clock_never_runs_out(void **state) {
     const watch *seen = *state;
     const ff_search_player player = {.search = seen->search};
@@ -167,6 +182,7 @@ int main(void) {
         WATCHED(each_depth_is_reported_until_the_stop),
         WATCHED(a_selective_endgame_comes_before_the_exact_one),
         WATCHED(a_selective_depth_near_the_end_becomes_a_solve),
+        WATCHED(each_depth_of_a_selective_solve_looks_further),
         WATCHED(a_clock_never_runs_out),
         WATCHED(no_iteration_begins_long_after_the_aim),
         cmocka_unit_test(absurd_sizes_are_refused),
