@@ -12,7 +12,9 @@ from . import figures
 from .context import Context, Missing
 from .figures import Figure
 
-SHIPPED_PLANS = Path(__file__).resolve().parents[2] / "weights" / "default.ini"
+# As learn plays and trains after its first five minutes. Deeper games would scale more easily.
+PLAN = ("plan = depth=2 exact=10 opening=16 exploration=0.4 blend=0.5 margin=2 window=0 replay=0 "
+        "rate_begin=0.01 rate_end=0.01 temperature=3 balance=3 carry=1 resign=40 clip=1")
 ROUNDS, WARM_UP = 5, 2
 POSITION_BYTES = 32
 # As learn shapes a round for so many cores.
@@ -80,12 +82,9 @@ def read_rounds(run: Path) -> list[Any]:
 
 def time_round(context: Context, games: int, shape: str = "", threads: int = 1,
                ranks: int = 1) -> Round:
-    """Plays and trains as the last round of the shipped evaluator's run did."""
-    plan = SHIPPED_PLANS.read_text("utf-8").splitlines()[-1]
-    plan = re.sub(r" (games|lag|replicas|discard|restart)=\S+", "", plan)
     with context.scratch() as scratch:
         settings, run = Path(scratch, "plans.ini"), Path(scratch, "run")
-        settings.write_text(ROUNDS * f"{plan} games={games} discard=1 {shape}\n", "utf-8")
+        settings.write_text(ROUNDS * f"{PLAN} games={games} discard=1 {shape}\n", "utf-8")
         context.run([*launcher(ranks), context.options.program, "learn", run, "--config", settings,
                      "--init", context.options.weights, "--rounds", ROUNDS, "--threads", threads])
         rounds = read_rounds(run)
