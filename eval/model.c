@@ -118,11 +118,11 @@ static void number_features(ff_feature_list *list) {
 }
 
 static ff_error *read_text(reading *self, const char *text) {
+    self->features->count = 0;
     if (strlen(text) >= FF_MAX_MODEL_FILE)
         return FF_FAIL("a model has at most %d bytes; shorten its comments", FF_MAX_MODEL_FILE - 1);
     FF_SCOPED char *copy = FF_OWN(strdup(text));
     if (!copy) return FF_NO_MEMORY();
-    self->features->count = 0;
     FF_TRY(add_feature(self, NULL, FF_KIND_bias, (char[]){""}));
     char *rest = copy;
     for (int number = 1; rest; number++) {
