@@ -11,6 +11,7 @@ from .strength import ADJUDICATE, match, static_error, times
 REFERENCE = "0.1.0"  # the shipped name of that release's evaluator
 SEEDS = (1, 2, 3)
 SWING_DEPTHS = range(3, 8)
+REFERENCE_PLANS = Path(__file__).resolve().parents[2] / "weights" / f"{REFERENCE}.ini"
 # Each is timed beside the built-in shape of the same width and units, which has its own kernel.
 OTHER_SHAPES = {64: "sum 64\ndense 16\ndense 16\nheads 1\n", 128: "sum 112\nproducts\nheads 7\n"}
 
@@ -100,6 +101,27 @@ def parity(context: Context) -> Iterator[Figure]:
         found = speeds(context, {name: (context.options.program, weights),
                                  REFERENCE: (release, weights)})
         yield from (figure.aiming(1) for figure in speed_ratios(found, name, REFERENCE))
+
+
+def replay(context: Context) -> Iterator[Figure]:
+    """the first rounds of the plans of 0.1.0's evaluator, on all threads, beside that program"""
+    options = context.options
+    lines = REFERENCE_PLANS.read_text("utf-8").splitlines()
+    plans = [line for line in lines if line.startswith("plan =")][:options.replay_rounds]
+    others = [line for line in lines if not line.startswith(("plan =", "rounds ="))]
+    settings = context.folder("plans") / "settings.ini"
+    settings.write_text("\n".join([*others, f"rounds = {len(plans)}", *plans, ""]), "utf-8")
+
+    programs = {"ours": options.program, REFERENCE: context.need("release")}
+    seconds: dict[str, list[float]] = {name: [] for name in programs}
+    for _ in range(options.repeats):
+        for name, program in programs.items():
+            run = context.folder("replay") / "run"
+            seconds[name].append(context.run([program, "learn", run, "--config", settings,
+                                              "--threads", options.threads]).seconds)
+    for name in programs:
+        yield figures.mean(f"{len(plans)} rounds, {name}", seconds[name], "s")
+    yield figures.ratio(f"our time over {REFERENCE}'s", *seconds.values()).aiming(at_most=1)
 
 
 def shapes(context: Context) -> Iterator[Figure]:
