@@ -12,7 +12,7 @@ from typing import Callable, Iterator
 
 from benchmarks import (crowding, curve, exports, hard, pipeline, reading, release, scale, speed,
                         strength, tuning, zebra)
-from benchmarks.context import Context, Failure, Missing
+from benchmarks.context import ROOT, Context, Failure, Missing
 from benchmarks.figures import Figure
 
 SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
@@ -74,7 +74,7 @@ def quoted_peer(text: str) -> tuple[str, float, float]:
 # Flag, type, default, argument, help. A list as the default lets the flag be repeated.
 OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] = {
     "what is measured": [
-        ("program", existing, str(Path(__file__).resolve().parents[1] / "build" / "flipforge"),
+        ("program", existing, str(ROOT / "build" / "flipforge"),
          "FILE", "flipforge"),
         ("weights", weights, "default", "W", "our evaluator"),
         ("data", existing, None, "DIR", "public data: wthor/*.wtb, ffo/fforum-*.obf, xot/*.txt"),

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Sequence
 
+ROOT = Path(__file__).resolve().parents[2]  # of the checkout
+
 
 class Failure(Exception):
     """A section could not be measured."""

@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Iterator
 
 from . import figures, strength
-from .context import Context, Failure
+from .context import ROOT, Context, Failure
 from .figures import Figure
 
-ROOT = Path(__file__).resolve().parents[2]
 COMPILERS = ("gcc", "clang")
 SIZES = ("64K", "256K", "1M", "4M")
 ENGINE_DEPTH, ENGINE_BOARDS = 5, 100

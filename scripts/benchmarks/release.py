@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import Any, Iterator
 
 from . import figures
-from .context import Context
+from .context import ROOT, Context
 from .figures import Figure
 from .strength import ADJUDICATE, match, static_error, times
 
 REFERENCE = "0.1.0"  # the shipped name of that release's evaluator
 SEEDS = (1, 2, 3)
 SWING_DEPTHS = range(3, 8)
-REFERENCE_PLANS = Path(__file__).resolve().parents[2] / "weights" / f"{REFERENCE}.ini"
+REFERENCE_PLANS = ROOT / "weights" / f"{REFERENCE}.ini"
 # Each is timed beside the built-in shape of the same width and units, which has its own kernel.
 OTHER_SHAPES = {64: "sum 64\ndense 16\ndense 16\nheads 1\n", 128: "sum 112\nproducts\nheads 7\n"}
 
