@@ -37,7 +37,7 @@ const ff_search_parameter ff_search_parameter_table[] = {
     PARAMETER(endgame_leap, 10, 4, 14, "a depth nearer the end than this becomes a solve"),
     PARAMETER(pass_empties, 15, 15, 64,
               "the least empties for a selective solve before a surer one"),
-    PARAMETER(pass_step, 25, 0, 200, "tenths of an empty more for each further one"),
+    PARAMETER(pass_step, 15, 0, 200, "tenths of an empty more for each further one"),
     PARAMETER(pass_step_limited, 12, 0, 200, "the same under a limit of time or nodes"),
     /* Late-move reductions. */
     PARAMETER(reduce_after, 3, 1, 64, "moves that are never reduced; 64 turns reductions off"),

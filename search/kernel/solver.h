@@ -6,20 +6,15 @@
 
 enum { UNSORTED_EMPTIES = 5 }; /* with this few, no ordering but parity pays */
 
-/* The solver is compiled in two styles. Which of several equal moves a small solve returns depends
- * on the order of moves, and on what the table holds, all through the tree. */
-typedef enum {
-    FASTEST, /* below the main search, which wants only bounds */
-    PINNED   /* for self-play: it never changes, so that stored plans play the same games */
-} solver_style;
-
 typedef int sorted_solver(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
                           int empties, int alpha);
 static sorted_solver solve_fastest, solve_pinned;
 
 FF_INLINE int solve_with_moves(solver_style style, ff_worker *worker, ff_board board,
                                uint64_t moves, uint64_t odd, int empties, int alpha) {
-    if (empties == UNSORTED_EMPTIES) return solve_5(board, moves, odd, alpha, &worker->nodes);
+    if (empties == UNSORTED_EMPTIES)
+        return (style == FASTEST ? solve_5_fastest : solve_5_pinned)(board, moves, odd, alpha,
+                                                                     &worker->nodes);
     return (style == FASTEST ? solve_fastest : solve_pinned)(worker, board, moves, odd, empties,
                                                              alpha);
 }
@@ -56,14 +51,18 @@ FF_INLINE int solve_moves(solver_style style, ff_worker *worker, ff_board board,
     uint64_t replies[FF_SQUARES];
     int ranks[FF_MAX_MOVES];
     int count = 0;
+    /* In a loop of their own, so that the next one need not wait for each. */
+    for (uint64_t left = moves; left; left &= left - 1)
+        flips[first_of(left)] = ff_flips(board, first_of(left));
+    const bool choice = moves & (moves - 1);
     for (; moves; moves &= moves - 1) {
         const int square = first_of(moves);
-        flips[square] = ff_flips(board, square);
         const ff_board next = ff_after(board, square, flips[square]);
-        __builtin_prefetch(solved_slot(worker, next));
+        if (empties > UNSORTED_EMPTIES + 1) __builtin_prefetch(solved_slot(worker, next));
         replies[square] = ff_moves(next);
-        ranks[count++] =
-            rank_of(solver_priority(style, next, replies[square], odd, square), square);
+        const int priority =
+            choice ? solver_priority(style, next, replies[square], odd, square) : 0;
+        ranks[count++] = rank_of(priority, square);
     }
     int best = NO_SCORE;
     for (; count; count--) {

@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 815394
+SIGNATURE = 839119
 
 PLANS = """version = 1
 rounds = 3
