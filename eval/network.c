@@ -13,6 +13,8 @@ static ff_network_kernel choose_kernel(const ff_layers *layers) {
         return FF_PLAIN_32;
     case 64:
         return FF_PLAIN_64;
+    case 96:
+        return FF_PLAIN_96;
     case 128:
         return FF_PLAIN_128;
     default:

@@ -23,7 +23,13 @@ typedef struct {
 enum { FF_STRIDE_STEP = 32 };
 
 /* Shapes with a kernel of their own, whose loops are unrolled: one dense layer of 32 units. */
-typedef enum { FF_ANY_SHAPE, FF_PLAIN_32, FF_PLAIN_64, FF_PLAIN_128 } ff_network_kernel;
+typedef enum {
+    FF_ANY_SHAPE,
+    FF_PLAIN_32,
+    FF_PLAIN_64,
+    FF_PLAIN_96,
+    FF_PLAIN_128
+} ff_network_kernel;
 
 /* Summing pairs of bytes as words leaves the even channels apart from the odd ones. So whatever
  * meets the sum has its `stride` channels in that order: the even ones, then the odd ones. */

@@ -32,6 +32,8 @@ FF_INLINE int network_score(const ff_network *network, const uint32_t *entries, 
         return ff_network_forward(network, plain_shape(32), entries, count, ply);
     case FF_PLAIN_64:
         return ff_network_forward(network, plain_shape(64), entries, count, ply);
+    case FF_PLAIN_96:
+        return ff_network_forward(network, plain_shape(96), entries, count, ply);
     case FF_PLAIN_128:
         return ff_network_forward(network, plain_shape(128), entries, count, ply);
     default:
