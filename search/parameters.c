@@ -39,8 +39,8 @@ const ff_search_parameter ff_search_parameter_table[] = {
               "the least empties for a selective solve before a surer one"),
     PARAMETER(pass_step, 15, 0, 200, "tenths of an empty more for each further one"),
     PARAMETER(pass_step_limited, 12, 0, 200, "the same under a limit of time or nodes"),
-    /* Late-move reductions. */
-    PARAMETER(reduce_after, 3, 1, 64, "moves that are never reduced; 64 turns reductions off"),
+    /* Late-move reductions. They are off, since no setting has passed an SPRT beside ProbCut. */
+    PARAMETER(reduce_after, 64, 1, 64, "moves that are never reduced; 64 turns reductions off"),
     PARAMETER(reduce_depth, 4, 2, 64, "the least depth with reductions"),
     PARAMETER(reduce_plies, 2, 1, 6, "plies by which a late move is reduced"),
     /* The root. */

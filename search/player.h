@@ -8,7 +8,7 @@
 typedef struct {
     ff_budget budget;
     int exact_empties; /* solves exactly, whatever the depth, with this many empties or fewer */
-    bool selective;    /* prunes with ProbCut and reductions */
+    bool selective;    /* prunes with ProbCut */
     int threads;       /* on one position; 0 is 1 */
     int hash_bits;     /* the table has 2^hash_bits entries; 0: a size that suits the budget */
     const ff_search_parameters *parameters; /* copied on opening; NULL: the defaults */

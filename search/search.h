@@ -26,7 +26,7 @@ typedef struct {
     uint64_t nodes;     /* 0: no limit. Under any limit there is a legal move to play */
     double seconds;     /* 0: no limit */
     double aim_seconds; /* if not 0, no iteration begins much after this: sooner on an easy move */
-    /* Prune with ProbCut and reductions; without them the score is that of plain minimax. A
+    /* Prune with ProbCut; without it the score is that of plain minimax. A
      * selective search that would stop near the end goes all the way, more boldly. It grows surer
      * with the depth, and with six plies to spare it is exact. */
     bool selective;

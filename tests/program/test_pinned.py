@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 839119
+SIGNATURE = 919076
 
 PLANS = """version = 1
 rounds = 3
