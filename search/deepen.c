@@ -180,13 +180,22 @@ static bool is_worth_a_pass(const deepening *run, int confidence) {
     return run->empties >= tuned->pass_empties + confidence * step / 10;
 }
 
+/* The last midgame search on the way to the end. Unless its result may be seen, it only centres
+ * the window and orders the moves, and a shallower one does that for less. */
+static int guess_depth(const deepening *run) {
+    const ff_search_parameters *tuned = &run->search->parameters;
+    const int deepest = run->empties - tuned->endgame_leap;
+    if (is_watched(run->limits)) return deepest;
+    return ff_min(deepest, run->empties * tuned->guess_depth / 100);
+}
+
 static void deepen_to_end(deepening *run) {
     const int empties = run->empties;
     /* ProbCut speeds up the guesses that guide a solve. But under a limit a guess may be the
      * answer. */
     const int least = !run->limits->selective && is_limited(run->limits) ? FF_CERTAIN : FF_BOLD;
     if (empties > FF_SMALL_SOLVE)
-        deepen_to(run, empties - run->search->parameters.endgame_leap, least);
+        deepen_to(run, guess_depth(run), least);
     else if (empties > TINY_SOLVE)
         deepen_to(run, 1, least);
     for (int confidence = least; confidence < run->confidence; confidence++)

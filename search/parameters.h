@@ -9,14 +9,14 @@ enum { FF_SELECTIVE_SOLVES = 6 };
 typedef struct {
     int probcut_margin, probcut_depth, probcut_gate, probcut_tension, probcut_last_ply,
         probcut_static, probcut_static_step;
-    int endgame_leap, pass_empties, pass_step, pass_step_limited;
+    int endgame_leap, guess_depth, pass_empties, pass_step, pass_step_limited;
     int endgame_margins[FF_SELECTIVE_SOLVES];
     int reduce_after, reduce_depth, reduce_plies;
     int aspiration_window, aspiration_depth;
     int order_mobility, order_depth, order_look, order_below, order_above, order_hopeless,
         history_limit, history_rate;
     int solve_merit, solve_merit_selective, solve_safety, solve_unevaluated, solve_reach,
-        solve_look, solve_search_reach, solve_above, solve_trust;
+        solve_look, solve_look_selective, solve_search_reach, solve_above, solve_trust;
     int solver_empties, solver_selective, transposition_depth, prefetch;
     int clock_solved, clock_most, clock_settled, clock_unsettled, clock_forced;
 } ff_search_parameters;

@@ -14,7 +14,10 @@ FF_INLINE int endgame_look_depth(ff_worker *worker, const position *at, ff_query
     const bool proof = query.confidence == FF_CERTAIN && !is_wide(query);
     if (at->empties <= (proof ? tuned->solve_unevaluated : PINNED_EMPTIES)) return NO_LOOK;
     if (looks_hopeless(worker, at, query)) return NO_LOOK;
-    return ff_max(at->empties - STATIC_LOOK_EMPTIES, 0) * tuned->solve_look / PERCENT;
+    /* A pruned subtree is smaller, so its order is worth less. */
+    const int percent =
+        query.confidence == FF_CERTAIN ? tuned->solve_look : tuned->solve_look_selective;
+    return ff_max(at->empties - STATIC_LOOK_EMPTIES, 0) * percent / PERCENT;
 }
 
 FF_INLINE int pinned_priority(const position *at, ff_board next, uint64_t replies, int square) {
