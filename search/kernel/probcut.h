@@ -10,8 +10,10 @@ FF_INLINE bool may_prune(const ff_worker *worker, ff_query query) {
 /* The depth of the search that predicts this one; 0 if there is only the static score. */
 FF_INLINE int probe_depth(const ff_search_parameters *tuned, const position *at, ff_query query) {
     enum { LEAST_SAVING = 2, CHEAP_LAST_PLIES = 4 }; /* the solver's need no prediction */
-    const int span = query.depth - (is_to_end(at, query) ? CHEAP_LAST_PLIES : 0);
-    return ff_max(ff_min(span * tuned->probcut_depth / PERCENT, query.depth - LEAST_SAVING), 0);
+    const int depth = is_to_end(at, query)
+                          ? (query.depth - CHEAP_LAST_PLIES) * tuned->endgame_probe / PERCENT
+                          : query.depth * tuned->probcut_depth / PERCENT;
+    return ff_max(ff_min(depth, query.depth - LEAST_SAVING), 0);
 }
 
 /* The margin in score units, for each disc of the phase's usual deviation. */
@@ -27,10 +29,14 @@ FF_INLINE float margin_per_disc(const ff_worker *worker, const position *at, ff_
 }
 
 /* The static score's margin, in percent of the usual one. A probe costs little beside its node and
- * errs less, so the deeper it is, the more is left to it. */
-FF_INLINE int static_percent(const ff_search_parameters *tuned, ff_query query, int probe) {
+ * errs less, so the deeper it is, the more is left to it. A selective solve leaves it nearly all:
+ * its margins are so narrow that the static score alone would often be wrong. */
+FF_INLINE int static_percent(const ff_search_parameters *tuned, const position *at, ff_query query,
+                             int probe) {
     if (query.depth == 1) return tuned->probcut_last_ply;
-    return probe ? tuned->probcut_static + tuned->probcut_static_step * probe : PERCENT;
+    if (!probe) return PERCENT;
+    const int percent = tuned->probcut_static + tuned->probcut_static_step * probe;
+    return is_to_end(at, query) ? percent * tuned->endgame_static / PERCENT : percent;
 }
 
 /* Returns whether it has answered the query. `moves` are the position's, and not none. */
@@ -50,7 +56,8 @@ static bool probable_cutoff(ff_worker *worker, const position *at, ff_query quer
                      ff_error_drift(errors, at->empties, 0, query.depth) - middle;
     *score = lead > 0 ? high : low;
     const int usual = (int)(per_disc * ff_error_between(errors, at->empties, 0, query.depth));
-    const int static_margin = 1 + usual * static_percent(tuned, query, depth) / PERCENT;
+    const int static_margin =
+        1 + (int)((int64_t)usual * static_percent(tuned, at, query, depth) / PERCENT);
     if (depth == 0) return abs(lead) >= ff_min(static_margin, room);
     if (abs(lead) >= static_margin) return true;
 

@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 919076
+SIGNATURE = 928657
 
 PLANS = """version = 1
 rounds = 3
