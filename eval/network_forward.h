@@ -26,11 +26,16 @@ enum {
 #endif
 
 /* Sums `vectors` vectors of each entry's bytes, from `rows` on, without widening them: whole words
- * and their upper bytes are summed apart, and the difference is the sum of the lower bytes. */
+ * and their upper bytes are summed apart, and the difference is the sum of the lower bytes.
+ * `with_tail` adds FF_STRIDE_STEP bytes more, which end a row where a vector is longer than that.
+ * They go in the same loop, so that both of a row's cache lines are waited for together. */
 FF_INLINE void ff_sum_block(const uint8_t *rows, const uint32_t *entries, int count, int stride,
-                            const int vectors, int16_t *even, int16_t *odd) {
+                            const int vectors, const bool with_tail, int16_t *even, int16_t *odd) {
+    typedef uint16_t tail __attribute__((vector_size(FF_STRIDE_STEP), aligned(2), may_alias));
     ff_v16 words[FF_SUM_VECTORS] = {0};
     ff_v16 upper[FF_SUM_VECTORS] = {0};
+    tail tail_words = {0};
+    tail tail_upper = {0};
     FF_UNROLL_ROWS
     for (int i = 0; i < count; i++) {
         const ff_v16 *row = (const ff_v16 *)(rows + (size_t)entries[i] * stride);
@@ -39,47 +44,34 @@ FF_INLINE void ff_sum_block(const uint8_t *rows, const uint32_t *entries, int co
             words[v] += row[v];
             upper[v] += row[v] >> 8;
         }
+        if (!with_tail) continue;
+        tail_words += *(const tail *)(row + vectors);
+        tail_upper += *(const tail *)(row + vectors) >> 8;
     }
     FF_UNROLL_VECTORS
     for (int v = 0; v < vectors; v++) {
         ((ff_v16 *)even)[v] = words[v] - (upper[v] << 8);
         ((ff_v16 *)odd)[v] = upper[v];
     }
-}
-
-/* The same for the last FF_STRIDE_STEP bytes of a row, where a vector is longer than that. */
-FF_INLINE void ff_sum_tail(const uint8_t *rows, const uint32_t *entries, int count, int stride,
-                           int16_t *even, int16_t *odd) {
-    typedef uint16_t tail __attribute__((vector_size(FF_STRIDE_STEP), aligned(2), may_alias));
-    tail words = {0};
-    tail upper = {0};
-#pragma GCC unroll 8
-    for (int i = 0; i < count; i++) {
-        const tail row = *(const tail *)(rows + (size_t)entries[i] * stride);
-        words += row;
-        upper += row >> 8;
-    }
-    *(tail *)even = words - (upper << 8);
-    *(tail *)odd = upper;
+    if (!with_tail) return;
+    *(tail *)((ff_v16 *)even + vectors) = tail_words - (tail_upper << 8);
+    *(tail *)((ff_v16 *)odd + vectors) = tail_upper;
 }
 
 FF_INLINE void ff_sum_rows(const uint8_t *rows, const uint32_t *entries, int count, int stride,
                            int16_t *sum) {
     int done = 0; /* bytes of each row */
-#define SUM_BLOCK(vectors)                                                                         \
-    ff_sum_block(rows + done, entries, count, stride, (vectors), sum + done / 2,                   \
+#define SUM_BLOCK(vectors, with_tail)                                                              \
+    ff_sum_block(rows + done, entries, count, stride, (vectors), (with_tail), sum + done / 2,      \
                  sum + (stride + done) / 2)
-    for (; done + 4 * FF_VECTOR_BYTES <= stride; done += 4 * FF_VECTOR_BYTES) SUM_BLOCK(4);
+    for (; done + 4 * FF_VECTOR_BYTES <= stride; done += 4 * FF_VECTOR_BYTES) SUM_BLOCK(4, false);
     const int left = (stride - done) / FF_VECTOR_BYTES;
-    if (left == 3) SUM_BLOCK(3);
-    if (left == 2) SUM_BLOCK(2);
-    if (left == 1) SUM_BLOCK(1);
+    const bool has_tail = FF_VECTOR_BYTES > FF_STRIDE_STEP && stride % FF_VECTOR_BYTES;
+    if (left == 3) SUM_BLOCK(3, has_tail);
+    if (left == 2) SUM_BLOCK(2, has_tail);
+    if (left == 1) SUM_BLOCK(1, has_tail);
+    if (left == 0 && has_tail) SUM_BLOCK(0, true);
 #undef SUM_BLOCK
-#if FF_VECTOR_BYTES == 64
-    done += left * FF_VECTOR_BYTES;
-    if (done < stride)
-        ff_sum_tail(rows + done, entries, count, stride, sum + done / 2, sum + (stride + done) / 2);
-#endif
 }
 
 /* Scaled by 16 each, so that the upper half of their product has the scale of the sum. */

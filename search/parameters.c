@@ -76,7 +76,7 @@ const ff_search_parameter ff_search_parameter_table[] = {
     PARAMETER(solver_selective, 7, 5, 14, "the same in a selective solve"),
     PARAMETER(transposition_depth, 4, 3, 64,
               "the least depth that looks up its children in the table"),
-    PARAMETER(prefetch, 1, 0, 1, "1: fetch a move's weights while another is evaluated"),
+    PARAMETER(prefetch, 1, 0, 1, "1: fetch a position's weights before they are summed"),
     /* The clock. */
     PARAMETER(clock_solved, 17, 0, 40, "empties that are expected to be solved with 1 s left"),
     PARAMETER(clock_most, 300, 100, 1000, "the most time for a move, in % of its share"),

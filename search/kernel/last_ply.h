@@ -31,6 +31,7 @@ static int search_last_ply(ff_worker *worker, const position *at, uint64_t moves
         const int square = square_of(take_best(ranks, count));
         move_score move;
         begin_move_score(worker, at, square, ff_flips(at->board, square), &move);
+        if (move.pending) prefetch_long_rows(worker, &move.begun);
         const int score = finish_move_score(worker, &move);
         learn_history(worker, at, square, score - beta);
         best = ff_max(best, score);

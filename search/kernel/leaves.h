@@ -72,6 +72,15 @@ FF_INLINE void prefetch_rows(const ff_worker *worker, const evaluation *begun) {
     ff_entries_prefetch(worker->weights, begun->entries, begun->ply);
 }
 
+/* For an evaluation that is finished at once. Asking for all rows first keeps more of them on their
+ * way than summing them does, which pays where each takes more than one cache line. */
+FF_INLINE void prefetch_long_rows(const ff_worker *worker, const evaluation *begun) {
+    enum { CACHE_LINE = 64 };
+    const ff_network *network = worker->weights->network;
+    if (network && network->shape.stride > CACHE_LINE && worker->parameters.prefetch)
+        prefetch_rows(worker, begun);
+}
+
 static int finish_evaluation(const ff_worker *worker, const evaluation *begun) {
     const int score = ff_entries_score(worker->weights, begun->entries, begun->ply);
     const uint64_t key = begun->place.key;
@@ -89,6 +98,7 @@ static int static_score(ff_worker *worker, const position *at, uint64_t moves) {
     worker->nodes++;
     evaluation only;
     begin_evaluation(worker, at, moves, place, &only);
+    prefetch_long_rows(worker, &only);
     return finish_evaluation(worker, &only);
 }
 
