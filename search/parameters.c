@@ -21,6 +21,10 @@ const ff_search_parameter ff_search_parameter_table[] = {
               "the static score's margin at depth 1, in % of the usual"),
     PARAMETER(probcut_static, 150, 0, 9999, "the same where a probe is the alternative"),
     PARAMETER(probcut_static_step, 10, 0, 100, "what each ply of that probe adds to it"),
+    /* The rest of a selective midgame search. */
+    PARAMETER(static_blend, 27, 0, 90, "the static score's share in a score of depth 1, in %"),
+    PARAMETER(challenge_margin, 40, 0, 1024,
+              "by how much a move must beat the best so far, in 1/128 disc"),
     /* Searches to the end, from the boldest to the surest. */
     NAMED("endgame_margin_1", endgame_margins[0], 33, 0, 1000,
           "the margin of selective solve 1, in % of a deviation"),

@@ -1,5 +1,6 @@
 /* Principal-variation search, fail-soft, for the midgame and for the endgame above the solver. */
 #pragma once
+#include "search/kernel/blend.h"
 #include "search/kernel/cutoffs.h"
 #include "search/kernel/endgame_ordering.h"
 #include "search/kernel/probcut.h"
@@ -33,6 +34,15 @@ FF_INLINE int ask_solver(ff_worker *worker, ff_board board, ff_query query) {
            solve(FASTEST, worker, board, query.depth, ff_final_floor(query.alpha) / FF_DISC);
 }
 
+/* By how much a later move must beat the best line's. Scores that are closer differ by noise, and
+ * finding the greater of them is work that is better spent on depth. */
+FF_INLINE int challenge_margin(const ff_worker *worker, const position *at, ff_query query) {
+    enum { LEAST_DEPTH = 3 };
+    const bool applies = query.depth >= LEAST_DEPTH && may_prune(worker, query) &&
+                         !is_to_end(at, query) && query.alpha < FF_MAX_SCORE;
+    return applies ? worker->parameters.challenge_margin : 0;
+}
+
 /* A move after the first must pass a null window before it gets a wide one. `order` counts the
  * moves before it, and `rest` is its line, if it lands inside the window. */
 FF_INLINE int search_move(ff_worker *worker, const frame *node, ff_query query, int square,
@@ -55,9 +65,10 @@ FF_INLINE int search_move(ff_worker *worker, const frame *node, ff_query query, 
 
     const bool tested = order > 0 && test.depth > 1;
     if (tested) {
-        score = -search_node(worker, &next, test, NULL);
-        if (score <= query.alpha || score >= query.beta || ff_worker_cancelled(worker))
-            return score;
+        const int bar = query.alpha + challenge_margin(worker, at, query);
+        score = -search_node(worker, &next, null_window(test.depth, test.confidence, -bar), NULL);
+        if (score <= bar) return ff_min(score, query.alpha);
+        if (score >= query.beta || ff_worker_cancelled(worker)) return score;
     }
     score = -search_node(worker, &next, reply_to(query, 1), node->line ? rest : NULL);
     /* A move that has passed the test is the one to play, even if there is no time to score it. */
@@ -147,14 +158,9 @@ FF_INLINE int first_move(const position *at, ff_query query, ff_entry entry) {
     return proof && entry.draft < ff_draft(at->empties, FF_BOLD) ? FF_NO_MOVE : entry.move;
 }
 
-static int search_node(ff_worker *worker, const position *at, ff_query query, ff_line *line) {
+FF_INLINE int search_with_moves(ff_worker *worker, const position *at, ff_query query,
+                                uint64_t moves, ff_line *line) {
     const bool narrow = !is_wide(query);
-    if (query.depth == 0) return leaf_score(worker, at);
-    if (narrow && is_for_solver(worker, at->empties, query))
-        return ask_solver(worker, at->board, query);
-    if (++worker->nodes >= worker->next_poll) ff_worker_poll(worker);
-    const uint64_t moves = legal_moves(at->board);
-    if (!moves) return search_without_moves(worker, at, query, line);
     const bool prunable = narrow && may_prune(worker, query);
     int score = 0;
     if (query.depth == 1 && !line) {
@@ -180,4 +186,22 @@ static int search_node(ff_worker *worker, const position *at, ff_query query, ff
                       node.best > query.alpha ? node.best : -FF_INFINITE,
                       node.best < query.beta ? node.best : FF_INFINITE, node.move);
     return node.best;
+}
+
+static int search_blended(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
+                          ff_line *line) {
+    const blend mix = blend_at(worker, at, moves);
+    const ff_query asked = query_for_moves(mix, query);
+    return blended_score(mix, query, asked, search_with_moves(worker, at, asked, moves, line));
+}
+
+static int search_node(ff_worker *worker, const position *at, ff_query query, ff_line *line) {
+    if (query.depth == 0) return leaf_score(worker, at);
+    if (!is_wide(query) && is_for_solver(worker, at->empties, query))
+        return ask_solver(worker, at->board, query);
+    if (++worker->nodes >= worker->next_poll) ff_worker_poll(worker);
+    const uint64_t moves = legal_moves(at->board);
+    if (!moves) return search_without_moves(worker, at, query, line);
+    if (is_blended(worker, at, query)) return search_blended(worker, at, query, moves, line);
+    return search_with_moves(worker, at, query, moves, line);
 }
