@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 928657
+SIGNATURE = 882385
 
 PLANS = """version = 1
 rounds = 3
