@@ -6,7 +6,6 @@
 typedef struct {
     uint64_t games, seed;
     int threads;
-    bool for_even_depths; /* gains strength at even depths, and loses about as much at odd ones */
     const ff_progress *progress;
 } ff_distillation;
 

@@ -20,16 +20,14 @@ typedef struct {
 } exporting;
 
 static ff_error *distil(exporting *self, const ff_model *model, const char *into) {
-    const ff_engine_format *engine = self->job->format->engine;
-    ff_distillation distillation = self->job->distillation;
-    distillation.for_even_depths = engine && engine->even_depths;
+    const ff_distillation *distillation = &self->job->distillation;
     char note[NOTE_SIZE];
     snprintf(note, sizeof note, "Distilling into %s from %" PRIu64 " games of self-play", into,
-             distillation.games);
-    ff_progress_note(distillation.progress, note);
+             distillation->games);
+    ff_progress_note(distillation->progress, note);
     self->result->method = FF_DISTILLED;
     ff_weights_free(self->copy);
-    return ff_distill(self->source, model, &distillation, &self->copy);
+    return ff_distill(self->source, model, distillation, &self->copy);
 }
 
 static ff_error *measure(exporting *self, const ff_weights *copy) {

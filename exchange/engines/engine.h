@@ -13,7 +13,6 @@ typedef struct {
     int step;           /* a weight is a multiple of this many score units, */
     int low, high;      /* and within these */
     bool bias_in_discs; /* it has no bias of its own, so the disc-count entries carry it */
-    bool even_depths;   /* weights that are distilled for it favour searches of even depth */
     bool (*recognises)(const uint8_t *data, size_t size);
     /* Fills zero weights that have this engine's set. */
     ff_error *(*read)(const uint8_t *data, size_t size, ff_weights *weights);

@@ -167,7 +167,6 @@ const ff_engine_format ff_zebra_format = {.name = "zebra",
                                           .step = 1,
                                           .low = INT16_MIN / SCALE,
                                           .high = INT16_MAX / SCALE,
-                                          .even_depths = true,
                                           .recognises = recognises,
                                           .read = read_zebra,
                                           .write = write_zebra};

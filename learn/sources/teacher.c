@@ -9,39 +9,28 @@
 #include <stdlib.h>
 
 enum { OPENING_MOVES = 10, ONE_WITHOUT_OPENING_IN = 8 };
-/* A move is e times less likely to be an example when the copy thinks that it loses this much. */
+/* A move is e times less likely to be an example when the copy thinks that it loses this many
+ * discs, and to be played when the teacher thinks so. */
 #define EXAMPLE_DISCS 5.0
+#define PLAY_DISCS 4.0
+/* An error counts half when teacher and copy agree that one side leads by this many discs. */
+#define DECIDED_DISCS 14.0
+/* An error that all moves of a position share counts this much more: a search compares its leaves
+ * across branches, and not only with their siblings. */
+#define SHARED_EXTRA 0.5
 #define LARGEST_ERROR 12.0
-
-typedef struct {
-    /* A move is e times less likely to be played when the teacher thinks that it loses this much.
-     */
-    double play_discs;
-    /* An error counts half when teacher and copy agree that one side leads by this much. */
-    double decided_discs;
-    /* An error that all moves of a position share counts this much more. A search compares its
-     * leaves across branches, and not only with their siblings. */
-    double shared_extra;
-} emphasis;
-
-static const emphasis after_move = {.play_discs = 4, .decided_discs = 14, .shared_extra = 0.5};
-/* These examples cost more, so they are kept to closer games. They lie in different branches. */
-static const emphasis after_reply = {.play_discs = 2.5, .decided_discs = 8, .shared_extra = -0.7};
 
 /* One round's work. */
 typedef struct {
     ff_teacher *teacher;
     const ff_weights *copy;
     uint64_t first, games;
-    emphasis emphasis;
 } lesson;
 
 /* A position after a move. Its scores are in discs for the opponent, so lower is better. */
 typedef struct {
     ff_board board;
     double copy, teacher, weight;
-    ff_board leaf; /* where the copy's score comes from: `board`, or the position after a reply */
-    double leaf_sign; /* -1 if the other side moves there */
 } choice;
 
 static double discs_of(const ff_weights *weights, ff_board board) {
@@ -54,9 +43,8 @@ static int draw_choices(const lesson *self, ff_board board, ff_random *random,
     double least = INFINITY;
     int count = 0;
     for (uint64_t moves = ff_board_moves(board); moves; moves &= moves - 1, count++) {
-        const ff_board next = ff_board_play(board, __builtin_ctzll(moves));
-        out[count] = (choice){
-            .board = next, .copy = discs_of(self->copy, next), .leaf = next, .leaf_sign = 1};
+        out[count].board = ff_board_play(board, __builtin_ctzll(moves));
+        out[count].copy = discs_of(self->copy, out[count].board);
         least = fmin(least, out[count].copy);
     }
     int kept = 0;
@@ -66,22 +54,8 @@ static int draw_choices(const lesson *self, ff_board board, ff_random *random,
     return kept;
 }
 
-/* Scores a choice as a search of depth 2 does, by the reply that the copy thinks best. */
-static void look_at_replies(const ff_weights *copy, choice *one) {
-    double best = -INFINITY;
-    for (uint64_t replies = ff_board_moves(one->board); replies; replies &= replies - 1) {
-        const ff_board leaf = ff_board_play(one->board, __builtin_ctzll(replies));
-        const double score = -discs_of(copy, leaf);
-        if (score <= best) continue;
-        one->copy = best = score;
-        one->leaf = leaf;
-        one->leaf_sign = -1;
-    }
-}
-
 /* Where the next side must pass or the game is over, the teacher looks past that. */
-static void ask_teacher(const lesson *self, choice *choices, int count) {
-    const double decided = self->emphasis.decided_discs;
+static void ask_teacher(const ff_weights *teacher, choice *choices, int count) {
     uint64_t movers[FF_SQUARES];
     uint64_t opponents[FF_SQUARES];
     double scores[FF_SQUARES];
@@ -89,12 +63,12 @@ static void ask_teacher(const lesson *self, choice *choices, int count) {
         movers[i] = choices[i].board.mover;
         opponents[i] = choices[i].board.opponent;
     }
-    ff_for_callers()->batch(self->teacher->weights, movers, opponents, (size_t)count, scores);
+    ff_for_callers()->batch(teacher, movers, opponents, (size_t)count, scores);
     for (int i = 0; i < count; i++) {
         const double copy = choices[i].copy;
         const double lead = scores[i] * copy > 0 ? fmin(fabs(scores[i]), fabs(copy)) : 0;
         choices[i].teacher = scores[i];
-        choices[i].weight = 1 / (1 + lead * lead / (decided * decided));
+        choices[i].weight = 1 / (1 + lead * lead / (DECIDED_DISCS * DECIDED_DISCS));
     }
 }
 
@@ -105,25 +79,22 @@ static ff_board study(const lesson *self, ff_board board, ff_random *random, ff_
     choice choices[FF_SQUARES];
     const int count = draw_choices(self, board, random, choices);
     const choice *end = choices + count;
-    for (int i = 0; self->teacher->after_reply && i < count; i++)
-        look_at_replies(self->copy, &choices[i]);
-    ask_teacher(self, choices, count);
+    ask_teacher(self->teacher->weights, choices, count);
     double errors = 0;
     double weights = 0;
     double chances = 0;
     for (const choice *one = choices; one < end; one++) {
         errors += one->weight * (one->teacher - one->copy);
         weights += one->weight;
-        const double chance = exp(-one->teacher / self->emphasis.play_discs);
+        const double chance = exp(-one->teacher / PLAY_DISCS);
         chances += chance;
         if (ff_random_unit(random) * chances <= chance) board = one->board;
     }
-    const double shared = self->emphasis.shared_extra * errors / weights;
     for (const choice *one = choices; one < end; one++) {
-        const double error = one->teacher - one->copy + shared;
+        const double error = one->teacher - one->copy + SHARED_EXTRA * errors / weights;
         const double step = one->weight * fmax(-LARGEST_ERROR, fmin(error, LARGEST_ERROR));
-        out->rows[out->count++] = (ff_position){
-            .board = one->leaf, .label = (float)(one->leaf_sign * (one->copy + step))};
+        out->rows[out->count++] =
+            (ff_position){.board = one->board, .label = (float)(one->copy + step)};
     }
     return board;
 }
@@ -158,11 +129,8 @@ static ff_error *fill_slices(void *context, int thread) {
 
 static ff_error *teach(void *context, const ff_weights *copy, ff_round *round, ff_positions *out) {
     ff_teacher *teacher = context;
-    lesson work = {.teacher = teacher,
-                   .copy = copy,
-                   .first = round->first_game,
-                   .games = round->plan.games,
-                   .emphasis = teacher->after_reply ? after_reply : after_move};
+    lesson work = {
+        .teacher = teacher, .copy = copy, .first = round->first_game, .games = round->plan.games};
     FF_TRY(ff_parallel(teacher->threads, fill_slices, &work));
     for (int s = 0; s < FF_TEACHER_SLICES; s++) {
         const ff_positions *slice = &teacher->slices[s];

@@ -9,8 +9,6 @@ typedef struct {
     const ff_weights *weights;
     uint64_t seed;
     int threads;
-    /* The examples are the leaves of the copy's search of depth 2, and not of depth 1. */
-    bool after_reply;
     ff_positions slices[FF_TEACHER_SLICES]; /* room to work in; begins as all zero */
 } ff_teacher;
 

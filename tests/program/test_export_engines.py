@@ -151,18 +151,13 @@ class Exports(EngineTest):
         self.assertEqual((report["method"], report["max_error"]), ("converted", 1))
         self.assertLess(report["mae"], 0.15)
 
-    def test_distillation_repeats_on_any_threads(self):
+    def test_distillation_repeats_on_any_threads_and_gains_with_games(self):
         random_weights(self.dir / "w.h5", "coefficients", extras="discs")
         brief = self.export("w.h5", "zebra", "--games", 100, "--threads", 1)
         first = self.exported()
         self.assertEqual(self.export("w.h5", "zebra", "--games", 100, "--threads", 2), brief)
         self.assertTrue(self.exported() == first)
-
-    def test_distillation_gains_with_games(self):
-        # Not for Zebra, whose last stage needs a teacher that agrees with itself from ply to ply.
-        random_weights(self.dir / "w.h5", "coefficients", extras="discs")
-        brief = self.export("w.h5", "edax", "--games", 100)
-        longer = self.export("w.h5", "edax", "--games", 2000)
+        longer = self.export("w.h5", "zebra", "--games", 2000)
         self.assertEqual(longer["method"], "distilled")
         self.assertLess(longer["mae"], 0.9 * brief["mae"])
 
