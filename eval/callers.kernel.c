@@ -1,5 +1,6 @@
 #include "eval/callers.h"
 #include "eval/indices.h"
+#include "eval/touch.h"
 #include <math.h>
 
 enum { GROUP_WORDS = 2 * FF_GROUP_LANES };
@@ -96,16 +97,62 @@ static double state_discs(const ff_weights *weights, const uint16_t *state, ff_b
     return finish_score(&score, weights);
 }
 
+FF_INLINE void prepare_board(prepared *out, const ff_feature_set *set, uint64_t mover,
+                             uint64_t opponent) {
+    const ff_board board = {.mover = mover, .opponent = opponent};
+    ff_indices indices;
+    ff_indices_init(&indices, set, board);
+    prepare_score(out, set, &indices, board);
+}
+
+enum { TOUCHED_BOARDS = 16, RECENT_BITS = 12 };
+
+/* Lists where to touch the score's rows, and returns their number. It leaves out those that
+ * `recent` knows to be in the cache: by an entry's lower bits, it holds the last one's others. */
+FF_INLINE int list_cold_rows(const prepared *score, const ff_weights *weights,
+                             uint16_t *restrict recent, uint32_t *restrict places) {
+    const uint32_t stride = (uint32_t)weights->network->shape.stride;
+    const int lookups = score->sign ? weights->set->lookups : 0;
+    int count = 0;
+    for (int i = 0; i < lookups; i++) {
+        const uint32_t entry = score->entries[i];
+        uint16_t *last = &recent[entry % (1 << RECENT_BITS)];
+        places[count] = ff_touch_place(entry, stride);
+        count += *last != entry >> RECENT_BITS;
+        *last = (uint16_t)(entry >> RECENT_BITS);
+    }
+    return count;
+}
+
+/* Without prefetch, a wait cannot hide behind other work. So several boards share one wait. */
+static void score_batch_touching(const ff_weights *weights, const uint64_t *movers,
+                                 const uint64_t *opponents, size_t count, double *discs) {
+    uint16_t recent[1 << RECENT_BITS] = {0};
+    prepared waiting[TOUCHED_BOARDS];
+    uint32_t places[TOUCHED_BOARDS * FF_ENTRIES_ROOM];
+    for (size_t first = 0; first < count; first += TOUCHED_BOARDS) {
+        const size_t boards = count - first < TOUCHED_BOARDS ? count - first : TOUCHED_BOARDS;
+        int cold = 0;
+        for (size_t i = 0; i < boards; i++) {
+            prepare_board(&waiting[i], weights->set, movers[first + i], opponents[first + i]);
+            cold += list_cold_rows(&waiting[i], weights, recent, places + cold);
+        }
+        ff_touch(weights->network, places, cold);
+        for (size_t i = 0; i < boards; i++) discs[first + i] = finish_score(&waiting[i], weights);
+    }
+}
+
 /* Each board's weights are fetched while the board before it is scored. */
 static void score_batch(const ff_weights *weights, const uint64_t *movers,
                         const uint64_t *opponents, size_t count, double *discs) {
+    if (FF_MUST_TOUCH && weights->network) {
+        score_batch_touching(weights, movers, opponents, count, discs);
+        return;
+    }
     prepared waiting[2];
     for (size_t i = 0; i < count; i++) {
-        const ff_board board = {.mover = movers[i], .opponent = opponents[i]};
         prepared *next = &waiting[i % 2];
-        ff_indices indices;
-        ff_indices_init(&indices, weights->set, board);
-        prepare_score(next, weights->set, &indices, board);
+        prepare_board(next, weights->set, movers[i], opponents[i]);
         if (next->sign) ff_entries_prefetch(weights, next->entries, next->ply);
         if (i) discs[i - 1] = finish_score(&waiting[(i - 1) % 2], weights);
     }

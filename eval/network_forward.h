@@ -6,8 +6,8 @@
 
 enum {
     FF_WORD_LANES = FF_LANES / 2, /* 32-bit lanes in a vector */
-    FF_SUM_VECTORS = 4,           /* of a row, summed at once: each takes two registers */
-    FF_UNIT_BLOCK = 32            /* units that are summed at once */
+    FF_SUM_VECTORS = 6, /* the most of a row that are summed at once, in two registers each */
+    FF_UNIT_BLOCK = 32  /* units that are summed at once */
 };
 
 /* For a loop whose length becomes a constant once it is inlined. clang unrolls those by itself;
@@ -64,6 +64,10 @@ FF_INLINE void ff_sum_rows(const uint8_t *rows, const uint32_t *entries, int cou
 #define SUM_BLOCK(vectors, with_tail)                                                              \
     ff_sum_block(rows + done, entries, count, stride, (vectors), (with_tail), sum + done / 2,      \
                  sum + (stride + done) / 2)
+    if (FF_VECTOR_BYTES < FF_STRIDE_STEP && stride == FF_SUM_VECTORS * FF_VECTOR_BYTES) {
+        SUM_BLOCK(FF_SUM_VECTORS, false); /* short vectors would take two passes over the rows */
+        return;
+    }
     for (; done + 4 * FF_VECTOR_BYTES <= stride; done += 4 * FF_VECTOR_BYTES) SUM_BLOCK(4, false);
     const int left = (stride - done) / FF_VECTOR_BYTES;
     const bool has_tail = FF_VECTOR_BYTES > FF_STRIDE_STEP && stride % FF_VECTOR_BYTES;

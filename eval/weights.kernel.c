@@ -1,8 +1,9 @@
 #include "eval/indices.h"
 #include "eval/network_forward.h"
+#include "eval/touch.h"
 #include "eval/weights_kernel.h"
 
-enum { CACHE_LINE = 64, EXPANDED_AT_ONCE = 1024 };
+enum { EXPANDED_AT_ONCE = 1024 };
 
 static int tables_score(const ff_weights *weights, const uint32_t *entries, int ply) {
     const int16_t *table = weights->tables + (size_t)ply * weights->set->entries;
@@ -48,15 +49,14 @@ int FF_KERNEL(ff_entries_score)(const ff_weights *weights, const uint32_t *entri
 }
 
 FF_INLINE void fetch_line(const char *address) {
-#ifdef __wasm__ /* it has no prefetch, but the misses of a tight loop of loads overlap too */
-    (void)*(const volatile char *)address;
-#else
-    __builtin_prefetch(address);
-#endif
+    if (FF_MUST_TOUCH)
+        (void)*(const volatile char *)address;
+    else
+        __builtin_prefetch(address);
 }
 
 FF_INLINE void fetch_span(const char *address, size_t span) {
-    for (size_t at = 0; at < span; at += CACHE_LINE) fetch_line(address + at);
+    for (size_t at = 0; at < span; at += FF_CACHE_LINE) fetch_line(address + at);
 }
 
 /* Fetches the first `span` bytes of what each entry has at a multiple of `stride`. Blocks of a
@@ -73,6 +73,13 @@ FF_INLINE void prefetch(const void *base, size_t stride, size_t span, const uint
     for (; entries < end; entries++) fetch_span((const char *)base + *entries * stride, span);
 }
 
+FF_INLINE void touch_rows(const ff_network *network, const uint32_t *entries, int count) {
+    uint32_t places[FF_ENTRIES_ROOM];
+    for (int i = 0; i < count; i++)
+        places[i] = ff_touch_place(entries[i], (uint32_t)network->shape.stride);
+    ff_touch(network, places, count);
+}
+
 void FF_KERNEL(ff_entries_prefetch)(const ff_weights *weights, const uint32_t *entries, int ply) {
     const ff_network *network = weights->network;
     const int count = weights->set->lookups;
@@ -82,13 +89,17 @@ void FF_KERNEL(ff_entries_prefetch)(const ff_weights *weights, const uint32_t *e
         return;
     }
     const size_t stride = (size_t)network->shape.stride;
+    if (FF_MUST_TOUCH) {
+        touch_rows(network, entries, count);
+        return;
+    }
     /* The usual strides are constants, so that a shift finds each row. */
-    if (stride == CACHE_LINE)
-        prefetch(network->entry_vectors, CACHE_LINE, 1, entries, count);
-    else if (stride == CACHE_LINE / 2)
-        prefetch(network->entry_vectors, CACHE_LINE / 2, 1, entries, count);
-    else if (stride <= 2 * (size_t)CACHE_LINE)
-        prefetch(network->entry_vectors, stride, 2 * (size_t)CACHE_LINE, entries, count);
+    if (stride == FF_CACHE_LINE)
+        prefetch(network->entry_vectors, FF_CACHE_LINE, 1, entries, count);
+    else if (stride == FF_CACHE_LINE / 2)
+        prefetch(network->entry_vectors, FF_CACHE_LINE / 2, 1, entries, count);
+    else if (stride <= 2 * (size_t)FF_CACHE_LINE)
+        prefetch(network->entry_vectors, stride, 2 * (size_t)FF_CACHE_LINE, entries, count);
     else
         prefetch(network->entry_vectors, stride, stride, entries, count);
 }
