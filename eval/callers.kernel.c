@@ -105,39 +105,39 @@ FF_INLINE void prepare_board(prepared *out, const ff_feature_set *set, uint64_t 
     prepare_score(out, set, &indices, board);
 }
 
-enum { TOUCHED_BOARDS = 16, RECENT_BITS = 12 };
+enum { TOUCHED_BOARDS = 16, RECENT_ENTRIES = 4096 };
 
-/* Lists where to touch the score's rows, and returns their number. It leaves out those that
- * `recent` knows to be in the cache: by an entry's lower bits, it holds the last one's others. */
-FF_INLINE int list_cold_rows(const prepared *score, const ff_weights *weights,
-                             uint16_t *restrict recent, uint32_t *restrict places) {
-    const uint32_t stride = (uint32_t)weights->network->shape.stride;
-    const int lookups = score->sign ? weights->set->lookups : 0;
-    int count = 0;
+/* Copies the score's entries to `cold`, and returns their number. It leaves out those in the hash
+ * table `recent`, whose rows are still in the cache. */
+FF_INLINE int list_cold_entries(const prepared *score, const ff_feature_set *set,
+                                uint32_t *restrict recent, uint32_t *restrict cold) {
+    const int lookups = score->sign ? set->lookups : 0;
+    uint32_t *next = cold;
+#pragma GCC unroll 4
     for (int i = 0; i < lookups; i++) {
         const uint32_t entry = score->entries[i];
-        uint16_t *last = &recent[entry % (1 << RECENT_BITS)];
-        places[count] = ff_touch_place(entry, stride);
-        count += *last != entry >> RECENT_BITS;
-        *last = (uint16_t)(entry >> RECENT_BITS);
+        *next = entry;
+        next += recent[entry % RECENT_ENTRIES] != entry;
+        recent[entry % RECENT_ENTRIES] = entry;
     }
-    return count;
+    return (int)(next - cold);
 }
 
 /* Without prefetch, a wait cannot hide behind other work. So several boards share one wait. */
 static void score_batch_touching(const ff_weights *weights, const uint64_t *movers,
                                  const uint64_t *opponents, size_t count, double *discs) {
-    uint16_t recent[1 << RECENT_BITS] = {0};
+    uint32_t recent[RECENT_ENTRIES] = {0};
     prepared waiting[TOUCHED_BOARDS];
+    uint32_t cold[TOUCHED_BOARDS * FF_ENTRIES_ROOM];
     uint32_t places[TOUCHED_BOARDS * FF_ENTRIES_ROOM];
     for (size_t first = 0; first < count; first += TOUCHED_BOARDS) {
         const size_t boards = count - first < TOUCHED_BOARDS ? count - first : TOUCHED_BOARDS;
-        int cold = 0;
+        int listed = 0;
         for (size_t i = 0; i < boards; i++) {
             prepare_board(&waiting[i], weights->set, movers[first + i], opponents[first + i]);
-            cold += list_cold_rows(&waiting[i], weights, recent, places + cold);
+            listed += list_cold_entries(&waiting[i], weights->set, recent, cold + listed);
         }
-        ff_touch(weights->network, places, cold);
+        ff_touch_rows(weights->network, cold, listed, places);
         for (size_t i = 0; i < boards; i++) discs[first + i] = finish_score(&waiting[i], weights);
     }
 }

@@ -6,8 +6,7 @@
 
 enum {
     FF_WORD_LANES = FF_LANES / 2, /* 32-bit lanes in a vector */
-    FF_SUM_VECTORS = 6, /* the most of a row that are summed at once, in two registers each */
-    FF_UNIT_BLOCK = 32  /* units that are summed at once */
+    FF_SUM_VECTORS = 6 /* the most of a row that are summed at once: each takes two registers */
 };
 
 /* For a loop whose length becomes a constant once it is inlined. clang unrolls those by itself;
@@ -18,11 +17,16 @@ enum {
 #define FF_UNROLL_VECTORS _Pragma("GCC unroll 8")
 #endif
 
-/* Browsers load all that an unrolled body needs at its start, and then run out of registers. */
+/* Browsers load all that an unrolled body needs at its start, and then run out of registers.
+ * FF_UNIT_BLOCK units are summed at once. */
 #ifdef __wasm__
+enum { FF_UNIT_BLOCK = 16 };
 #define FF_UNROLL_ROWS _Pragma("GCC unroll 1")
+#define FF_UNROLL_INPUTS _Pragma("GCC unroll 2")
 #else
+enum { FF_UNIT_BLOCK = 32 };
 #define FF_UNROLL_ROWS _Pragma("GCC unroll 8")
+#define FF_UNROLL_INPUTS _Pragma("GCC unroll 8")
 #endif
 
 /* Sums `vectors` vectors of each entry's bytes, from `rows` on, without widening them: whole words
@@ -99,7 +103,7 @@ FF_INLINE void ff_dense_block(const int16_t *inputs, int input_count, const int1
     ff_v32 sums[FF_UNIT_BLOCK / FF_WORD_LANES];
     FF_UNROLL_VECTORS
     for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] = ((const ff_v32 *)bias)[v];
-    FF_UNROLL_ROWS
+    FF_UNROLL_INPUTS
     for (int i = 0; i < input_count / 2; i++) {
         const ff_v16 both = (ff_v16)((ff_v32){0} + ((const pair *)inputs)[i]);
         const ff_v16 *line = (const ff_v16 *)(weights + 2 * i * units);

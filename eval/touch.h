@@ -12,15 +12,15 @@ enum { FF_MUST_TOUCH = 0 };
 #endif
 enum { FF_CACHE_LINE = 64 };
 
-/* Where in `entry_vectors` to touch a row. If it takes more than one cache line, that is the last
- * byte of the first, so that a load of two bytes fetches the next line as well. */
-FF_INLINE uint32_t ff_touch_place(uint32_t entry, uint32_t stride) {
-    return entry * stride | (stride > FF_CACHE_LINE ? FF_CACHE_LINE - 1 : 0);
-}
-
-FF_INLINE void ff_touch(const ff_network *network, const uint32_t *places, int count) {
+/* `places` is room for as many numbers as there are entries. */
+FF_INLINE void ff_touch_rows(const ff_network *network, const uint32_t *entries, int count,
+                             uint32_t *restrict places) {
     typedef uint16_t two_bytes __attribute__((aligned(1), may_alias));
     const uint8_t *rows = network->entry_vectors;
+    const uint32_t stride = (uint32_t)network->shape.stride;
+    /* A load that begins at the last byte of a cache line fetches the next line as well. */
+    const uint32_t to_line_end = stride > FF_CACHE_LINE ? FF_CACHE_LINE - 1 : 0;
+    for (int i = 0; i < count; i++) places[i] = entries[i] * stride | to_line_end;
 #pragma GCC unroll 8
     for (int i = 0; i < count; i++) (void)*(const volatile two_bytes *)(rows + places[i]);
 }

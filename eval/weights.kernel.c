@@ -73,13 +73,6 @@ FF_INLINE void prefetch(const void *base, size_t stride, size_t span, const uint
     for (; entries < end; entries++) fetch_span((const char *)base + *entries * stride, span);
 }
 
-FF_INLINE void touch_rows(const ff_network *network, const uint32_t *entries, int count) {
-    uint32_t places[FF_ENTRIES_ROOM];
-    for (int i = 0; i < count; i++)
-        places[i] = ff_touch_place(entries[i], (uint32_t)network->shape.stride);
-    ff_touch(network, places, count);
-}
-
 void FF_KERNEL(ff_entries_prefetch)(const ff_weights *weights, const uint32_t *entries, int ply) {
     const ff_network *network = weights->network;
     const int count = weights->set->lookups;
@@ -90,7 +83,8 @@ void FF_KERNEL(ff_entries_prefetch)(const ff_weights *weights, const uint32_t *e
     }
     const size_t stride = (size_t)network->shape.stride;
     if (FF_MUST_TOUCH) {
-        touch_rows(network, entries, count);
+        uint32_t places[FF_ENTRIES_ROOM];
+        ff_touch_rows(network, entries, count, places);
         return;
     }
     /* The usual strides are constants, so that a shift finds each row. */
