@@ -1,18 +1,21 @@
 #include "base/file.h"
 #include "base/clock.h"
 #include "base/random.h"
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     OPEN_FOLDERS = 16, /* at once, while a tree is removed */
     FIRST_READ_BYTES = 1 << 16,
-    TEMPORARY_NAME_ROOM = 32, /* for the dots, the random part and ".tmp" */
+    TEMPORARY_NAME_ROOM = 32,  /* for the dots, the random part and ".tmp" */
+    TEMPORARY_NAME_KEPT = 200, /* bytes of the destination's name */
     TEMPORARY_NAMES = 1 << 24,
     TEMPORARY_ATTEMPTS = 100
 };
@@ -102,6 +105,42 @@ static const char *split(const char *path, char folder[FF_PATH_MAX]) {
     return slash ? slash + 1 : path;
 }
 
+#define TEMPORARY_END ".XXXXXX.tmp"
+
+bool ff_is_temporary_name(const char *name) {
+    const size_t length = strlen(name);
+    if (name[0] != '.' || length <= 1 + strlen(TEMPORARY_END)) return false;
+    const char *end = name + length - strlen(TEMPORARY_END);
+    const size_t digits = strspn(end + 1, "0123456789abcdef");
+    return *end == '.' && strcmp(end + 1 + digits, ".tmp") == 0;
+}
+
+static bool is_temporary_for(const char *temporary, const char *name) {
+    const size_t kept = strnlen(name, TEMPORARY_NAME_KEPT);
+    return strlen(temporary) == 1 + kept + strlen(TEMPORARY_END) &&
+           strncmp(temporary + 1, name, kept) == 0;
+}
+
+void ff_remove_abandoned(const char *folder, const char *name) {
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    for (const struct dirent *entry = NULL; (entry = readdir(listing));) {
+        if (!ff_is_temporary_name(entry->d_name)) continue;
+        if (name && !is_temporary_for(entry->d_name, name)) continue;
+        const int file = openat(dirfd(listing), entry->d_name, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
+        if (file < 0) continue;
+        if (flock(file, LOCK_EX | LOCK_NB) == 0) unlinkat(dirfd(listing), entry->d_name, 0);
+        close(file);
+    }
+    closedir(listing);
+}
+
+/* False if another process took the new file for abandoned, in the moment before it was locked. */
+static bool hold(const ff_atomic_file *file) {
+    if (flock(fileno(file->stream), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return false;
+    return ff_path_exists(file->temporary);
+}
+
 ff_error *ff_atomic_open(ff_atomic_file *file, const char *path) {
     file->stream = NULL;
     if (strlen(path) + TEMPORARY_NAME_ROOM >= FF_PATH_MAX) return too_long(path);
@@ -111,13 +150,15 @@ ff_error *ff_atomic_open(ff_atomic_file *file, const char *path) {
     if (!*name || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
         return FF_FAIL("cannot write '%s': it is not a regular file; name one", path);
     FF_TRY(ff_make_folders(folder));
+    ff_remove_abandoned(folder, name);
     snprintf(file->path, sizeof file->path, "%s", path);
     ff_random random = ff_random_stream((uint64_t)getpid(), (uint64_t)(ff_now() * 1e9));
     for (int attempt = 0; attempt < TEMPORARY_ATTEMPTS && !file->stream; attempt++) {
-        snprintf(file->temporary, sizeof file->temporary, "%s.%.200s.%06x.tmp", folder, name,
-                 (unsigned)ff_random_below(&random, TEMPORARY_NAMES));
+        snprintf(file->temporary, sizeof file->temporary, "%s.%.*s.%06x.tmp", folder,
+                 TEMPORARY_NAME_KEPT, name, (unsigned)ff_random_below(&random, TEMPORARY_NAMES));
         file->stream = fopen(file->temporary, "wbxe");
         if (!file->stream && errno != EEXIST) break;
+        if (file->stream && !hold(file)) ff_atomic_abandon(file);
     }
     return file->stream ? NULL : FF_ERRNO("cannot write '%s'", path);
 }
@@ -126,9 +167,9 @@ ff_error *ff_atomic_commit(ff_atomic_file *file) {
     ff_error *error = NULL;
     if (fflush(file->stream) != 0 || ferror(file->stream) || fsync(fileno(file->stream)) != 0)
         error = ff_error_from_errno();
-    if (fclose(file->stream) != 0 && !error) error = ff_error_from_errno();
-    file->stream = NULL;
     if (!error && rename(file->temporary, file->path) != 0) error = ff_error_from_errno();
+    fclose(file->stream); /* only now, since it drops the lock; all was written before */
+    file->stream = NULL;
     if (error) {
         unlink(file->temporary);
         return FF_WRAP(error, "cannot write '%s'", file->path);
@@ -155,10 +196,4 @@ ff_error *ff_file_write(const char *path, const void *data, size_t size) {
     FF_TRY(ff_atomic_open(&file, path));
     fwrite(data, 1, size, file.stream);
     return ff_atomic_commit(&file);
-}
-
-bool ff_is_temporary_name(const char *name) {
-    const size_t length = strlen(name);
-    return name[0] == '.' && length > strlen("..XXXXXX.tmp") &&
-           strcmp(name + length - strlen(".tmp"), ".tmp") == 0;
 }

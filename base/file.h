@@ -24,7 +24,8 @@ typedef struct {
     char path[FF_PATH_MAX], temporary[FF_PATH_MAX];
 } ff_atomic_file;
 
-/* Makes missing parent folders. Refuses a destination that is not a regular file. */
+/* Makes missing parent folders, and removes what a killed writer of the same file left. Refuses a
+ * destination that is not a regular file. */
 FF_CHECKED ff_error *ff_atomic_open(ff_atomic_file *file, const char *path);
 /* Checks, syncs and renames. On failure the destination is as it was and nothing is left behind. */
 FF_CHECKED ff_error *ff_atomic_commit(ff_atomic_file *file);
@@ -33,3 +34,6 @@ void ff_atomic_abandon(ff_atomic_file *file);
 FF_CHECKED ff_error *ff_file_write(const char *path, const void *data, size_t size);
 /* Whether a name within a folder is that of a file in the making. */
 bool ff_is_temporary_name(const char *name);
+/* Removes the folder's files in the making whose writers have died: those for `name`, or with NULL
+ * all. A living writer holds a lock on its file. */
+void ff_remove_abandoned(const char *folder, const char *name);

@@ -3,11 +3,14 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { KILOBYTE = 1 << 10, MEGABYTE = 1 << 20, GIGABYTE = 1 << 30 };
+enum { KILOBYTE = 1 << 10 };
+static const char unit_letters[] = "KMGT";
 
 ff_error *ff_parse_u64(const char *name, const char *text, uint64_t low, uint64_t high,
                        uint64_t *out) {
@@ -42,23 +45,48 @@ ff_error *ff_parse_real(const char *name, const char *text, double low, double h
 
 /* The bytes in a unit such as K, MB or GiB; 0 if it is none. */
 static double bytes_in(const char *unit) {
-    static const char letters[] = "KMGT";
-    if (!*unit) return MEGABYTE;
-    const char *letter = strchr(letters, toupper((unsigned char)*unit));
+    if (!*unit || strcasecmp(unit, "B") == 0) return 1;
+    const char *letter = strchr(unit_letters, toupper((unsigned char)*unit));
     const char *rest = unit + 1;
     if (!letter || (*rest && strcasecmp(rest, "B") != 0 && strcasecmp(rest, "iB") != 0)) return 0;
-    return pow(KILOBYTE, (double)(letter - letters + 1));
+    return pow(KILOBYTE, (double)(letter - unit_letters + 1));
+}
+
+const char *ff_bytes_text(uint64_t bytes, char text[FF_BYTES_TEXT]) {
+    int unit = 0;
+    for (; bytes && bytes % KILOBYTE == 0 && unit_letters[unit]; unit++) bytes /= KILOBYTE;
+    snprintf(text, FF_BYTES_TEXT, "%" PRIu64 "%.*s", bytes, unit > 0,
+             unit_letters + (unit ? unit - 1 : 0));
+    return text;
+}
+
+/* The unit that was most likely left out of a number too small for bytes, or 0. */
+static char forgotten_unit(double number, uint64_t low, uint64_t high) {
+    for (const char *letter = "MGK"; *letter; letter++) {
+        const double value = number * bytes_in((char[]){*letter, '\0'});
+        if (value >= (double)low && value <= (double)high) return *letter;
+    }
+    return 0;
 }
 
 ff_error *ff_parse_bytes(const char *name, const char *text, uint64_t low, uint64_t high,
                          uint64_t *out) {
     char *end = NULL;
     const double number = strtod(text, &end);
-    const double unit = bytes_in(end + strspn(end, " ")), value = number * unit;
-    if (unit == 0 || !isdigit((unsigned char)*text) ||
-        !(value >= (double)low && value <= (double)high))
-        return FF_USAGE("%s must be a size such as 500M or 2G, from %gM to %gG, not '%.60s'", name,
-                        (double)low / MEGABYTE, (double)high / GIGABYTE, text);
-    *out = (uint64_t)value;
-    return NULL;
+    const double value = number * bytes_in(end + strspn(end, " "));
+    const bool is_size = isdigit((unsigned char)*text) && !strpbrk(text, "xX") &&
+                         bytes_in(end + strspn(end, " ")) > 0;
+    if (is_size && value >= (double)low && value <= (double)high) {
+        *out = (uint64_t)value;
+        return NULL;
+    }
+    char least[FF_BYTES_TEXT];
+    char most[FF_BYTES_TEXT];
+    const char unit = is_size && !*end ? forgotten_unit(number, low, high) : 0;
+    if (unit)
+        return FF_USAGE(
+            "%s %.60s means that many bytes, and the least is %s; did you mean %.60s%c?", name,
+            text, ff_bytes_text(low, least), text, unit);
+    return FF_USAGE("%s must be a size such as 256K, 500M or 2G, from %s to %s, not '%.60s'", name,
+                    ff_bytes_text(low, least), ff_bytes_text(high, most), text);
 }
