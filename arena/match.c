@@ -1,9 +1,9 @@
 #include "arena/match.h"
-#include "arena/jobs.h"
 #include "arena/referee.h"
 #include "arena/saved/folder.h"
 #include "arena/saved/result.h"
 #include "base/clock.h"
+#include "base/jobs.h"
 #include <inttypes.h>
 
 enum { FORFEITS_NOTED = 20 };

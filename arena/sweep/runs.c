@@ -1,6 +1,6 @@
 #include "arena/sweep/runs.h"
 #include "arena/drivers/process.h"
-#include "arena/jobs.h"
+#include "base/jobs.h"
 #include "base/memory.h"
 #include <stdarg.h>
 

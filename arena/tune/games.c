@@ -1,7 +1,7 @@
 #include "arena/tune/games.h"
-#include "arena/jobs.h"
 #include "arena/referee.h"
 #include "arena/saved/result.h"
+#include "base/jobs.h"
 #include "base/random.h"
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "arena/jobs.h"
+#include "base/jobs.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include <time.h>
