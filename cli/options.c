@@ -17,14 +17,26 @@ struct ff_option_list {
     int count;
 };
 
+static void move_down(ff_option *option, ff_help_section section) {
+    if (option->section < section) option->section = section;
+}
+
 void ff_option_list_add(ff_option_list *list, const ff_option *options) {
+    ff_help_section heading = FF_MAIN_SECTION;
     for (const ff_option *option = options; option && option->name; option++) {
-        if (option->type == FF_GROUP) {
+        const int first = list->count;
+        if (option->type == FF_HEADING) {
+            heading = option->section;
+        } else if (option->type == FF_GROUP) {
             option->make(option->value, list);
-            continue;
+        } else {
+            assert(list->count < MAX_OPTIONS);
+            list->items[list->count++] = *option;
         }
-        assert(list->count < MAX_OPTIONS);
-        list->items[list->count++] = *option;
+        for (int i = first; i < list->count; i++) {
+            move_down(&list->items[i], heading);
+            move_down(&list->items[i], option->section);
+        }
     }
 }
 
@@ -102,15 +114,28 @@ static ff_error *store(const ff_option *option, const char *text, int argc) {
     }
 }
 
-static void print_help(const ff_usage *usage, const ff_option_list *list) {
-    printf("Usage: flipforge %s\n\n%s\n\nOptions:\n", usage->usage, usage->about);
+static void print_section(const ff_option_list *list, ff_help_section section) {
+    static const char *const headings[FF_SECTIONS] = {[FF_MAIN_SECTION] = "Options",
+                                                      [FF_MORE_SECTION] = "More options",
+                                                      [FF_READING_SECTION] = "Reading files"};
+    int printed = 0;
     for (const ff_option *option = list->items; option < list->items + list->count; option++) {
+        if (option->section != section) continue;
+        if (printed++ == 0) printf("\n%s:\n", headings[section]);
         char flag[FLAG_TEXT];
         snprintf(flag, sizeof flag, "--%s %s", option->name,
                  option->argument ? option->argument : "");
         printf("  %-24s %s\n", flag, option->help);
     }
-    printf("  %-24s %s\n\nExample:\n  %s\n", "--help", "show this help", usage->example);
+}
+
+/* What most people need comes first, so that they can stop reading at the example. */
+static void print_help(const ff_usage *usage, const ff_option_list *list) {
+    printf("Usage: flipforge %s\n\n%s\n", usage->usage, usage->about);
+    print_section(list, FF_MAIN_SECTION);
+    printf("\nExample:\n  %s\n", usage->example);
+    print_section(list, FF_MORE_SECTION);
+    print_section(list, FF_READING_SECTION);
 }
 
 /* With either variable set, popt takes all that follows the first argument for arguments, and has

@@ -14,13 +14,22 @@ typedef enum {
     FF_TEXT,   /* const char * */
     FF_TEXTS,  /* ff_texts: the flag may be repeated */
     FF_CHOICE, /* an enum: the index of the word among `choices` */
-    FF_GROUP   /* several options that commands share: see FF_OPTION_GROUP */
+    FF_GROUP,  /* several options that commands share: see FF_OPTION_GROUP */
+    FF_HEADING /* no option: see FF_MORE_OPTIONS */
 } ff_option_type;
 
 /* Sizes, for `low` and `high`. */
 #define FF_MEGABYTE 0x1p20
 #define FF_GIGABYTE 0x1p30
 #define FF_TERABYTE 0x1p40
+
+/* The parts of a command's help, in their order. */
+typedef enum {
+    FF_MAIN_SECTION, /* the few flags that most people need */
+    FF_MORE_SECTION,
+    FF_READING_SECTION, /* how files of games and positions are read */
+    FF_SECTIONS
+} ff_help_section;
 
 typedef struct ff_option_list ff_option_list;
 /* Adds the options that fill in `target`, with ff_option_list_add. */
@@ -35,6 +44,7 @@ typedef struct {
     bool *given;                /* may be NULL */
     const char *const *choices; /* ended by NULL */
     ff_option_maker *make;
+    ff_help_section section; /* of this row, or of all in this group */
 } ff_option;
 
 /* `options` is a table, or NULL. */
@@ -45,6 +55,11 @@ void ff_option_list_add(ff_option_list *list, const ff_option *options);
 /* A row that stands for another table, which may be NULL. */
 #define FF_OPTION_TABLE(options) FF_OPTION_GROUP(ff_option_table, (void *)(options))
 ff_option_maker ff_option_table;
+/* A row that sends the rest of its table to a later part of the help. */
+#define FF_MORE_OPTIONS                                                                            \
+    { .name = "", .type = FF_HEADING, .section = FF_MORE_SECTION }
+#define FF_READING_HEADING                                                                         \
+    { .name = "", .type = FF_HEADING, .section = FF_READING_SECTION }
 
 typedef struct {
     const char **items;
@@ -75,3 +90,10 @@ FF_CHECKED ff_error *ff_options_parse(int argc, const char **argv, const ff_usag
     }
 #define FF_JSON_OPTION(target)                                                                     \
     { .name = "json", .type = FF_FLAG, .value = (target), .help = "print results as JSON" }
+/* For the `force` of an ff_overwrite (base/destination.h). */
+#define FF_FORCE_OPTION(target)                                                                    \
+    {                                                                                              \
+        .name = "force", .type = FF_FLAG, .value = (target),                                       \
+        .help = "replace files that are in the way, but never an input",                           \
+        .section = FF_MORE_SECTION                                                                 \
+    }

@@ -17,6 +17,7 @@ static const char *const score_for_names[] = {[FF_SCORE_FOR_MOVER] = "mover",
 void ff_position_options(void *target, ff_option_list *list) {
     ff_reading *reading = target;
     const ff_option options[] = {
+        FF_READING_HEADING,
         {.name = "skip-bad",
          .type = FF_FLAG,
          .value = &reading->skip_bad,
@@ -62,6 +63,7 @@ void ff_reading_options(void *target, ff_option_list *list) {
     ff_reading *reading = target;
     reading->judge = ff_shipped_judge;
     const ff_option options[] = {
+        FF_READING_HEADING,
         FF_POSITION_OPTIONS(reading),
         {.name = "label-column",
          .type = FF_TEXT,

@@ -11,9 +11,10 @@ function add(table, key, word) {
 }
 
 /^@ / { path = "flipforge" (NF > 1 ? " " substr($0, 3) : "") }
+/^Usage: / && path != "flipforge" { add("flags", path, "--help") }
 /^[^ ]/ { section = $1 }
 section == "Commands:" && /^  [a-z]/ { add("commands", path, $1) }
-section == "Options:" && /^  --/ {
+section ~ /^(Options:|More|Reading)$/ && /^  --/ {
     add("flags", path, $1)
     # The value is one of some words if it is written as "a|b|c", or described as "a, b or c".
     described = $0

@@ -22,6 +22,7 @@ command == "" || $1 == "--help" { next }
 /^Usage: / { print "\\fB" roff(substr($0, 8)) "\\fR"; next }
 /^$/ { section = ""; gap = 1; next }
 /^(Options|Commands|Examples?):$/ { section = $1; if (/^Example/) print ".PP\n" $0; gap = 0; next }
+/^(More options|Reading files):$/ { section = "Options:"; print ".PP\n" $0; gap = 0; next }
 section ~ /^(Options|Commands)/ && /^  [^ ]/ {
     # The flag and its argument, or the command; then what it does.
     if (!match($0, /^  --[^ ]+( [^ ]+)?/)) match($0, /^  [^ ]+/)
