@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(flipforge VERSION 0.2.0 LANGUAGES C
+project(flipforge VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Self-play training for Othello evaluation functions")
 
 option(FLIPFORGE_WERROR "Treat compiler warnings in the source as errors" OFF)
@@ -29,7 +29,8 @@ ff_module(datasets USES core hdf5 json text LIBRARIES PkgConfig::XXHASH)
 ff_module(selfplay USES exchange datasets)
 ff_module(train USES exchange datasets LIBRARIES BLAS::BLAS)
 ff_module(engine USES search datasets)
-ff_module(arena USES selfplay engine LIBRARIES PkgConfig::POPT)
+ff_module(book USES selfplay engine)
+ff_module(arena USES book LIBRARIES PkgConfig::POPT)
 ff_module(learn USES selfplay train arena)
 
 # The tools.

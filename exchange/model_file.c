@@ -56,17 +56,6 @@ ff_error *ff_model_open(const char *name, ff_model *model) {
     return FF_USAGE("unknown model '%.200s'; name a file%s", name, names);
 }
 
-bool ff_patterns_are_built_in(const char *name) {
-    return ff_model_is_built_in(name) || strcasecmp(name, "default") == 0;
-}
-
-ff_error *ff_patterns_open(const char *name, ff_model *model) {
-    if (!ff_patterns_are_built_in(name) && !ff_path_exists(name))
-        return FF_FAIL("no pattern set '%s'; name a file, or default, edax, zebra or egaroucid",
-                       name);
-    return ff_model_open(strcasecmp(name, "default") == 0 ? "network" : name, model);
-}
-
 static bool names_a_family(const char *name) {
     return strcasecmp(name, "network") == 0 || strcasecmp(name, "patterns") == 0;
 }
@@ -93,9 +82,9 @@ ff_error *ff_model_choose(const ff_model_request *request, const ff_model *paren
         model->layers = ff_plain_network(USUAL_WIDTH);
     if (request->model) FF_TRY(apply_model(request->model, parent, model));
     if (model->layers.kind == FF_TABLES) model->layers.kind = FF_LINEAR; /* as it is trained */
-    if (request->patterns) {
+    if (request->features) {
         ff_model named;
-        FF_TRY(ff_patterns_open(request->patterns, &named));
+        FF_TRY(ff_model_open(request->features, &named));
         ff_model_take_features(model, &named);
     }
     if (!request->width) return NULL;

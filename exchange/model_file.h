@@ -5,13 +5,10 @@
 /* A built-in name is never taken for a file's; write ./edax for that. */
 bool ff_model_is_built_in(const char *name);
 FF_CHECKED ff_error *ff_model_open(const char *name, ff_model *model);
-/* For --patterns, which takes the features alone. There "default" names those of `network`. */
-FF_CHECKED ff_error *ff_patterns_open(const char *name, ff_model *model);
-bool ff_patterns_are_built_in(const char *name);
 
-/* --model, --patterns and --width; NULL or 0 where one is not given. */
+/* --model, --features and --width; NULL or 0 where one is not given. */
 typedef struct {
-    const char *model, *patterns;
+    const char *model, *features;
     int width;
 } ff_model_request;
 

@@ -11,7 +11,7 @@ enum { KILOBYTE = 1024 };
 static const struct {
     const char *name;
     int narrowest, widest;
-} ladder[] = {{.name = "default", .narrowest = 32, .widest = 64},
+} ladder[] = {{.name = "standard", .narrowest = 32, .widest = 64},
               {.name = "large", .narrowest = 16, .widest = 128},
               {.name = "medium", .narrowest = 16, .widest = 64},
               {.name = "small", .narrowest = 16, .widest = 48},

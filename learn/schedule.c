@@ -17,7 +17,7 @@ enum {
 #define LONG_RUN_RATE 0.4
 
 const char *ff_schedule_model(void) {
-    return "default";
+    return "standard";
 }
 
 int ff_schedule_width(double budget, int width) {

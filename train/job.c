@@ -23,7 +23,7 @@ static bool would_replace(const char *path, const char *input) {
 /* Finds out now, rather than after hours of training, whether the result can be saved. */
 static ff_error *check_output(const ff_train_job *job) {
     bool replaces = would_replace(job->out, job->init) ||
-                    would_replace(job->out, job->model.patterns) ||
+                    would_replace(job->out, job->model.features) ||
                     would_replace(job->out, job->model.model);
     for (int i = 0; i < job->path_count; i++) replaces |= would_replace(job->out, job->paths[i]);
     if (replaces) return FF_USAGE("--out '%s' would replace an input; name another file", job->out);

@@ -76,7 +76,7 @@ ff_error *ff_run_write_definition(const ff_run_record *record) {
 
 /* Names the folder's own copies, which no move and no later default can change. */
 static ff_error *pin_inputs(const ff_manifest *manifest, ff_settings *repeat) {
-    repeat->given[FF_SET_PATTERNS] = false;
+    repeat->given[FF_SET_FEATURES] = false;
     repeat->given[FF_SET_WIDTH] = false;
     FF_TRY(ff_settings_set(repeat, FF_SET_MODEL, "model", FF_MODEL_FILE));
     if (manifest->init_hash) FF_TRY(ff_settings_set(repeat, FF_SET_INIT, "init", FF_INIT_FILE));

@@ -46,8 +46,8 @@ static ff_error *take_setting(reading *self, const char *name, const char *value
     if (self->seen[FF_SET_MINUTES] && self->seen[FF_SET_ROUNDS])
         return FF_USAGE("give minutes or rounds, not both");
     char beside[FF_PATH_MAX];
-    const bool is_model = setting == FF_SET_MODEL || setting == FF_SET_PATTERNS;
-    const bool built_in = is_model && ff_patterns_are_built_in(value);
+    const bool is_model = setting == FF_SET_MODEL || setting == FF_SET_FEATURES;
+    const bool built_in = is_model && ff_model_is_built_in(value);
     const bool is_path = is_model || setting == FF_SET_INIT || setting == FF_SET_OPENINGS;
     if (is_path && !built_in && *value && *value != '/') {
         FF_TRY(ff_path_join(beside, self->folder, value));

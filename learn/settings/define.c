@@ -35,7 +35,7 @@ static ff_error *choose_model(const ff_weights *init, double budget, ff_manifest
     ff_settings *settings = &manifest->settings;
     const ff_model_request request = {
         .model = settings->given[FF_SET_MODEL] ? settings->model : NULL,
-        .patterns = settings->given[FF_SET_PATTERNS] ? settings->patterns : NULL,
+        .features = settings->given[FF_SET_FEATURES] ? settings->features : NULL,
         .width = settings->given[FF_SET_WIDTH] ? settings->width : 0};
     const bool old = settings->version == 1;
     const char *usual = old ? VERSION_1_MODEL : ff_schedule_model();
@@ -60,7 +60,7 @@ static ff_error *choose_model(const ff_weights *init, double budget, ff_manifest
 static ff_error *fit_size(const ff_settings *asked, const ff_weights *init, ff_manifest *manifest) {
     const bool *given = asked->given;
     ff_error *too_large = ff_model_check_size(&manifest->model, asked->max_size);
-    if (given[FF_SET_MODEL] || given[FF_SET_PATTERNS] || given[FF_SET_WIDTH]) return too_large;
+    if (given[FF_SET_MODEL] || given[FF_SET_FEATURES] || given[FF_SET_WIDTH]) return too_large;
     if (init && !too_large) return NULL;
     ff_error_free(too_large);
     manifest->settings.given[FF_SET_MODEL] = false;

@@ -35,7 +35,7 @@ static ff_error *asked_model_hash(const ff_manifest *manifest, const ff_settings
         const bool width_replaced = asked->given[FF_SET_WIDTH] || saved->given[FF_SET_WIDTH];
         if (width_replaced && model.layers.kind == FF_NETWORK)
             model.layers.width = manifest->model.layers.width;
-        if (!asked->given[FF_SET_PATTERNS]) ff_model_take_features(&model, &named);
+        if (!asked->given[FF_SET_FEATURES]) ff_model_take_features(&model, &named);
     }
     *hash = model_hash(&model);
     return NULL;
@@ -62,10 +62,10 @@ static ff_error *compare_files(comparison *both, const ff_manifest *manifest,
     if (asked->openings.count)
         compare_contents(both, FF_SET_OPENINGS, manifest->openings_hash,
                          ff_openings_hash(&asked->openings));
-    if (settings->given[FF_SET_PATTERNS]) {
+    if (settings->given[FF_SET_FEATURES]) {
         ff_model named;
-        FF_TRY(ff_patterns_open(settings->patterns, &named));
-        compare_contents(both, FF_SET_PATTERNS, text_hash(manifest->model.features),
+        FF_TRY(ff_model_open(settings->features, &named));
+        compare_contents(both, FF_SET_FEATURES, text_hash(manifest->model.features),
                          text_hash(named.features));
     }
     if (!settings->given[FF_SET_MODEL]) return NULL;

@@ -36,10 +36,10 @@ static const row rows[FF_SET_COUNT] = {
         .about = {.name = "model", .argument = "MODEL", .fixed = true,
             .help = "a built-in model or a file (default: that of --init, or the schedule's)"},
         .type = TEXT, .offset = AT(model)},
-    [FF_SET_PATTERNS] = {
-        .about = {.name = "patterns", .argument = "SET", .fixed = true,
+    [FF_SET_FEATURES] = {
+        .about = {.name = "features", .argument = "SET", .fixed = true,
             .help = "replaces the model's features by those of another model"},
-        .type = TEXT, .offset = AT(patterns)},
+        .type = TEXT, .offset = AT(features)},
     [FF_SET_WIDTH] = {
         .about = {.name = "width", .argument = "N", .fixed = true,
             .help = "replaces a network's width: 16 to 256, in steps of 16"},
@@ -118,6 +118,7 @@ const ff_setting_info *ff_setting_about(ff_setting setting) {
 }
 
 ff_setting ff_setting_find(const char *name) {
+    if (strcasecmp(name, "patterns") == 0) return FF_SET_FEATURES; /* as stored until version 2 */
     ff_setting setting = 0;
     while (setting < FF_SET_COUNT && strcasecmp(name, rows[setting].about.name) != 0) setting++;
     return setting;

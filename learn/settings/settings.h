@@ -7,7 +7,7 @@ typedef enum {
     FF_SET_MINUTES,
     FF_SET_ROUNDS,
     FF_SET_MODEL,
-    FF_SET_PATTERNS,
+    FF_SET_FEATURES,
     FF_SET_WIDTH,
     FF_SET_MAX_SIZE,
     FF_SET_INIT,
@@ -39,7 +39,7 @@ typedef struct {
     int rounds, width, depth, exact, cores, threads;
     bool reversi, inherit;
     uint64_t seed, games, max_size, memory, disk;
-    char model[FF_PATH_MAX], patterns[FF_PATH_MAX], init[FF_PATH_MAX], openings[FF_PATH_MAX];
+    char model[FF_PATH_MAX], features[FF_PATH_MAX], init[FF_PATH_MAX], openings[FF_PATH_MAX];
     char blas[FF_PATH_MAX];
     ff_plans plans; /* for the first rounds, in place of the schedule */
 } ff_settings;

@@ -129,7 +129,7 @@ static void flags_override_parts_of_a_model(void **state) {
     ff_model model;
     assert_ok(ff_model_choose(&(ff_model_request){.model = "network"}, &parent, NULL, &model));
     assert_true(ff_model_equal(&model, &parent));
-    const ff_model_request wider = {.patterns = "edax", .width = 80};
+    const ff_model_request wider = {.features = "edax", .width = 80};
     assert_ok(ff_model_choose(&wider, &parent, NULL, &model));
     assert_int_equal(model.lookups, 47);
     assert_int_equal(model.layers.width, 80);

@@ -22,7 +22,7 @@ static void a_written_file_reads_back_exactly(void **state) {
     (void)state;
     static const char *const values[FF_SET_COUNT] = {[FF_SET_MINUTES] = "0.30000000000000004",
                                                      [FF_SET_MODEL] = "network",
-                                                     [FF_SET_PATTERNS] = "edax",
+                                                     [FF_SET_FEATURES] = "edax",
                                                      [FF_SET_WIDTH] = "64",
                                                      [FF_SET_START] = "reversi",
                                                      [FF_SET_SEED] = "18446744073709551615",
@@ -80,11 +80,11 @@ static void mistakes_are_named_with_their_line(void **state) {
 
 static void quotes_protect_what_would_be_a_comment(void **state) {
     (void)state;
-    static const char text[] = "init = '/my runs/a #1' ; the first\npatterns = /sets/b#2 # mine\n";
+    static const char text[] = "init = '/my runs/a #1' ; the first\nfeatures = /sets/b#2 # mine\n";
     ff_settings settings = {0};
     assert_ok(ff_config_read_memory(text, sizeof text - 1, &settings));
     assert_string_equal(settings.init, "/my runs/a #1");
-    assert_string_equal(settings.patterns, "/sets/b#2");
+    assert_string_equal(settings.features, "/sets/b#2");
 }
 
 int main(void) {

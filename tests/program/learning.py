@@ -9,7 +9,7 @@ from unittest import mock
 from harness import PROGRAM, ProgramTest
 
 TINY_SET = "corner: a1 b1 a2 b2\nedge: a1 b1 c1 d1\nmobility\n"
-TINY = ("--model", "patterns", "--patterns", "tiny.txt", "--games", 150, "--depth", 1, "--exact", 4)
+TINY = ("--model", "patterns", "--features", "tiny.txt", "--games", 150, "--depth", 1, "--exact", 4)
 
 
 def shaped_plans(rounds):

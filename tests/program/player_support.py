@@ -21,7 +21,7 @@ class PlayerTest(ProgramTest):
         (maker.dir / "set.txt").write_text("edge: a1 b1 c1 d1 b2\nmobility\n")
         maker.run_program("selfplay", "--out", "games", "--games", 200, "--depth", 1, "--exact", 4)
         maker.run_program("train", "games", "--out", "default.h5", "--model", "patterns",
-                          "--patterns", "set.txt", "--epochs", 1, "--validation", 0)
+                          "--features", "set.txt", "--epochs", 1, "--validation", 0)
         cls.weights = maker.dir / "default.h5"
         cls.shipped = {"FLIPFORGE_WEIGHTS_DIR": scratch.name}
 

@@ -91,7 +91,7 @@ class Commands(DataTest):
 
     def test_relabel_equals_analyze_on_any_thread_count(self):
         self.run_program("selfplay", "--games", 1000, "--depth", 1, "--exact", 4, "--out", "play")
-        self.run_program("train", "play", "--patterns", "zebra", "--model", "patterns",
+        self.run_program("train", "play", "--features", "zebra", "--model", "patterns",
                          "--out", "w.h5")
         self.run_program("data", "sample", "play", "--positions", 60, "--out", "few")
         search = ["--weights", "w.h5", "--depth", 2]

@@ -119,7 +119,7 @@ class Honesty(LearnTest):
     def test_another_model_inherits_unless_the_settings_are_of_version_1(self):
         self.learn("first", "--rounds", 1)
         (self.dir / "more.txt").write_text(TINY_SET + "discs\n")
-        text = "init = first\npatterns = more.txt\nrounds = 1\ngames = 20\n"
+        text = "init = first\nfeatures = more.txt\nrounds = 1\ngames = 20\n"
         for version, warm in (1, False), (2, True):
             (self.dir / "more.ini").write_text(f"version = {version}\n{text}")
             result = self.json("learn", f"run{version}", "--config", "more.ini")
@@ -136,7 +136,7 @@ class Settings(LearnTest):
         (self.dir / "conf/mine.txt").write_text(TINY_SET)
         (self.dir / "conf/run.ini").write_text(
             "; mine\r\n[learn]\r\n  Rounds = 2  # short\r\n  model: patterns\r\n"
-            'patterns = "mine.txt"\r\n\r\ngames=150\r\ndepth = 1\r\nexact = 4\r\nseed = 9\r\n',
+            'features = "mine.txt"\r\n\r\ngames=150\r\ndepth = 1\r\nexact = 4\r\nseed = 9\r\n',
             encoding="utf-16")
         self.json("learn", "file", "--config", "conf/run.ini", "--seed", 5)
         self.learn("flags", "--rounds", 2, "--seed", 5)

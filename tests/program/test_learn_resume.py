@@ -15,7 +15,7 @@ from learning import TINY, LearnTest, shaped_plans
 # So little disk that shards are pruned and checkpoints forced every few rounds.
 TIGHT = ("--rounds", 16, "--games", 350, "--disk", "15M")
 # The same, with plans that train on earlier rounds too, whatever the schedule would do.
-REPLAYING = "rounds = 16\ndisk = 15M\nmodel = patterns\npatterns = tiny.txt\n" + "".join(
+REPLAYING = "rounds = 16\ndisk = 15M\nmodel = patterns\nfeatures = tiny.txt\n" + "".join(
     "plan = games=350 depth=1 exact=4 opening=11 exploration=0.03 blend=0.7 margin=2 "
     f"window={min(before, 2)} replay=1 rate_begin=1 rate_end=0.5\n" for before in range(16))
 

@@ -47,7 +47,7 @@ class Matches(ProgramTest):
         Path(cls.weights, "set.txt").write_text("corner: a1 b2\n")
         for name, sign in ("strong", 1), ("weak", -1):
             Path(cls.weights, "data.txt").write_text("".join(corner_lessons(sign)))
-            command = f"train data.txt --patterns set.txt --model patterns --out {name}.h5"
+            command = f"train data.txt --features set.txt --model patterns --out {name}.h5"
             subprocess.run([PROGRAM, *command.split()], cwd=cls.weights, check=True,
                            capture_output=True)
 

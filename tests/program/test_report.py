@@ -43,7 +43,7 @@ class ReportTest(ProgramTest):
     def learn(self, folder, rounds=3):
         (self.dir / "set.txt").write_text("edge: a1 b1 c1 d1\ncorner: a1 b2\n")
         self.run_program("learn", folder, "--rounds", rounds, "--games", 200, "--depth", 1,
-                         "--model", "patterns", "--patterns", "set.txt")
+                         "--model", "patterns", "--features", "set.txt")
 
     def page(self, name):
         """Reads a report, which must stand alone and have no undefined figure."""

@@ -101,7 +101,7 @@ class SelfplayTest(ProgramTest):
     def test_the_slurm_script_survives_requeueing(self):
         (self.dir / "set.txt").write_text("edge: a1 b1 c1 d1\n")
         self.play("first")
-        self.run_program("train", "first", "--out", "w.h5", "--patterns", "set.txt")
+        self.run_program("train", "first", "--out", "w.h5", "--features", "set.txt")
         self.play("whole", "--weights", "w.h5")
         self.assertNotEqual(self.contents("first"), self.contents("whole"))
         for task in "010":

@@ -17,7 +17,7 @@ class TrainTest(ProgramTest):
                               "--exact", 6, "--exploration", 0.3)
 
     def train(self, out, *more):
-        return self.json("train", "data", "--out", out, "--patterns", "set.txt", *more)
+        return self.json("train", "data", "--out", out, "--features", "set.txt", *more)
 
     def test_both_models_learn_the_same_weights_on_any_thread_count(self):
         for model in ("patterns", "network"):
@@ -40,7 +40,7 @@ class TrainTest(ProgramTest):
         self.assertEqual((lineage["parent"], lineage["data"]["paths"]), (parent["hash"], ["data"]))
         warm = ("train", "data", "--out", "x.h5", "--init", "parent.h5", "--epochs", 1)
         self.refused("--model differs", *warm, "--model", "network", status=2)
-        notes = self.run_program(*warm, "--patterns", "edax").stderr
+        notes = self.run_program(*warm, "--features", "edax").stderr
         self.assertIn("kept the tables of corner 3x3\n", notes)
         self.assertIn("dropped the tables of edge; mobility\n", notes)
 
@@ -51,8 +51,8 @@ class TrainTest(ProgramTest):
         before = {path: path.read_bytes() for path in self.dir.rglob("*") if path.is_file()}
         for out in (shard, "./w.h5", "set.txt"):
             self.refused("would replace an input", "train", "data", "--init", "w.h5",
-                         "--patterns", "set.txt", "--out", out, status=2)
-        usual = ("train", "--out", "w.h5", "--patterns", "set.txt", "data")
+                         "--features", "set.txt", "--out", out, status=2)
+        usual = ("train", "--out", "w.h5", "--features", "set.txt", "data")
         self.refused("cut.h5", *usual, "cut.h5")
         self.refused("absent", *usual, "absent")
         self.refused("memory budget of at least", *usual, "--memory", "8M", status=2)
@@ -66,7 +66,7 @@ class TrainTest(ProgramTest):
         rows = (self.dir / "rows.obf").read_text().splitlines()[:200]
         rows[100] = rows[100][3:]
         (self.dir / "rows.obf").write_text("\n".join(rows))
-        usual = ("train", "rows.obf", "--out", "w.h5", "--patterns", "set.txt")
+        usual = ("train", "rows.obf", "--out", "w.h5", "--features", "set.txt")
         self.refused("101", *usual)
         self.assertEqual(self.run_program(*usual, "--skip-bad").stderr.count("line 101"), 1)
 

@@ -1,0 +1,2 @@
+/* Opening books: growing them, and their files. */
+#pragma once
