@@ -4,7 +4,7 @@
  * One thread may train while another plays. The games then take the threads that are left. */
 #pragma once
 #include "arena/duel.h"
-#include "learn/ranks/transport.h"
+#include "base/ranks/transport.h"
 #include "selfplay/selfplay.h"
 #include "train/replicas.h"
 

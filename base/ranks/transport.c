@@ -1,4 +1,4 @@
-#include "learn/ranks/transport.h"
+#include "base/ranks/transport.h"
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
