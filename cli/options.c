@@ -114,28 +114,32 @@ static ff_error *store(const ff_option *option, const char *text, int argc) {
     }
 }
 
-static void print_section(const ff_option_list *list, ff_help_section section) {
-    static const char *const headings[FF_SECTIONS] = {[FF_MAIN_SECTION] = "Options",
-                                                      [FF_MORE_SECTION] = "More options",
-                                                      [FF_READING_SECTION] = "Reading files"};
-    int printed = 0;
+static void print_flag(const char *name, const char *argument, const char *help) {
+    char flag[FLAG_TEXT];
+    snprintf(flag, sizeof flag, "--%s %s", name, argument ? argument : "");
+    printf("  %-24s %s\n", flag, help);
+}
+
+/* The heading, if any, is left out with an empty section. */
+static void print_section(const ff_option_list *list, ff_help_section section,
+                          const char *heading) {
     for (const ff_option *option = list->items; option < list->items + list->count; option++) {
         if (option->section != section) continue;
-        if (printed++ == 0) printf("\n%s:\n", headings[section]);
-        char flag[FLAG_TEXT];
-        snprintf(flag, sizeof flag, "--%s %s", option->name,
-                 option->argument ? option->argument : "");
-        printf("  %-24s %s\n", flag, option->help);
+        if (heading) printf("\n%s:\n", heading);
+        heading = NULL;
+        print_flag(option->name, option->argument, option->help);
     }
 }
 
 /* What most people need comes first, so that they can stop reading at the example. */
 static void print_help(const ff_usage *usage, const ff_option_list *list) {
     printf("Usage: flipforge %s\n\n%s\n", usage->usage, usage->about);
-    print_section(list, FF_MAIN_SECTION);
+    printf("\nOptions:\n");
+    print_section(list, FF_MAIN_SECTION, NULL);
+    print_flag("help", NULL, "show this help");
     printf("\nExample:\n  %s\n", usage->example);
-    print_section(list, FF_MORE_SECTION);
-    print_section(list, FF_READING_SECTION);
+    print_section(list, FF_MORE_SECTION, "More options");
+    print_section(list, FF_READING_SECTION, "Reading files");
 }
 
 /* With either variable set, popt takes all that follows the first argument for arguments, and has

@@ -11,7 +11,6 @@ function add(table, key, word) {
 }
 
 /^@ / { path = "flipforge" (NF > 1 ? " " substr($0, 3) : "") }
-/^Usage: / && path != "flipforge" { add("flags", path, "--help") }
 /^[^ ]/ { section = $1 }
 section == "Commands:" && /^  [a-z]/ { add("commands", path, $1) }
 section ~ /^(Options:|More|Reading)$/ && /^  --/ {
