@@ -47,10 +47,6 @@ const ff_search_parameter ff_search_parameter_table[] = {
               "the least empties for a selective solve before a surer one"),
     PARAMETER(pass_step, 15, 0, 200, "tenths of an empty more for each further one"),
     PARAMETER(pass_step_limited, 12, 0, 200, "the same under a limit of time or nodes"),
-    /* Late-move reductions. They are off, since no setting has passed an SPRT beside ProbCut. */
-    PARAMETER(reduce_after, 64, 1, 64, "moves that are never reduced; 64 turns reductions off"),
-    PARAMETER(reduce_depth, 4, 2, 64, "the least depth with reductions"),
-    PARAMETER(reduce_plies, 2, 1, 6, "plies by which a late move is reduced"),
     /* The root. */
     PARAMETER(aspiration_window, 128, 1, 8192, "half the root's first window, in 1/128 disc"),
     PARAMETER(aspiration_depth, 5, 1, 64, "the least depth that has such a window"),

@@ -13,7 +13,6 @@ typedef struct {
     int endgame_probe, endgame_static, endgame_leap, guess_depth, pass_empties, pass_step,
         pass_step_limited;
     int endgame_margins[FF_SELECTIVE_SOLVES];
-    int reduce_after, reduce_depth, reduce_plies;
     int aspiration_window, aspiration_depth;
     int order_mobility, order_depth, order_look, order_below, order_above, order_hopeless,
         history_limit, history_rate;

@@ -5,25 +5,19 @@
 
 enum {
     STATIC_LOOK_EMPTIES = 14, /* with more, shallow searches begin to pay */
-    PINNED_EMPTIES = 9        /* a root with this few may be self-play's: see midgame_look_depth */
+    UNEVALUATED_EMPTIES = 9   /* a tree so small is searched sooner than its moves are evaluated */
 };
 
 FF_INLINE int endgame_look_depth(ff_worker *worker, const position *at, ff_query query) {
     const ff_search_parameters *tuned = &worker->parameters;
     /* ProbCut would evaluate most of the children anyway, and a best line is worth more care. */
     const bool proof = query.confidence == FF_CERTAIN && !is_wide(query);
-    if (at->empties <= (proof ? tuned->solve_unevaluated : PINNED_EMPTIES)) return NO_LOOK;
+    if (at->empties <= (proof ? tuned->solve_unevaluated : UNEVALUATED_EMPTIES)) return NO_LOOK;
     if (looks_hopeless(worker, at, query)) return NO_LOOK;
     /* A pruned subtree is smaller, so its order is worth less. */
     const int percent =
         query.confidence == FF_CERTAIN ? tuned->solve_look : tuned->solve_look_selective;
     return ff_max(at->empties - STATIC_LOOK_EMPTIES, 0) * percent / PERCENT;
-}
-
-FF_INLINE int pinned_priority(const position *at, ff_board next, uint64_t replies, int square) {
-    enum { MERIT_WEIGHT = 8, REPLY = 64, ODD_QUADRANT = 32 };
-    return MERIT_WEIGHT * mobility_merit(next, replies, square) - REPLY * count_of(replies) +
-           ODD_QUADRANT * has(odd_quadrants(at->board), square);
 }
 
 /* How small the move's subtree promises to be. */
@@ -32,8 +26,6 @@ FF_INLINE int cheapness(const ff_worker *worker, const position *at, ff_query qu
     const ff_board next = after_move(at->board, square);
     if (wipes_out(at, next)) return WIPE_OUT;
     const uint64_t replies = ff_moves(next);
-    if (is_wide(query) && at->empties <= PINNED_EMPTIES)
-        return pinned_priority(at, next, replies, square);
     const int weight =
         query.confidence == FF_CERTAIN ? tuned->solve_merit : tuned->solve_merit_selective;
     return weight * proof_merit(next, replies, square);

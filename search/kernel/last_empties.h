@@ -6,13 +6,6 @@
 
 enum { NO_SCORE = -FF_SQUARES - 2, FEW_EMPTIES = 4 };
 
-/* The solver is compiled in two styles. Which of several equal moves a small solve returns depends
- * on the order of moves, and on what the table holds, all through the tree. */
-typedef enum {
-    FASTEST, /* below the main search, which wants only bounds */
-    PINNED   /* for self-play: it never changes, so that stored plans play the same games */
-} solver_style;
-
 /* The result for the owner of `discs`, whose opponent is to move on the last square. */
 FF_INLINE int solve_1(uint64_t discs, int square) {
     const int lead = 2 * count_of(discs) - FF_SQUARES; /* if the opponent gets the square */
@@ -38,9 +31,7 @@ FF_INLINE int try_2(ff_board board, int alpha, int first, int second, uint64_t *
     return ff_max(best, solve_1(board.mover ^ flips ^ ff_bit(second), first));
 }
 
-FF_INLINE int solve_2(solver_style style, ff_board board, uint64_t odd, int alpha,
-                      uint64_t *nodes) {
-    (void)style;
+FF_INLINE int solve_2(ff_board board, uint64_t odd, int alpha, uint64_t *nodes) {
     (void)odd;
     const int first = first_of(empty_squares(board));
     const int second = last_of(empty_squares(board));
@@ -51,8 +42,7 @@ FF_INLINE int solve_2(solver_style style, ff_board board, uint64_t odd, int alph
     return reply != NO_SCORE ? -reply : ff_board_final_score(board);
 }
 
-typedef int last_solver(solver_style style, ff_board board, uint64_t odd, int alpha,
-                        uint64_t *nodes);
+typedef int last_solver(ff_board board, uint64_t odd, int alpha, uint64_t *nodes);
 
 /* Notes the flips of each empty square, and returns the legal moves. With so few squares that is
  * quicker than finding the moves first, since the processor works on all of them at once. */
@@ -72,18 +62,16 @@ FF_INLINE uint64_t prefer(uint64_t moves, uint64_t better) {
 }
 
 /* A move in an odd quadrant, one that fills a hole, and a corner are each better than others. */
-FF_INLINE int likeliest_move(solver_style style, ff_board board, const int empties, uint64_t moves,
-                             uint64_t odd) {
+FF_INLINE int likeliest_move(ff_board board, const int empties, uint64_t moves, uint64_t odd) {
     moves = prefer(moves, odd);
     /* Of three empties, a hole is alone in its quadrant anyway, as a rule. */
-    if (style == FASTEST && empties > 3)
-        moves = prefer(moves, ~ff_neighbours(empty_squares(board)));
+    if (empties > 3) moves = prefer(moves, ~ff_neighbours(empty_squares(board)));
     return first_of(prefer(moves, FF_CORNERS));
 }
 
 /* A node that hands each move to `next`. `moves` is given only with more than FEW_EMPTIES. */
-FF_INLINE int solve_by_parity(solver_style style, ff_board board, const int empties, uint64_t moves,
-                              uint64_t odd, int alpha, uint64_t *nodes, last_solver *next) {
+FF_INLINE int solve_by_parity(ff_board board, const int empties, uint64_t moves, uint64_t odd,
+                              int alpha, uint64_t *nodes, last_solver *next) {
     const bool few = empties <= FEW_EMPTIES;
     uint64_t flips[FF_SQUARES];
     int sign = 1;
@@ -99,53 +87,40 @@ FF_INLINE int solve_by_parity(solver_style style, ff_board board, const int empt
     }
     int best = NO_SCORE;
     do {
-        const int square = likeliest_move(style, board, empties, moves, odd);
+        const int square = likeliest_move(board, empties, moves, odd);
         const ff_board after =
             ff_after(board, square, few ? flips[square] : ff_flips(board, square));
         moves ^= ff_bit(square);
-        best = ff_max(best, -next(style, after, odd ^ quadrant_of(square), ~alpha, nodes));
+        best = ff_max(best, -next(after, odd ^ quadrant_of(square), ~alpha, nodes));
     } while (moves && best <= alpha);
     return sign * best;
 }
 
-FF_INLINE int solve_3(solver_style style, ff_board board, uint64_t odd, int alpha,
-                      uint64_t *nodes) {
-    return solve_by_parity(style, board, 3, 0, odd, alpha, nodes, solve_2);
+FF_INLINE int solve_3(ff_board board, uint64_t odd, int alpha, uint64_t *nodes) {
+    return solve_by_parity(board, 3, 0, odd, alpha, nodes, solve_2);
 }
 
-FF_INLINE int solve_4(solver_style style, ff_board board, uint64_t odd, int alpha,
-                      uint64_t *nodes) {
+FF_INLINE int solve_4(ff_board board, uint64_t odd, int alpha, uint64_t *nodes) {
     const int bound = stability_bound(board, 4, alpha);
-    return bound <= alpha ? bound : solve_by_parity(style, board, 4, 0, odd, alpha, nodes, solve_3);
+    return bound <= alpha ? bound : solve_by_parity(board, 4, 0, odd, alpha, nodes, solve_3);
 }
 
-FF_INLINE int solve_5_as(solver_style style, ff_board board, uint64_t moves, uint64_t odd,
-                         int alpha, uint64_t *nodes) {
+static int solve_5(ff_board board, uint64_t moves, uint64_t odd, int alpha, uint64_t *nodes) {
     const int bound = stability_bound(board, 5, alpha);
     if (bound <= alpha) return bound;
     uint64_t count = 0; /* stays in a register */
-    const int score = solve_by_parity(style, board, 5, moves, odd, alpha, &count, solve_4);
+    const int score = solve_by_parity(board, 5, moves, odd, alpha, &count, solve_4);
     *nodes += count;
     return score;
 }
 
-static int solve_5_fastest(ff_board board, uint64_t moves, uint64_t odd, int alpha,
-                           uint64_t *nodes) {
-    return solve_5_as(FASTEST, board, moves, odd, alpha, nodes);
-}
-
-static int solve_5_pinned(ff_board board, uint64_t moves, uint64_t odd, int alpha,
-                          uint64_t *nodes) {
-    return solve_5_as(PINNED, board, moves, odd, alpha, nodes);
-}
-
-/* Any position with five empties or fewer. Few solves begin so late, so one style serves all. */
+/* Any position with five empties or fewer. */
 static int solve_unsorted(ff_board board, int empties, int alpha, uint64_t *nodes) {
     const uint64_t odd = odd_quadrants(board);
-    if (empties == 5) return solve_5_pinned(board, ff_moves(board), odd, alpha, nodes);
-    if (empties == 4) return solve_4(PINNED, board, odd, alpha, nodes);
-    if (empties == 3) return solve_3(PINNED, board, odd, alpha, nodes);
-    if (empties == 2) return solve_2(PINNED, board, odd, alpha, nodes);
+    if (empties == 5) return solve_5(board, ff_moves(board), odd, alpha, nodes);
+    if (empties == 4) return solve_4(board, odd, alpha, nodes);
+    if (empties == 3) return solve_3(board, odd, alpha, nodes);
+    if (empties == 2) return solve_2(board, odd, alpha, nodes);
     ++*nodes;
     if (empties == 1) return -solve_1(board.opponent, first_of(empty_squares(board)));
     return ff_board_final_score(board);

@@ -37,8 +37,7 @@ FF_INLINE int take_best(int *ranks, int count) {
     corner, c,    a,      b,      b,      a,      c,    corner}
 // clang-format on
 
-/* A move is good if it leaves few replies, now and later, or fills a hole. Self-play's choice among
- * equal moves follows from this, so stored plans need it to stay as it is. */
+/* A move is good if it leaves few replies, now and later, or fills a hole. */
 FF_INLINE int mobility_merit(ff_board next, uint64_t replies, int square) {
     enum { REPLY = 16, CORNER_REPLY = 32, POTENTIAL_REPLY = 4, HOLE = 8, FRONTIER_DISC = 2 };
     static const int8_t square_merit[FF_SQUARES] = BY_SQUARE(30, 6, 12, 10, 2, 7, 10);

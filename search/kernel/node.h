@@ -30,8 +30,7 @@ FF_INLINE bool is_for_solver(const ff_worker *worker, int empties, ff_query quer
 }
 
 FF_INLINE int ask_solver(ff_worker *worker, ff_board board, ff_query query) {
-    return FF_DISC *
-           solve(FASTEST, worker, board, query.depth, ff_final_floor(query.alpha) / FF_DISC);
+    return FF_DISC * solve(worker, board, query.depth, ff_final_floor(query.alpha) / FF_DISC);
 }
 
 /* By how much a later move must beat the best line's. Scores that are closer differ by noise, and
@@ -57,20 +56,17 @@ FF_INLINE int search_move(ff_worker *worker, const frame *node, ff_query query, 
     if (test.depth > 1) __builtin_prefetch(ff_hash_place(&worker->search->table, board).bucket);
     position next;
     position_play(worker, &next, at, square, flips);
-    int score = 0;
-    if (!is_wide(query))
-        return reduced_cutoff(worker, &next, test, order, &score)
-                   ? -score
-                   : -search_node(worker, &next, test, NULL);
+    if (!is_wide(query)) return -search_node(worker, &next, test, NULL);
 
     const bool tested = order > 0 && test.depth > 1;
     if (tested) {
         const int bar = query.alpha + challenge_margin(worker, at, query);
-        score = -search_node(worker, &next, null_window(test.depth, test.confidence, -bar), NULL);
+        const int score =
+            -search_node(worker, &next, null_window(test.depth, test.confidence, -bar), NULL);
         if (score <= bar) return ff_min(score, query.alpha);
         if (score >= query.beta || ff_worker_cancelled(worker)) return score;
     }
-    score = -search_node(worker, &next, reply_to(query, 1), node->line ? rest : NULL);
+    const int score = -search_node(worker, &next, reply_to(query, 1), node->line ? rest : NULL);
     /* A move that has passed the test is the one to play, even if there is no time to score it. */
     if (tested && node->line && !worker->split && ff_worker_cancelled(worker))
         extend_line(node->line, square, &(ff_line){0});

@@ -37,14 +37,11 @@ static int look(ff_worker *worker, const position *at, ff_query query, int squar
     return -search_node(worker, &next, shallow, NULL);
 }
 
-/* The root's order decides between equal moves. Self-play's stored plans replay only if it stays
- * as it is, so the best line of an unpruned search takes no parameters here. */
 FF_INLINE int midgame_look_depth(ff_worker *worker, const position *at, ff_query query) {
-    enum { WIDE_LOOK_FROM = 3, STATIC_LOOK_UNTIL = 6, PINNED_PLIES_PER_LOOK = 3 };
+    enum { WIDE_LOOK_FROM = 3, STATIC_LOOK_UNTIL = 6 };
     const ff_search_parameters *tuned = &worker->parameters;
     if (query.depth < (is_wide(query) ? WIDE_LOOK_FROM : tuned->order_depth)) return NO_LOOK;
     const int beyond = ff_max(query.depth - STATIC_LOOK_UNTIL, 0);
-    if (is_wide(query) && query.confidence == FF_CERTAIN) return beyond / PINNED_PLIES_PER_LOOK;
     return looks_hopeless(worker, at, query) ? 0 : beyond * tuned->order_look / PERCENT;
 }
 

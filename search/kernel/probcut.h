@@ -70,18 +70,3 @@ static bool probable_cutoff(ff_worker *worker, const position *at, ff_query quer
     const bool above = search_node(worker, at, null_window(depth, FF_BOLD, bar), NULL) >= bar;
     return above == (lead > 0);
 }
-
-/* Late-move reductions. Where the best few moves have failed, the rest seldom succeed, so a
- * shallower search may dismiss one. `test` is the null window for `next`, the position after it,
- * and `order` counts the moves before it. Returns whether `score` answers the test. */
-FF_INLINE bool reduced_cutoff(ff_worker *worker, const position *next, ff_query test, int order,
-                              int *score) {
-    const ff_search_parameters *tuned = &worker->parameters;
-    if (order < tuned->reduce_after || test.depth + 1 < tuned->reduce_depth) return false;
-    if (!may_prune(worker, test) || is_to_end(next, test)) return false;
-    const int depth = ff_max(test.depth - tuned->reduce_plies, 0);
-    const int drift = ff_error_drift(&worker->search->errors, next->empties, depth, test.depth);
-    *score = drift + search_node(worker, next,
-                                 null_window(depth, test.confidence, test.beta - drift), NULL);
-    return *score >= test.beta;
-}

@@ -10,7 +10,7 @@ static int test_root(ff_worker *worker, ff_board board, int *ranks, int count, i
     for (int i = 0; i < count && best <= alpha; i++) {
         const int rank = ranks[i];
         const ff_board next = after_move(board, square_of(rank));
-        best = ff_max(best, -solve(PINNED, worker, next, ff_board_empties(next), ~alpha));
+        best = ff_max(best, -solve(worker, next, ff_board_empties(next), ~alpha));
         if (best <= alpha) continue;
         memmove(ranks + 1, ranks, (size_t)i * sizeof *ranks);
         ranks[0] = rank;
@@ -25,7 +25,7 @@ static int sort_root(ff_board board, int first, int *ranks) {
     for (uint64_t moves = ff_moves(board); moves; moves &= moves - 1) {
         const int square = first_of(moves);
         const ff_board next = after_move(board, square);
-        const int merit = mobility_merit(next, ff_moves(next), square);
+        const int merit = proof_merit(next, ff_moves(next), square);
         unsorted[count++] = rank_of(square == first ? FF_INFINITE : merit, square);
     }
     for (int i = 0; i < count; i++) ranks[i] = take_best(unsorted, count - i);

@@ -6,24 +6,19 @@
 
 enum { UNSORTED_EMPTIES = 5 }; /* with this few, no ordering but parity pays */
 
-typedef int sorted_solver(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
-                          int empties, int alpha);
-static sorted_solver solve_fastest, solve_pinned;
+static int solve_sorted(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
+                        int empties, int alpha);
 
-FF_INLINE int solve_with_moves(solver_style style, ff_worker *worker, ff_board board,
-                               uint64_t moves, uint64_t odd, int empties, int alpha) {
-    if (empties == UNSORTED_EMPTIES)
-        return (style == FASTEST ? solve_5_fastest : solve_5_pinned)(board, moves, odd, alpha,
-                                                                     &worker->nodes);
-    return (style == FASTEST ? solve_fastest : solve_pinned)(worker, board, moves, odd, empties,
-                                                             alpha);
+FF_INLINE int solve_with_moves(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
+                               int empties, int alpha) {
+    if (empties == UNSORTED_EMPTIES) return solve_5(board, moves, odd, alpha, &worker->nodes);
+    return solve_sorted(worker, board, moves, odd, empties, alpha);
 }
 
 /* For up to FF_SMALL_SOLVE empties. */
-FF_INLINE int solve(solver_style style, ff_worker *worker, ff_board board, int empties, int alpha) {
+FF_INLINE int solve(ff_worker *worker, ff_board board, int empties, int alpha) {
     if (empties <= UNSORTED_EMPTIES) return solve_unsorted(board, empties, alpha, &worker->nodes);
-    return solve_with_moves(style, worker, board, ff_moves(board), odd_quadrants(board), empties,
-                            alpha);
+    return solve_with_moves(worker, board, ff_moves(board), odd_quadrants(board), empties, alpha);
 }
 
 FF_INLINE ff_solved *solved_slot(ff_worker *worker, ff_board board) {
@@ -37,16 +32,9 @@ FF_INLINE bool holds(const ff_worker *worker, const ff_solved *slot, ff_board bo
              (slot->epoch ^ worker->epoch));
 }
 
-FF_INLINE int solver_priority(solver_style style, ff_board next, uint64_t replies, uint64_t odd,
-                              int square) {
-    enum { ODD_QUADRANT = 8 };
-    if (style == FASTEST) return quick_proof_merit(next, replies, square);
-    return mobility_merit(next, replies, square) + ODD_QUADRANT * has(odd, square);
-}
-
 /* Tries the moves, the most promising first, for one that beats `alpha`, and notes it in `move`. */
-FF_INLINE int solve_moves(solver_style style, ff_worker *worker, ff_board board, uint64_t moves,
-                          uint64_t odd, int empties, int alpha, uint8_t *move) {
+FF_INLINE int solve_moves(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
+                          int empties, int alpha, uint8_t *move) {
     uint64_t flips[FF_SQUARES];
     uint64_t replies[FF_SQUARES];
     int ranks[FF_MAX_MOVES];
@@ -60,15 +48,14 @@ FF_INLINE int solve_moves(solver_style style, ff_worker *worker, ff_board board,
         const ff_board next = ff_after(board, square, flips[square]);
         if (empties > UNSORTED_EMPTIES + 1) __builtin_prefetch(solved_slot(worker, next));
         replies[square] = ff_moves(next);
-        const int priority =
-            choice ? solver_priority(style, next, replies[square], odd, square) : 0;
+        const int priority = choice ? quick_proof_merit(next, replies[square], square) : 0;
         ranks[count++] = rank_of(priority, square);
     }
     int best = NO_SCORE;
     for (; count; count--) {
         const int square = square_of(take_best(ranks, count));
         const ff_board next = ff_after(board, square, flips[square]);
-        best = ff_max(best, -solve_with_moves(style, worker, next, replies[square],
+        best = ff_max(best, -solve_with_moves(worker, next, replies[square],
                                               odd ^ quadrant_of(square), empties - 1, ~alpha));
         if (best > alpha) {
             *move = (uint8_t)square;
@@ -78,14 +65,14 @@ FF_INLINE int solve_moves(solver_style style, ff_worker *worker, ff_board board,
     return best;
 }
 
-FF_INLINE int solve_sorted(solver_style style, ff_worker *worker, ff_board board, uint64_t moves,
-                           uint64_t odd, int empties, int alpha) {
+static int solve_sorted(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
+                        int empties, int alpha) {
     worker->nodes++;
     if (!moves) {
         const ff_board passed = ff_board_pass(board);
         moves = ff_moves(passed);
         if (!moves) return ff_board_final_score(board);
-        return -solve_with_moves(style, worker, passed, moves, odd, empties, ~alpha);
+        return -solve_with_moves(worker, passed, moves, odd, empties, ~alpha);
     }
     ff_solved *slot = solved_slot(worker, board);
     ff_solved known = {.board = board,
@@ -103,26 +90,15 @@ FF_INLINE int solve_sorted(solver_style style, ff_worker *worker, ff_board board
 
     int best = NO_SCORE;
     if (known.move != FF_NO_MOVE) {
-        best = -solve(style, worker, after_move(board, known.move), empties - 1, ~alpha);
+        best = -solve(worker, after_move(board, known.move), empties - 1, ~alpha);
         moves ^= ff_bit(known.move);
     }
     if (best <= alpha)
-        best = ff_max(best,
-                      solve_moves(style, worker, board, moves, odd, empties, alpha, &known.move));
+        best = ff_max(best, solve_moves(worker, board, moves, odd, empties, alpha, &known.move));
     if (best > alpha)
         known.lower = (int8_t)best;
     else
         known.upper = (int8_t)best;
     *slot = known;
     return best;
-}
-
-static int solve_fastest(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
-                         int empties, int alpha) {
-    return solve_sorted(FASTEST, worker, board, moves, odd, empties, alpha);
-}
-
-static int solve_pinned(ff_worker *worker, ff_board board, uint64_t moves, uint64_t odd,
-                        int empties, int alpha) {
-    return solve_sorted(PINNED, worker, board, moves, odd, empties, alpha);
 }

@@ -96,26 +96,6 @@ static void probcut_saves_nodes_and_keeps_close_to_the_score(void **state) {
     ff_weights_free(weights);
 }
 
-static void reductions_save_nodes_once_they_are_turned_on(void **state) {
-    (void)state;
-    ff_weights *weights = make_weights(20);
-    ff_search *search = make_search(weights, 16, 1);
-    ff_search_parameters parameters = ff_search_parameters_default();
-    const ff_search_limits limits = {.depth = 8, .selective = true};
-    uint64_t nodes[2] = {0};
-    for (int reduced = 0; reduced < 2; reduced++) {
-        if (reduced) parameters.reduce_after = 3;
-        ff_search_set_parameters(search, &parameters);
-        for (unsigned seed = 0; seed < 20; seed++) {
-            ff_search_clear(search);
-            nodes[reduced] += ff_search_run(search, random_board(seed, 40), &limits).nodes;
-        }
-    }
-    assert_true(nodes[1] < nodes[0]);
-    ff_search_free(search);
-    ff_weights_free(weights);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fit_follows_the_evaluator_and_not_the_threads),
@@ -123,7 +103,6 @@ int main(void) {
         cmocka_unit_test(a_model_of_the_first_version_is_still_used),
         cmocka_unit_test(the_swing_between_odd_and_even_depths_is_measured),
         cmocka_unit_test(probcut_saves_nodes_and_keeps_close_to_the_score),
-        cmocka_unit_test(reductions_save_nodes_once_they_are_turned_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
