@@ -69,8 +69,9 @@ static void fill_linear(ff_weights *weights, ff_random *random) {
 }
 
 ff_error *ff_bench_weights(bool network, ff_weights **out) {
+    /* The network has the shipped evaluator's features, so that a change to any of them shows. */
     ff_model model;
-    FF_TRY(ff_model_open("edax", &model));
+    FF_TRY(ff_model_open(network ? "default" : "edax", &model));
     model.layers = network ? ff_plain_network(WIDTH) : (ff_layers){.kind = FF_LINEAR};
     FF_TRY(ff_weights_new(&model, out));
     ff_random random = ff_random_stream(SEED, network);

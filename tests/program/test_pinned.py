@@ -3,18 +3,27 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 882385
+SIGNATURE = 1210529
 
 
 class Pinned(ProgramTest):
     def test_the_search_signature(self):
         self.assertEqual(self.json("bench", "signature")["signature"], SIGNATURE)
 
-    def test_the_first_shipped_evaluator(self):
-        self.assertEqual(self.json("import", "0.1.0", "--out", "w.h5")["hash"], "fe956747f53f2c8e")
-        found = self.json("assess", "0.1.0", ROOT / "tests/stored/0.1.0/shard.h5", "--all-labels")
-        for key, expected in [("mae", 12.41782369), ("rmse", 16.46333024), ("bias", 1.994423706)]:
+    def assert_evaluator(self, name, digest, errors):
+        self.assertEqual(self.json("weights", "info", name)["hash"], digest)
+        found = self.json("assess", name, ROOT / "tests/stored/0.1.0/shard.h5", "--all-labels")
+        for key, expected in zip(("mae", "rmse", "bias"), errors):
             self.assertAlmostEqual(found[key], expected, places=7)
+
+    def test_the_reference_evaluator(self):
+        self.assert_evaluator("0.1.0", "fe956747f53f2c8e", (12.41782369, 16.46333024, 1.994423706))
+
+    def test_the_shipped_evaluator(self):
+        self.assert_evaluator("default", "e76cd21ffc39ca95",
+                              (13.95179968, 18.17263741, 3.609875095))
+        found = self.json_lines("analyze", "--depth", 0, stdin="f5d6c3d3c4\nf5f6e6f4e3c5c4e7c6e2\n")
+        self.assertEqual([position["score"] for position in found], [1.34375, 0.2421875])
 
 
 if __name__ == "__main__":
