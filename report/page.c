@@ -1,14 +1,10 @@
 #include "report/page.h"
+#include "base/destination.h"
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
-#include <string.h>
-#include <sys/stat.h>
 
 enum { TILE_TEXT_SIZE = 128, MINUTE = 60, HOUR = 3600 };
-
-static const char opening[] = "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
-                              "<meta name=\"generator\" content=\"flipforge\">\n";
 
 static const char style[] =
     ":root{color-scheme:light dark;--page:#f4f5f2;--card:#fff;--ink:#1b211e;--soft:#66706a;"
@@ -66,7 +62,8 @@ void ff_page_element(FILE *page, const char *tag, const char *text) {
 }
 
 void ff_page_begin(FILE *page, const char *title) {
-    fputs(opening, page);
+    fputs("<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n" FF_PAGE_MARK "\n",
+          page);
     fputs("<meta name=\"viewport\" content=\"width=device-width,initial-scale=1\">\n"
           "<meta http-equiv=\"Content-Security-Policy\" "
           "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
@@ -80,17 +77,6 @@ void ff_page_begin(FILE *page, const char *title) {
 
 void ff_page_end(FILE *page) {
     fputs("<footer>Written by flipforge " FF_VERSION ".</footer></body></html>\n", page);
-}
-
-bool ff_page_would_replace_other(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size) return false;
-    char found[sizeof opening] = "";
-    FILE *stream = fopen(path, "rbe");
-    if (!stream) return true;
-    const size_t length = fread(found, 1, sizeof found - 1, stream);
-    fclose(stream);
-    return !length || strcmp(found, opening) != 0;
 }
 
 static void card(FILE *page, const char *classes, const char *title, const char *note) {

@@ -23,8 +23,6 @@ void ff_page_element(FILE *page, const char *tag, const char *text);
 
 void ff_page_begin(FILE *page, const char *title);
 void ff_page_end(FILE *page);
-/* Whether `path` is a file with something in it that ff_page_begin did not write. */
-bool ff_page_would_replace_other(const char *path);
 
 /* A card with a caption; close it with ff_page_card_end. A wide one spans the page. */
 void ff_page_card(FILE *page, const char *title, const char *note);

@@ -1,6 +1,7 @@
 #include "report/report.h"
 #include "arena/review/review.h"
 #include "arena/saved/state.h"
+#include "base/destination.h"
 #include "exchange/weights_file.h"
 #include "report/boards.h"
 #include "report/results.h"
@@ -119,14 +120,28 @@ static ff_error *write_page(const contents *all, const char *path) {
     ff_atomic_file file;
     FF_TRY(ff_atomic_open(&file, path));
     ff_error *error = draw(file.stream, all);
-    if (!error) return ff_atomic_commit(&file);
+    if (!error) return ff_export_commit(&file);
     ff_atomic_abandon(&file);
     return error;
 }
 
+static bool is_foreign(const char *path) {
+    return ff_path_exists(path) && !ff_bears_mark(path);
+}
+
+ff_error *ff_report_check(const char *folder) {
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_path_join(path, folder, FF_REPORT_FILE));
+    if (!is_foreign(path)) return NULL;
+    return FF_USAGE("'%s' is not a report of flipforge, and is never replaced; move it away, or "
+                    "use another folder",
+                    path);
+}
+
 ff_error *ff_report_write(const char *folder, const ff_weights *weights) {
     char path[FF_PATH_MAX];
-    FF_TRY(ff_path_join(path, folder, "report.html"));
+    FF_TRY(ff_path_join(path, folder, FF_REPORT_FILE));
+    if (is_foreign(path)) return NULL;
     contents all = {.title = folder, .pictured = weights};
     ff_error *error = add_run(&all, folder);
     if (!error) error = write_page(&all, path);
@@ -134,9 +149,9 @@ ff_error *ff_report_write(const char *folder, const ff_weights *weights) {
     return error;
 }
 
-ff_error *ff_report_compose(const char *const *sources, int count, const char *path) {
-    if (ff_page_would_replace_other(path))
-        return FF_FAIL("'%s' exists and is not a report; name another file", path);
+ff_error *ff_report_compose(const char *const *sources, int count, const char *path, bool force) {
+    FF_TRY(ff_destination_check(
+        path, (ff_overwrite){.force = force, .inputs = sources, .input_count = count}));
     contents all = {.title = count == 1 ? sources[0] : "Comparison",
                     .has_several_sources = count > 1,
                     .open_best = true};
@@ -149,6 +164,7 @@ ff_error *ff_report_compose(const char *const *sources, int count, const char *p
 
 ff_error *ff_report_refresh(const char *folder) {
     char path[FF_PATH_MAX];
-    FF_TRY(ff_path_join(path, folder, "report.html"));
-    return ff_report_compose(&folder, 1, path);
+    FF_TRY(ff_path_join(path, folder, FF_REPORT_FILE));
+    FF_TRY(ff_report_check(folder));
+    return ff_report_compose(&folder, 1, path, false);
 }

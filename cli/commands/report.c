@@ -14,19 +14,21 @@ ff_error *ff_cli_report(int argc, const char **argv) {
         .min_arguments = 1,
         .max_arguments = INT_MAX};
     const char *out = NULL;
+    bool force = false;
     const ff_option options[] = {
         {.name = "out",
          .type = FF_TEXT,
          .value = &out,
          .argument = "FILE",
          .help = "the page (default: report.html, inside DIR if there is one)"},
+        FF_FORCE_OPTION(&force),
         {0}};
     ff_texts sources;
     FF_TRY(ff_options_parse(argc, argv, &usage, options, &sources));
     const bool inside = sources.count == 1 && ff_path_is_folder(sources.items[0]);
     char usual[FF_PATH_MAX];
-    FF_TRY(ff_path_join(usual, inside ? sources.items[0] : "", "report.html"));
-    FF_TRY(ff_report_compose(sources.items, sources.count, out ? out : usual));
+    FF_TRY(ff_path_join(usual, inside ? sources.items[0] : "", FF_REPORT_FILE));
+    FF_TRY(ff_report_compose(sources.items, sources.count, out ? out : usual, force));
     puts(out ? out : usual);
     return NULL;
 }

@@ -112,7 +112,7 @@ class ReportTest(ProgramTest):
     def test_bad_sources_are_named_and_nothing_else_is_replaced(self):
         self.learn("run", rounds=1)
         metrics, report = self.dir / "run/metrics.jsonl", self.dir / "run/report.html"
-        self.refused("is not a report", "report", "run", "--out", metrics)
+        self.refused("never replaced", "report", "run", "--out", metrics, "--force", status=2)
         self.refused("neither a run nor a match", "report", "run/data")
         self.refused("not the result of a match", "report", "run/run.json")
         self.refused("absent", "report", "absent")
