@@ -25,6 +25,10 @@ static inline ff_game ff_game_from(ff_board start, ff_colour colour) {
 /* Plays a square or FF_PASS. A square played when the mover must pass implies that pass; a pass
  * after the end is ignored. An illegal move is named with its number, and changes nothing. */
 FF_CHECKED ff_error *ff_game_play(ff_game *game, int move);
+/* The same for a move that a record says is by `colour`. */
+FF_CHECKED ff_error *ff_game_play_as(ff_game *game, ff_colour colour, int move);
+/* The number of the next move, from 1. Passes are not counted. */
+int ff_game_next_number(const ff_game *game);
 /* The game as it stood after its first `count` moves and passes. */
 ff_game ff_game_prefix(const ff_game *game, int count);
 /* Black's margin if the game ends here, with the empties going to the winner. */

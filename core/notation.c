@@ -104,7 +104,7 @@ ff_error *ff_game_play_text(ff_game *game, const char *text) {
         const char *after = ff_move_scan(text, &move);
         if (!after)
             return FF_FAIL("move %d: '%.8s' is not a move; write squares such as f5",
-                           ff_board_empties(game->start) - ff_board_empties(game->board) + 1, text);
+                           ff_game_next_number(game), text);
         FF_TRY(ff_game_play(game, move));
         text = after;
     }
@@ -141,8 +141,12 @@ ff_error *ff_game_parse(const char *text, ff_game *game) {
 
 char *ff_game_format(const ff_game *game, char text[FF_TRANSCRIPT_TEXT]) {
     char *end = text;
-    for (int i = 0; i < game->count; i++)
-        if (game->moves[i] != FF_PASS) end = mempcpy(end, ff_move_name(game->moves[i]), 2);
+    for (int i = 0; i < game->count; i++) {
+        if (game->moves[i] == FF_PASS) continue;
+        const char *name = ff_move_name(game->moves[i]);
+        *end++ = name[0];
+        *end++ = name[1];
+    }
     *end = '\0';
     return text;
 }

@@ -1,9 +1,9 @@
 /* What cells hold, and making a record of a row. */
 #include "base/memory.h"
+#include "core/ggf.h"
 #include "core/notation.h"
 #include "datasets/records/boards.h"
 #include "datasets/records/columns.h"
-#include "datasets/records/ggf.h"
 #include "datasets/records/transcript.h"
 #include <ctype.h>
 #include <errno.h>

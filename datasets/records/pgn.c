@@ -4,10 +4,12 @@
 #include "datasets/records/boards.h"
 #include "datasets/records/format.h"
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
 enum {
+    XOT_PLIES = 8,
     TAG_MAX = 1024,  /* how far to look for a tag's closing quote */
     QUOTED_BYTES = 9 /* of a word that is no move, in the message */
 };
@@ -60,6 +62,22 @@ static bool names_other_game(const char *value) {
            (number && (*number != '8' || isdigit((unsigned char)number[1])));
 }
 
+/* Black's is first, as in "47-17", "1-0" and "1/2-1/2". */
+static void read_result(const char *text, ff_game_tags *tags) {
+    const char *dash = strchr(text, '-');
+    if (!dash || !isdigit((unsigned char)*text)) return;
+    tags->margin = (float)(strtol(text, NULL, 10) - strtol(dash + 1, NULL, 10));
+    if (!tags->ending) tags->ending = FF_GGF_PLAYED_OUT;
+}
+
+static void read_about(const char *tag, const char *value, ff_game_tags *tags) {
+    if (is_tag(tag, "Black")) ff_tag_copy(tags->names[FF_BLACK], value, strlen(value));
+    if (is_tag(tag, "White")) ff_tag_copy(tags->names[FF_WHITE], value, strlen(value));
+    if (is_tag(tag, "Date")) ff_tag_copy(tags->date, value, strlen(value));
+    if (is_tag(tag, "Result")) read_result(value, tags);
+    if (is_tag(tag, "Variant") && strcasecmp(value, "xot") == 0) tags->opening_plies = XOT_PLIES;
+}
+
 /* Returns the text after the tag. */
 static char *read_tag(pgn_game *game, char *text) {
     char *value = text + 1 + tag_name_length(text);
@@ -68,6 +86,7 @@ static char *read_tag(pgn_game *game, char *text) {
     char *after = end + strspn(end, "\"]");
     *end = '\0';
     value += strspn(value, " \t\"");
+    read_about(text, value, &game->record->tags);
     game->has_event |= is_tag(text, "Event");
     if (is_tag(text, "Variant") || is_tag(text, "Size") || is_tag(text, "BoardSize"))
         game->other |= names_other_game(value);
@@ -97,7 +116,7 @@ static char *read_other_word(pgn_game *game, char *text) {
     const size_t length = 1 + strcspn(text + 1, " \t{");
     if (!game->fault && !game->other)
         blame(game, FF_FAIL("move %d: '%.*s' is not a move; write squares such as f5",
-                            ff_next_move_number(&game->record->game),
+                            ff_game_next_number(&game->record->game),
                             length < QUOTED_BYTES ? (int)length : QUOTED_BYTES, text));
     return text + length;
 }

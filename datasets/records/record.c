@@ -9,10 +9,6 @@ ff_record ff_blank_record(void) {
                        .known = {.empties = FF_NO_EMPTIES, .move = FF_NO_MOVE}};
 }
 
-int ff_next_move_number(const ff_game *game) {
-    return ff_board_empties(game->start) - ff_board_empties(game->board) + 1;
-}
-
 int ff_play_legal(ff_game *game, const uint8_t *moves, int count) {
     int played = 0;
     while (played < count) {
@@ -30,15 +26,6 @@ int ff_play_legal(ff_game *game, const uint8_t *moves, int count) {
 ff_error *ff_play_all(ff_game *game, const uint8_t *moves, int count) {
     const int played = ff_play_legal(game, moves, count);
     return played < count ? ff_game_play(game, moves[played]) : NULL; /* which names the fault */
-}
-
-ff_error *ff_play_as(ff_game *game, ff_colour colour, int move) {
-    if (game->colour != colour && !ff_board_moves(game->board)) FF_TRY(ff_game_play(game, FF_PASS));
-    const bool must_pass = move != FF_PASS && !ff_board_moves(game->board);
-    if ((game->colour != colour || must_pass) && !ff_board_is_over(game->board))
-        return FF_FAIL("move %d (%s) is illegal: it is not %s's turn", ff_next_move_number(game),
-                       ff_move_name(move), ff_colour_name(colour));
-    return ff_game_play(game, move);
 }
 
 static ff_position last_row(const ff_record *record) {

@@ -1,6 +1,7 @@
 /* A record: one game, or one position, as a file gives it. */
 #pragma once
 #include "core/game.h"
+#include "core/game_tags.h"
 #include "datasets/position.h"
 
 enum { FF_NO_EMPTIES = -1, FF_RECORD_ROWS = FF_SQUARES + 1 };
@@ -15,6 +16,7 @@ typedef struct {
         bool exact;
         int move; /* the move given with a lone position, or FF_NO_MOVE */
     } known;
+    ff_game_tags tags; /* of GGF and PGN */
 } ff_record;
 
 /* A game at the standard start, of which nothing is known. */
@@ -29,7 +31,3 @@ size_t ff_record_rows(const ff_record *record, ff_position rows[FF_RECORD_ROWS])
 int ff_play_legal(ff_game *game, const uint8_t *moves, int count);
 /* The same, but an illegal one is an error. */
 FF_CHECKED ff_error *ff_play_all(ff_game *game, const uint8_t *moves, int count);
-/* Plays a move, or FF_PASS, that the file says is by `colour`. */
-FF_CHECKED ff_error *ff_play_as(ff_game *game, ff_colour colour, int move);
-/* From 1, passes not counted. */
-int ff_next_move_number(const ff_game *game);

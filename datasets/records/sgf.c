@@ -79,7 +79,7 @@ ff_error *ff_sgf_apply(const ff_property *property, ff_game *game) {
     if (!ff_property_is_move(property)) return NULL;
     const int move = move_of(property->value);
     if (move == FF_NO_MOVE)
-        return FF_FAIL("move %d: '%.12s' is not a move", ff_next_move_number(game),
+        return FF_FAIL("move %d: '%.12s' is not a move", ff_game_next_number(game),
                        property->value);
-    return ff_play_as(game, ff_property_colour(property), move);
+    return ff_game_play_as(game, ff_property_colour(property), move);
 }

@@ -171,7 +171,7 @@ ff_game ff_start_of(const ff_move_run *run) {
 
 static ff_error *not_a_move(const ff_game *game, const char *text) {
     return FF_FAIL("move %d: '%.8s' is not a move; write squares such as f5",
-                   ff_next_move_number(game), text);
+                   ff_game_next_number(game), text);
 }
 
 /* Such as "z9", "zz", "5f" or "f55". */

@@ -1,9 +1,11 @@
 #include "datasets/records/tree.h"
 #include "base/memory.h"
+#include "core/ggf.h"
 #include "datasets/records/format.h"
 #include <ctype.h>
 #include <string.h>
 
+enum { GAME_BYTES = 1 << 16 };
 enum { NAME_LETTERS = 2 }; /* no longer name bears on play */
 
 /* The state of reading one game, character by character. */
@@ -13,11 +15,14 @@ typedef struct {
     uint64_t depth; /* of brackets */
     bool in_value, escaped, ggf, off_main_line, overflowed;
     ff_tree *tree;
+    char *text;
+    size_t length;
 } scanner;
 
 typedef struct {
     bool ggf; /* the last game was */
     ff_tree tree;
+    char text[GAME_BYTES];
 } tree_file;
 
 const char *ff_tree_value(const ff_tree *tree, const char *name) {
@@ -78,6 +83,8 @@ static void scan_value(scanner *scan, char c) {
 
 static void scan_character(scanner *scan, char c, uint64_t line) {
     char *name = scan->current.name;
+    if (scan->length < GAME_BYTES - 1) scan->text[scan->length++] = c;
+    scan->text[scan->length] = 0;
     if (scan->in_value) {
         scan_value(scan, c);
     } else if (isalpha((unsigned char)c)) {
@@ -112,32 +119,33 @@ static ff_error *scan_game(ff_source *source, char *text, scanner *scan) {
             source->rest = text + 1;
             if (!scan->depth) return NULL;
         }
-        scan_character(scan, ' ', source->line); /* for the line's end */
+        scan_character(scan, '\n', source->line); /* for the line's end */
         source->rest = NULL;
         FF_TRY(ff_source_line(source, &text));
     }
     return FF_FAIL("the game is cut short: the file ends before its ')'");
 }
 
-ff_error *ff_tree_parse_ggf(const char *text, ff_tree *tree) {
-    scanner scan = {.ggf = true, .tree = tree};
-    tree->count = 0;
-    do {
-        scan_character(&scan, *text++, 1);
-    } while (*text && scan.depth);
-    return scan.depth || scan.overflowed ? FF_FAIL("the GGF game is damaged or cut short") : NULL;
-}
-
-static ff_error *play_tree(const ff_tree *tree, bool ggf, ff_record *record) {
-    if (!ggf) FF_TRY(ff_sgf_start(tree, &record->game));
+static ff_error *play_tree(const ff_tree *tree, ff_record *record) {
+    FF_TRY(ff_sgf_start(tree, &record->game));
     for (const ff_property *item = tree->items; item < tree->items + tree->count; item++) {
-        ff_error *error =
-            ggf ? ff_ggf_apply(item, &record->game) : ff_sgf_apply(item, &record->game);
+        ff_error *error = ff_sgf_apply(item, &record->game);
         if (!error) continue;
         record->line = item->line;
         return error;
     }
     return NULL;
+}
+
+static ff_error *play_ggf(const scanner *scan, ff_record *record, ff_found *found) {
+    ff_ggf_game read;
+    const char *at = scan->text;
+    ff_error *error = ff_ggf_scan(&at, &read);
+    for (const char *c = scan->text; error && c < at; c++) record->line += *c == '\n';
+    *found = read.other_game ? FF_FOUND_OTHER_GAME : FF_FOUND_RECORD;
+    record->game = read.game;
+    record->tags = read.tags;
+    return error;
 }
 
 static ff_error *find_next_game(ff_source *source, ff_record *record, char **start) {
@@ -161,18 +169,19 @@ static ff_error *next(ff_source *source, void *state, ff_record *record, ff_foun
     char *start = NULL;
     FF_TRY(find_next_game(source, record, &start));
     if (!start) return NULL;
-    scanner scan = {.tree = tree};
+    scanner scan = {.tree = tree, .text = file->text};
     tree->count = 0;
     FF_TRY(scan_game(source, start, &scan));
     const char *game = ff_tree_value(tree, "GM");
     file->ggf = game ? scan.ggf : ff_tree_value(tree, "BO") != NULL;
     if (!file->ggf && (!game || strcmp(game, "2") != 0))
         return FF_FAIL("this is not Othello, which has GM[2] in SGF and GM[Othello] in GGF");
+    if (file->ggf) return play_ggf(&scan, record, found);
     *found = FF_FOUND_OTHER_GAME;
-    if (file->ggf ? ff_ggf_is_other(tree) : ff_sgf_is_other(tree)) return NULL;
+    if (ff_sgf_is_other(tree)) return NULL;
     if (scan.overflowed) return FF_FAIL("the game has more moves than a board has room for");
     *found = FF_FOUND_RECORD;
-    return play_tree(tree, file->ggf, record);
+    return play_tree(tree, record);
 }
 
 static const char *name(const void *state) {

@@ -24,15 +24,11 @@ static inline ff_colour ff_property_colour(const ff_property *property) {
     return property->name[0] == 'B' ? FF_BLACK : FF_WHITE;
 }
 
-/* Reads one GGF game from its opening bracket. */
-FF_CHECKED ff_error *ff_tree_parse_ggf(const char *text, ff_tree *tree);
 /* The first value of that name, or NULL. */
 const char *ff_tree_value(const ff_tree *tree, const char *name);
 
-/* Whether it is an anti game or of another size. */
-bool ff_ggf_is_other(const ff_tree *tree);
+/* Whether it is of another size. */
 bool ff_sgf_is_other(const ff_tree *tree);
-FF_CHECKED ff_error *ff_ggf_apply(const ff_property *property, ff_game *game);
 FF_CHECKED ff_error *ff_sgf_apply(const ff_property *property, ff_game *game);
 /* Sets the start that the tree's set-up properties give. */
 FF_CHECKED ff_error *ff_sgf_start(const ff_tree *tree, ff_game *game);

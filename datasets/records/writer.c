@@ -1,7 +1,7 @@
 #include "datasets/records/writer.h"
 #include "base/memory.h"
+#include "core/ggf.h"
 #include "core/notation.h"
-#include "datasets/records/ggf.h"
 #include <math.h>
 #include <string.h>
 

@@ -1,11 +1,11 @@
+#include "core/ggf.h"
 #include "core/notation.h"
-#include "datasets/records/ggf.h"
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_NAME_BYTES = 256, SECONDS_PER_MINUTE = 60 };
+enum { SECONDS_PER_MINUTE = 60 };
 
 char *ff_ggf_format_move(int move, float score, float seconds, char text[FF_GGF_MOVE_TEXT]) {
     const char *name = ff_move_name(move); /* of "pass", GGF keeps two letters */
@@ -19,13 +19,19 @@ char *ff_ggf_format_move(int move, float score, float seconds, char text[FF_GGF_
 
 /* Each of these appends at `end`, and returns the new end. */
 
-/* GGF has no escapes, so a name loses the characters that would end a value or a game. */
-static char *put_name(char *end, const char *key, const char *name) {
-    if (!name) return end;
-    end += sprintf(end, "%s[", key);
-    for (int i = 0; i < MAX_NAME_BYTES && name[i]; i++)
-        *end++ = strchr("[];", name[i]) ? '_' : name[i];
-    return stpcpy(end, "]");
+static char *put(char *end, const char *text) {
+    const size_t length = strlen(text);
+    memcpy(end, text, length + 1);
+    return end + length;
+}
+
+/* GGF has no escapes, so a text loses the characters that would end a value, a game or a line. */
+static char *put_text(char *end, const char *opening, const char *text) {
+    if (!text) return end;
+    char value[FF_TAG_TEXT];
+    ff_tag_copy(value, text, strlen(text));
+    for (char *c = value; (c = strpbrk(c, "[];\r\n"));) *c = '_';
+    return end + sprintf(end, "%s%s]", opening, value);
 }
 
 static char *put_time(char *end, double seconds) {
@@ -39,15 +45,18 @@ static char *put_clock(char *end, const char *key, ff_ggf_clock clock) {
     if (clock.seconds == 0 || !whole) return end;
     end += sprintf(end, "%s[", key);
     end = put_time(end, clock.seconds);
-    if (clock.increment > 0) end = put_time(stpcpy(end, "/"), clock.increment);
-    return stpcpy(end, "]");
+    if (clock.increment > 0) end = put_time(put(end, "/"), clock.increment);
+    return put(end, "]");
 }
 
 static char *put_result(char *end, ff_ggf_ending ending, int margin) {
-    static const char *const suffixes[] = {
-        [FF_GGF_PLAYED_OUT] = "", [FF_GGF_RESIGNED] = ":r", [FF_GGF_OUT_OF_TIME] = ":t"};
+    static const char *const suffixes[] = {[FF_GGF_PLAYED_OUT] = "",
+                                           [FF_GGF_RESIGNED] = ":r",
+                                           [FF_GGF_OUT_OF_TIME] = ":t",
+                                           [FF_GGF_FORFEITED] = ":r",
+                                           [FF_GGF_AGREED] = ":s"};
     if (ending == FF_GGF_NO_RESULT) return end;
-    if (ending == FF_GGF_UNFINISHED) return stpcpy(end, "RE[?]");
+    if (ending == FF_GGF_UNFINISHED) return put(end, "RE[?]");
     return end + sprintf(end, "RE[%+d.000%s]", margin, suffixes[ending]);
 }
 
@@ -69,16 +78,22 @@ static char *put_ply(char *end, const ff_game *game, const ff_ggf_details *detai
 }
 
 char *ff_ggf_format(const ff_game *game, const ff_ggf_details *details, char text[FF_GGF_TEXT]) {
-    char *end = stpcpy(text, "(;GM[Othello]");
-    end = put_name(end, "PC", details->place);
-    end = put_name(end, "PB", details->names[FF_BLACK]);
-    end = put_name(end, "PW", details->names[FF_WHITE]);
+    char *end = put(text, "(;GM[Othello]");
+    end = put_text(end, "PC[", details->place);
+    end = put_text(end, "PB[", details->names[FF_BLACK]);
+    end = put_text(end, "PW[", details->names[FF_WHITE]);
     end = put_clock(end, "TB", details->clocks[FF_BLACK]);
     end = put_clock(end, "TW", details->clocks[FF_WHITE]);
     end = put_result(end, details->ending, details->margin);
-    end = details->untimed ? stpcpy(end, "TI[0]") : put_clock(end, "TI", details->shared_clock);
+    if (details->forfeit && *details->forfeit)
+        end = put_text(end, "CO[" FF_GGF_FORFEIT_COMMENT, details->forfeit);
+    else if (details->ending == FF_GGF_FORFEITED)
+        end = put_text(end, "CO[" FF_GGF_FORFEIT_COMMENT, "cause unknown");
+    if (details->opening_plies)
+        end += sprintf(end, "CO[" FF_GGF_OPENING_COMMENT "%d]", details->opening_plies);
+    end = details->untimed ? put(end, "TI[0]") : put_clock(end, "TI", details->shared_clock);
     end = put_start(end, game);
     for (int ply = 0; ply < game->count; ply++) end = put_ply(end, game, details, ply);
-    stpcpy(end, ";)");
+    put(end, ";)");
     return text;
 }
