@@ -13,7 +13,7 @@ include(cmake/Modules.cmake)
 
 # Each module names the modules it may include; any other arrow fails the build.
 # The runtime: what an engine author takes home.
-ff_module(base WITHOUT hdf5 json text LIBRARIES Threads::Threads m)
+ff_module(base WITHOUT hdf5 json ranks text LIBRARIES Threads::Threads m)
 ff_module(core USES base)
 ff_module(eval USES core)
 ff_module(search USES eval)
@@ -22,11 +22,12 @@ ff_require_only_libc(base core eval search)
 # The pipeline.
 ff_module(hdf5 FOLDER base/hdf5 USES base LIBRARIES HDF5::HDF5)
 ff_module(json FOLDER base/json USES base LIBRARIES PkgConfig::JANSSON)
+ff_module(ranks FOLDER base/ranks USES base)
 ff_module(text FOLDER base/text USES base LIBRARIES ZLIB::ZLIB PkgConfig::ARCHIVE
           ${CSV_LIBRARY} ${UNISTRING_LIBRARY})
 ff_module(exchange USES search hdf5 json text LIBRARIES PkgConfig::XXHASH)
 ff_module(datasets USES core hdf5 json text LIBRARIES PkgConfig::XXHASH)
-ff_module(selfplay USES exchange datasets)
+ff_module(selfplay USES exchange datasets ranks)
 ff_module(train USES exchange datasets LIBRARIES BLAS::BLAS)
 ff_module(engine USES search datasets)
 ff_module(book USES selfplay engine)
