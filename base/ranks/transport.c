@@ -34,9 +34,30 @@ enum {
 /* Not every MPI takes calls from two threads at once. So no call blocks, and each holds this. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static MPI_Comm channels[FF_CHANNELS];
+static int own_rank;
+
+/* Ranks that are pinned to the same processors, or to none, agree on this. */
+static int first_processor(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        for (int processor = 0; processor < CPU_SETSIZE; processor++)
+            if (CPU_ISSET(processor, &allowed)) return processor;
+#endif
+    return 0;
+}
+
+/* Frees the group. */
+static ff_place place_in(MPI_Comm *group) {
+    ff_place place = {0};
+    MPI_Comm_rank(*group, &place.rank);
+    MPI_Comm_size(*group, &place.size);
+    MPI_Comm_free(group);
+    return place;
+}
 
 ff_error *ff_transport_open(ff_world *world) {
-    *world = (ff_world){.size = 1, .local_size = 1};
+    *world = (ff_world){.size = 1};
     if (!launched()) return NULL;
     int provided = 0;
     if (MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &provided) != MPI_SUCCESS ||
@@ -49,16 +70,22 @@ ff_error *ff_transport_open(ff_world *world) {
         return FF_FAIL(
             "this launcher is not of the MPI that flipforge was built with; use its mpirun");
     }
-    MPI_Comm machine = MPI_COMM_NULL;
+    own_rank = world->rank;
+    MPI_Comm machine = MPI_COMM_NULL, processors = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_size(machine, &world->local_size);
-    MPI_Comm_free(&machine);
+    MPI_Comm_split(machine, first_processor(), 0, &processors);
+    world->on_machine = place_in(&machine);
+    world->on_processors = place_in(&processors);
     for (int i = 0; i < FF_CHANNELS; i++) MPI_Comm_dup(MPI_COMM_WORLD, &channels[i]);
     return NULL;
 }
 
 void ff_transport_close(const ff_world *world) {
     if (world->size > 1) MPI_Finalize();
+}
+
+int ff_transport_rank(void) {
+    return own_rank;
 }
 
 typedef enum { SEND, SEND_WHEN_AWAITED, RECEIVE, BROADCAST, MEET } operation;
@@ -83,11 +110,14 @@ static bool is_done(MPI_Request *request) {
     return done;
 }
 
+/* The longer a wait has lasted, the longer the pause before the next look. */
+static void pause_after(long looks) {
+    if (looks < EAGER_LOOKS) return;
+    for (int naps = looks < IDLE_LOOKS ? 1 : IDLE_NAPS; naps > 0; naps--) ff_nap();
+}
+
 static void await_asleep(MPI_Request request) {
-    for (long looks = 0; !is_done(&request); looks++) {
-        if (looks < EAGER_LOOKS) continue;
-        for (int naps = looks < IDLE_LOOKS ? 1 : IDLE_NAPS; naps > 0; naps--) ff_nap();
-    }
+    for (long looks = 0; !is_done(&request); looks++) pause_after(looks);
 }
 
 /* Bytes move only while both ends keep looking. So a large transfer begins with a `greeting`,
@@ -127,11 +157,17 @@ int ff_waiting_sender(ff_channel channel) {
     return found ? status.MPI_SOURCE : -1;
 }
 
+int ff_await_sender(ff_channel channel) {
+    int rank = 0;
+    for (long looks = 0; (rank = ff_waiting_sender(channel)) < 0; looks++) pause_after(looks);
+    return rank;
+}
+
 #else /* There is only ever one rank, so there is nobody to exchange bytes with. */
 #define UNUSED __attribute__((unused))
 
 ff_error *ff_transport_open(ff_world *world) {
-    *world = (ff_world){.size = 1, .local_size = 1};
+    *world = (ff_world){.size = 1};
     if (!launched()) return NULL;
     return FF_FAIL("this flipforge was built without MPI; install libopenmpi-dev and build it "
                    "again, or run it without mpirun");
@@ -146,5 +182,13 @@ void ff_receive(UNUSED ff_channel channel, UNUSED int rank, UNUSED void *data,
 
 int ff_waiting_sender(UNUSED ff_channel channel) {
     return -1;
+}
+
+int ff_await_sender(UNUSED ff_channel channel) {
+    return 0;
+}
+
+int ff_transport_rank(void) {
+    return 0;
 }
 #endif

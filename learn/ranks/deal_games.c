@@ -114,7 +114,7 @@ static ff_error *take_results(dealer *self, int rank, const ff_games_report *rep
     ff_games_piece piece = {.span = report->played, .tally = report->tally};
     if (!ff_positions_reserve(&piece.rows, report->rows)) return FF_NO_MEMORY();
     piece.rows.count = report->rows;
-    ff_receive(FF_GAMES_CHANNEL, rank, piece.rows.rows, report->rows * sizeof(ff_position));
+    ff_receive(FF_JOBS_CHANNEL, rank, piece.rows.rows, report->rows * sizeof(ff_position));
     hand_in(self, &piece, ff_failure_error(&report->failure, rank));
     return NULL;
 }
@@ -131,19 +131,19 @@ static ff_error *answer_others(dealer *self) {
             tell_to_stop(ranks);
             told = true;
         }
-        const int rank = ff_waiting_sender(FF_GAMES_CHANNEL);
+        const int rank = ff_waiting_sender(FF_JOBS_CHANNEL);
         if (rank < 0) {
             ff_nap();
             continue;
         }
         ff_games_report report;
-        ff_receive(FF_GAMES_CHANNEL, rank, &report, sizeof report);
+        ff_receive(FF_JOBS_CHANNEL, rank, &report, sizeof report);
         ranks->others_cpu += report.cpu;
         if (report.kind == FF_IS_DONE) busy--;
         if (report.kind == FF_HAS_PLAYED) FF_TRY(take_results(self, rank, &report));
         if (report.kind != FF_WANTS_GAMES) continue;
         const ff_span span = deal(self, report.threads);
-        ff_send(FF_GAMES_CHANNEL, rank, &span, sizeof span);
+        ff_send(FF_JOBS_CHANNEL, rank, &span, sizeof span);
     }
     if (!told) tell_to_stop(ranks);
     return NULL;
@@ -174,11 +174,11 @@ static void announce(dealer *self) {
         self->ranks->sent_openings = ff_openings_hash(openings);
         job->new_openings = openings->count;
     }
-    ff_broadcast(FF_GAMES_CHANNEL, job, sizeof *job);
+    ff_broadcast(FF_JOBS_CHANNEL, job, sizeof *job);
     if (job->new_weights[0]) ff_send_weights(self->player);
     if (self->opponent && job->new_weights[job->opponent]) ff_send_weights(self->opponent);
     if (openings && job->new_openings)
-        ff_broadcast(FF_GAMES_CHANNEL, openings->games, openings->count * sizeof(ff_game));
+        ff_broadcast(FF_JOBS_CHANNEL, openings->games, openings->count * sizeof(ff_game));
 }
 
 static ff_error *run_job(dealer *self, ff_span games) {

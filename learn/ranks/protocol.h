@@ -5,19 +5,10 @@
  * of the games after another, so that a slow rank simply plays fewer, and hands in a span while it
  * plays the next. Every job has one message on the stop channel: early to cancel, or at its end. */
 #pragma once
+#include "base/ranks/messages.h"
 #include "learn/ranks/ranks.h"
 
-enum { FF_FAILURE_TEXT = 512, FF_NO_OPPONENT = -1 };
-
-/* An error on its way to rank 0. */
-typedef struct {
-    ff_error_kind kind; /* 0 for none */
-    char text[FF_FAILURE_TEXT];
-} ff_failure;
-
-/* Frees the error, which may be NULL. */
-ff_failure ff_failure_of(ff_error *error);
-FF_CHECKED ff_error *ff_failure_error(const ff_failure *failure, int rank);
+enum { FF_NO_OPPONENT = -1 };
 
 typedef struct {
     enum { FF_QUIT_JOB, FF_SELFPLAY_JOB, FF_DUEL_JOB } kind;

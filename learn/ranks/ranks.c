@@ -15,7 +15,7 @@ static int share_of_processors(const ff_world *world) {
     cpu_set_t allowed;
     const bool pinned = sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
                         CPU_COUNT(&allowed) < sysconf(_SC_NPROCESSORS_ONLN);
-    const int sharers = pinned ? 1 : world->local_size;
+    const int sharers = pinned ? 1 : world->on_machine.size;
     return (ff_cpu_count() + sharers - 1) / sharers;
 }
 
@@ -30,11 +30,11 @@ ff_error *ff_ranks_open(ff_ranks *ranks, int threads) {
     introduction other = {.threads = ranks->threads, .processors = ranks->own_processors};
     snprintf(other.kernel, sizeof other.kernel, "%s", ff_trainer_blas());
     if (ranks->world.rank) {
-        ff_send(FF_GAMES_CHANNEL, 0, &other, sizeof other);
+        ff_send(FF_JOBS_CHANNEL, 0, &other, sizeof other);
         return NULL;
     }
     for (int rank = 1; rank < ranks->world.size; rank++) {
-        ff_receive(FF_GAMES_CHANNEL, rank, &other, sizeof other);
+        ff_receive(FF_JOBS_CHANNEL, rank, &other, sizeof other);
         ranks->all_threads += other.threads;
         ranks->processors += other.processors;
         ranks->kernels_differ |= !ff_kernels_agree(other.kernel, ff_trainer_blas());
@@ -48,7 +48,7 @@ void ff_ranks_close(ff_ranks *ranks) {
     if (ranks->world.size == 1) return;
     if (ranks->world.rank == 0) {
         ff_end_training_service(ranks);
-        ff_broadcast(FF_GAMES_CHANNEL, &(ff_games_job){.kind = FF_QUIT_JOB}, sizeof(ff_games_job));
+        ff_broadcast(FF_JOBS_CHANNEL, &(ff_games_job){.kind = FF_QUIT_JOB}, sizeof(ff_games_job));
     }
     ff_transport_close(&ranks->world);
 }
@@ -72,18 +72,6 @@ int ff_ranks_free_threads(const ff_ranks *ranks) {
     }
 }
 
-ff_failure ff_failure_of(ff_error *error) {
-    ff_failure failure = {.kind = error ? error->kind : 0};
-    if (error) ff_error_text(error, failure.text, sizeof failure.text);
-    ff_error_free(error);
-    return failure;
-}
-
-ff_error *ff_failure_error(const ff_failure *failure, int rank) {
-    if (!failure->kind) return NULL;
-    return ff_error_new(failure->kind, NULL, "rank %d: %s", rank, failure->text);
-}
-
 typedef struct {
     ff_model model;
     ff_scoring scoring;
@@ -95,7 +83,7 @@ typedef struct {
 static void broadcast_tensors(const ff_weights *weights) {
     for (int t = 0; t < weights->tensors.count; t++) {
         const ff_tensor *tensor = &weights->tensors.items[t];
-        ff_broadcast(FF_GAMES_CHANNEL, tensor->data, ff_tensor_bytes(tensor));
+        ff_broadcast(FF_JOBS_CHANNEL, tensor->data, ff_tensor_bytes(tensor));
     }
 }
 
@@ -104,13 +92,13 @@ void ff_send_weights(const ff_weights *weights) {
                     .scoring = weights->scoring,
                     .calibration_count = weights->calibration_count};
     memcpy(head.calibration, weights->calibration, sizeof head.calibration);
-    ff_broadcast(FF_GAMES_CHANNEL, &head, sizeof head);
+    ff_broadcast(FF_JOBS_CHANNEL, &head, sizeof head);
     broadcast_tensors(weights);
 }
 
 ff_error *ff_receive_weights(ff_weights **weights) {
     outline head = {0};
-    ff_broadcast(FF_GAMES_CHANNEL, &head, sizeof head);
+    ff_broadcast(FF_JOBS_CHANNEL, &head, sizeof head);
     if (!*weights || !ff_model_equal(&head.model, &(*weights)->model)) {
         ff_weights_free(*weights);
         *weights = NULL;

@@ -25,7 +25,7 @@ static ff_error *receive_inputs(server *self) {
         free(self->openings.games);
         self->openings = (ff_openings){.games = malloc(bytes), .count = job->new_openings};
         if (!self->openings.games) return FF_NO_MEMORY();
-        ff_broadcast(FF_GAMES_CHANNEL, self->openings.games, bytes);
+        ff_broadcast(FF_JOBS_CHANNEL, self->openings.games, bytes);
     }
     if (job->play.openings) job->play.openings = &self->openings;
     return NULL;
@@ -57,8 +57,8 @@ static void hand_in(const ff_games_piece *piece, ff_error *error) {
                                     .rows = error ? 0 : piece->rows.count,
                                     .tally = piece->tally,
                                     .failure = ff_failure_of(error)};
-    ff_send(FF_GAMES_CHANNEL, 0, &report, sizeof report);
-    ff_send(FF_GAMES_CHANNEL, 0, piece->rows.rows, report.rows * sizeof(ff_position));
+    ff_send(FF_JOBS_CHANNEL, 0, &report, sizeof report);
+    ff_send(FF_JOBS_CHANNEL, 0, piece->rows.rows, report.rows * sizeof(ff_position));
 }
 
 static void ask_for_span(server *self, const ff_progress *progress) {
@@ -72,8 +72,8 @@ static void ask_for_span(server *self, const ff_progress *progress) {
         .threads = request.threads,
         .progress = progress,
         .rows = {.rows = self->playing.rows.rows, .capacity = self->playing.rows.capacity}};
-    ff_send(FF_GAMES_CHANNEL, 0, &request, sizeof request);
-    ff_receive(FF_GAMES_CHANNEL, 0, &self->playing.span, sizeof(ff_span));
+    ff_send(FF_JOBS_CHANNEL, 0, &request, sizeof request);
+    ff_receive(FF_JOBS_CHANNEL, 0, &self->playing.span, sizeof(ff_span));
 }
 
 static void do_job(server *self) {
@@ -96,7 +96,7 @@ static void do_job(server *self) {
     } while (self->played.span.count);
     const ff_games_report done = {.kind = FF_IS_DONE, .cpu = ff_cpu_time() - self->cpu_reported};
     self->cpu_reported += done.cpu;
-    ff_send(FF_GAMES_CHANNEL, 0, &done, sizeof done);
+    ff_send(FF_JOBS_CHANNEL, 0, &done, sizeof done);
     if (!self->told_to_stop) take_stop_message(self);
 }
 
@@ -104,7 +104,7 @@ ff_error *ff_serve_games(ff_ranks *ranks, const ff_progress *progress) {
     server self = {.ranks = ranks, .user = progress};
     ff_error *error = NULL;
     while (!error) {
-        ff_broadcast(FF_GAMES_CHANNEL, &self.job, sizeof self.job);
+        ff_broadcast(FF_JOBS_CHANNEL, &self.job, sizeof self.job);
         if (self.job.kind == FF_QUIT_JOB) break;
         error = receive_inputs(&self);
         if (!error) do_job(&self);
