@@ -113,7 +113,7 @@ static turn think(const ff_selfplay_tools *tools, ff_selfplay_game *game, int ex
         tools->choose(tools->context, game->board, &best.move, &best.score);
         return best;
     }
-    if (settings->depth > 2 && settings->depth > settings->lookahead) {
+    if (settings->depth > FF_MAX_LOOKAHEAD) {
         ff_search_clear(tools->search);
         const ff_search_limits limits = {.depth = settings->depth, .stop = tools->stop};
         const ff_search_result result = ff_search_run(tools->search, game->board, &limits);

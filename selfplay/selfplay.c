@@ -13,16 +13,6 @@ enum {
     LARGE_HASH_BITS = 18
 };
 
-ff_selfplay_settings ff_selfplay_defaults(void) {
-    return (ff_selfplay_settings){.seed = 1,
-                                  .depth = 2,
-                                  .exact_empties = 8,
-                                  .opening_moves = 16,
-                                  .exploration = 0.05,
-                                  .blend = 0.7,
-                                  .margin = 0.7};
-}
-
 static void play_block(const ff_selfplay_tools *tools, ff_selfplay_game *games, uint64_t first,
                        int count) {
     for (int g = 0; g < count; g++)

@@ -42,6 +42,15 @@ ff_error *ff_ranks_open(ff_ranks *ranks, int threads) {
     return NULL;
 }
 
+void ff_ranks_alone(ff_ranks *ranks, int threads) {
+    const ff_cluster alone = ff_cluster_alone(threads);
+    *ranks = (ff_ranks){.world = alone.world,
+                        .threads = alone.threads,
+                        .all_threads = alone.threads,
+                        .own_processors = alone.processors,
+                        .processors = alone.processors};
+}
+
 void ff_ranks_close(ff_ranks *ranks) {
     if (ranks->broken) return;
     for (int i = 0; i < FF_MAX_REPLICAS; i++) ff_trainer_free(ranks->replicas[i]);

@@ -31,6 +31,8 @@ typedef struct {
 
 /* With `threads` 0, the ranks on a machine share its processors. */
 FF_CHECKED ff_error *ff_ranks_open(ff_ranks *ranks, int threads);
+/* This process alone, even under mpirun. Close it likewise. */
+void ff_ranks_alone(ff_ranks *ranks, int threads);
 /* On rank 0, it also ends the others' service. */
 void ff_ranks_close(ff_ranks *ranks);
 /* What every rank but 0 does. Of `progress`, only `stop` is used. */

@@ -46,8 +46,7 @@ static ff_error *play_parts(const ff_timed_games *self, const ff_weights *weight
     const double began = ff_run_clock_read(self->clock);
     /* In seconds for a game. */
     double playing = before->time.selfplay / games_before;
-    double training =
-        before->time.train / games_before * (1 + plan->replay) / (1 + before->plan.replay);
+    double training = before->time.train / games_before;
     double done = 0;
     while (done < wanted) {
         const double now = ff_run_clock_read(self->clock);
