@@ -1,4 +1,4 @@
-#include "base/job_queue.h"
+#include "base/jobs_queue.h"
 #include "base/memory.h"
 #include "base/threads.h"
 #include <string.h>

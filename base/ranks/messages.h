@@ -4,7 +4,7 @@
  * report after another, with its results and the number of jobs that it wants, so a slow rank
  * simply runs fewer. Rank 0 answers each, until it answers that the jobs are over. */
 #pragma once
-#include "base/job_queue.h"
+#include "base/jobs_queue.h"
 #include "base/ranks/cluster.h"
 
 enum { FF_JOB_NAME_SIZE = 32, FF_FAILURE_TEXT = 1024 };
