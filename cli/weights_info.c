@@ -7,12 +7,6 @@
 
 enum { SHAPE_TEXT = 80, LINEAGE_INDENT = 2, LINEAGE_DIGITS = 10 };
 
-static const char *type_name(ff_tensor_type type) {
-    static const char *const names[] = {
-        [FF_INT8] = "int8", [FF_INT16] = "int16", [FF_INT32] = "int32"};
-    return names[type];
-}
-
 static uint64_t parameter_count(const ff_tensors *tensors) {
     uint64_t count = 0;
     for (int i = 0; i < tensors->count; i++) count += ff_tensor_count(&tensors->items[i]);
@@ -32,8 +26,8 @@ static json_t *tensors_json(const ff_tensors *tensors) {
         for (int axis = 0; axis < tensor->rank; axis++)
             json_array_append_new(shape, json_integer((json_int_t)tensor->shape[axis]));
         json_array_append_new(list, json_pack("{ss ss so sf sI}", "name", tensor->name, "type",
-                                              type_name(tensor->type), "shape", shape, "scale",
-                                              (double)tensor->scale, "bytes",
+                                              ff_tensor_type_name(tensor->type), "shape", shape,
+                                              "scale", (double)tensor->scale, "bytes",
                                               (json_int_t)ff_tensor_bytes(tensor)));
     }
     return list;
@@ -62,8 +56,8 @@ static void print_tensors(const ff_tensors *tensors) {
         for (int axis = 0; axis < tensor->rank; axis++)
             used += (size_t)snprintf(shape + used, sizeof shape - used, "%s%" PRIu64,
                                      axis ? " x " : "", tensor->shape[axis]);
-        printf("%-14s %-6s %-18s %8.0f %12zu\n", tensor->name, type_name(tensor->type), shape,
-               tensor->scale, ff_tensor_bytes(tensor));
+        printf("%-14s %-6s %-18s %8.0f %12zu\n", tensor->name, ff_tensor_type_name(tensor->type),
+               shape, tensor->scale, ff_tensor_bytes(tensor));
     }
 }
 

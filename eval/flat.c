@@ -73,9 +73,9 @@ static ff_flat_status read_model(const flat_file *file, ff_model *model) {
     ff_error *error = ff_model_parse(text, model);
     ff_error_free(error);
     if (error) return FF_FLAT_NEWER; /* the checksum shows that it was written so */
-    const bool scoring_fits =
-        model->layers.kind != FF_NETWORK || file->header.scoring == FF_SCORING_PLAIN;
-    return model->layers.kind != FF_NO_LAYERS && scoring_fits ? FF_FLAT_OK : FF_FLAT_DAMAGED;
+    error = ff_layers_check(&model->layers, file->header.scoring == FF_SCORING_PLAIN);
+    ff_error_free(error);
+    return error ? FF_FLAT_DAMAGED : FF_FLAT_OK;
 }
 
 static bool find_array(const flat_file *file, const char *name, ff_flat_array *array) {

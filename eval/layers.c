@@ -29,6 +29,19 @@ bool ff_layers_equal(const ff_layers *a, const ff_layers *b) {
            a->head_plies == b->head_plies && memcmp(a->units, b->units, sizeof a->units) == 0;
 }
 
+ff_layers ff_layers_trained(ff_layers layers) {
+    if (layers.kind == FF_TABLES) layers.kind = FF_LINEAR;
+    return layers;
+}
+
+ff_error *ff_layers_check(const ff_layers *layers, bool plain_scoring) {
+    if (layers->kind == FF_NO_LAYERS)
+        return FF_FAIL("the model has no layers; add a line such as 'sum 64' or 'linear'");
+    if (layers->kind == FF_NETWORK && !plain_scoring)
+        return FF_FAIL("a network's scoring is plain");
+    return NULL;
+}
+
 const char *ff_layers_family(const ff_layers *layers) {
     return layers->kind == FF_NETWORK ? "network" : "patterns";
 }

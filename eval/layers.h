@@ -33,6 +33,10 @@ typedef struct {
 /* A network of this width with one dense layer of 32, and a head for every four plies. */
 ff_layers ff_plain_network(int width);
 bool ff_layers_equal(const ff_layers *a, const ff_layers *b);
+/* The layers in which weights with these are trained: tables become linear. */
+ff_layers ff_layers_trained(ff_layers layers);
+/* Refuses layers that no weights can have: none at all, or a network that scores as an engine. */
+FF_CHECKED ff_error *ff_layers_check(const ff_layers *layers, bool plain_scoring);
 /* "network" or "patterns". */
 const char *ff_layers_family(const ff_layers *layers);
 FF_CHECKED ff_error *ff_width_parse(const char *label, const char *text, int *width);

@@ -79,6 +79,12 @@ uint64_t ff_tensors_bytes(const ff_tensors *tensors) {
     return bytes;
 }
 
+const char *ff_tensor_type_name(ff_tensor_type type) {
+    static const char *const names[] = {
+        [FF_INT8] = "int8", [FF_INT16] = "int16", [FF_INT32] = "int32"};
+    return names[type];
+}
+
 size_t ff_tensor_slice(const ff_tensor *tensor) {
     size_t count = 1;
     for (int i = 1; i < tensor->rank; i++) count *= tensor->shape[i];

@@ -49,6 +49,8 @@ const char *ff_dense_name(int layer);
 const char *ff_dense_bias_name(int layer);
 uint64_t ff_tensors_bytes(const ff_tensors *tensors);
 
+/* "int8", "int16" or "int32". */
+const char *ff_tensor_type_name(ff_tensor_type type);
 size_t ff_tensor_count(const ff_tensor *tensor);
 size_t ff_tensor_bytes(const ff_tensor *tensor);
 /* The values under one step of the first index. */

@@ -56,17 +56,9 @@ ff_error *ff_model_open(const char *name, ff_model *model) {
     return FF_USAGE("unknown model '%.200s'; name a file%s", name, names);
 }
 
-static bool names_a_family(const char *name) {
-    return strcasecmp(name, "network") == 0 || strcasecmp(name, "patterns") == 0;
-}
-
-static ff_error *apply_model(const char *name, bool has_parent, ff_model *model) {
+static ff_error *apply_model(const char *name, ff_model *model) {
     ff_model named;
     FF_TRY(ff_model_open(name, &named));
-    if (has_parent && names_a_family(name)) {
-        if (named.layers.kind != model->layers.kind) model->layers = named.layers;
-        return NULL;
-    }
     ff_model_take_features(model, &named);
     if (named.layers.kind != FF_NO_LAYERS) model->layers = named.layers;
     return NULL;
@@ -80,8 +72,8 @@ ff_error *ff_model_choose(const ff_model_request *request, const ff_model *paren
         FF_TRY(ff_model_open(fallback, model));
     if (request->width && model->layers.kind != FF_NETWORK)
         model->layers = ff_plain_network(USUAL_WIDTH);
-    if (request->model) FF_TRY(apply_model(request->model, parent, model));
-    if (model->layers.kind == FF_TABLES) model->layers.kind = FF_LINEAR; /* as it is trained */
+    if (request->model) FF_TRY(apply_model(request->model, model));
+    model->layers = ff_layers_trained(model->layers);
     if (request->features) {
         ff_model named;
         FF_TRY(ff_model_open(request->features, &named));

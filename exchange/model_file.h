@@ -13,7 +13,6 @@ typedef struct {
 } ff_model_request;
 
 /* The model to train. What the request leaves open comes from `parent`, the model of --init, or if
- * that is NULL from the built-in model named `fallback`. Beside a parent, "network" and "patterns"
- * only choose between the two families. */
+ * that is NULL from the built-in model named `fallback`. */
 FF_CHECKED ff_error *ff_model_choose(const ff_model_request *request, const ff_model *parent,
                                      const char *fallback, ff_model *model);

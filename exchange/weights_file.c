@@ -8,7 +8,6 @@
 #include <xxhash.h>
 
 #define FORMAT "flipforge-weights"
-/* Weights that version 1 can hold are written as that, so that its readers go on working. */
 enum { VERSION = 2 };
 
 static ff_h5_type type_of(const ff_tensor *tensor) {
@@ -32,13 +31,13 @@ static uint64_t checksum_of(const ff_weights *weights) {
     return checksum;
 }
 
-static ff_error *write_weights(ff_h5 *file, int version, const ff_weights *weights) {
+static ff_error *write_weights(ff_h5 *file, const ff_weights *weights) {
     const ff_model *model = &weights->model;
     char layers[FF_LAYERS_TEXT];
     FF_TRY(ff_h5_set_text(file, "model", ff_layers_family(&model->layers)));
     FF_TRY(ff_h5_set_text(file, "scoring", ff_scoring_name(weights->scoring)));
     FF_TRY(ff_h5_set_text(file, "patterns", model->features));
-    if (version > 1) FF_TRY(ff_h5_set_text(file, "layers", ff_layers_text(&model->layers, layers)));
+    FF_TRY(ff_h5_set_text(file, "layers", ff_layers_text(&model->layers, layers)));
     if (weights->lineage) FF_TRY(ff_h5_set_text(file, "lineage", weights->lineage));
     for (int t = 0; t < weights->tensors.count; t++) {
         const ff_tensor *tensor = &weights->tensors.items[t];
@@ -58,9 +57,8 @@ static ff_error *write_weights(ff_h5 *file, int version, const ff_weights *weigh
 
 ff_error *ff_weights_save(const ff_weights *weights, const char *path) {
     ff_h5 *file = NULL;
-    const int version = ff_model_is_version_1(&weights->model) ? 1 : VERSION;
-    FF_TRY(ff_h5_create(path, FORMAT, version, &file));
-    ff_error *error = write_weights(file, version, weights);
+    FF_TRY(ff_h5_create(path, FORMAT, VERSION, &file));
+    ff_error *error = write_weights(file, weights);
     ff_h5_close(file);
     return error;
 }
@@ -103,8 +101,8 @@ static ff_error *read_scoring(ff_h5 *file, const char *path, ff_weights *weights
     FF_SCOPED char *name = NULL;
     FF_TRY(ff_h5_get_text(file, "scoring", &name));
     FF_TRY(invalid(ff_scoring_parse(name, &weights->scoring), path));
-    if (!weights->network || weights->scoring == FF_SCORING_PLAIN) return NULL;
-    return invalid(FF_FAIL("a network's scoring is plain"), path);
+    return invalid(ff_layers_check(&weights->model.layers, weights->scoring == FF_SCORING_PLAIN),
+                   path);
 }
 
 static ff_error *read_tensors(ff_h5 *file, const char *path, ff_weights *weights) {
@@ -179,8 +177,10 @@ static ff_error *read_weights(ff_h5 *file, const char *path, ff_weights **out) {
     return NULL;
 }
 
-ff_error *ff_weights_read_hdf5(ff_h5 *file, const char *path, ff_weights **out) {
+ff_error *ff_weights_read_hdf5(ff_h5 *file, const char *path, ff_weights **out,
+                               ff_weights_origin *origin) {
     *out = NULL;
+    *origin = (ff_weights_origin){.format = "h5", .edited = !ff_h5_has_attribute(file, "checksum")};
     ff_error *error = ff_h5_expect(file, FORMAT, VERSION);
     if (!error) error = read_weights(file, path, out);
     if (!error) return NULL;

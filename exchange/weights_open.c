@@ -8,20 +8,36 @@
 
 enum { MAX_OWN_FILE = 1 << 30 }; /* bytes of one of our own files, when it is read into memory */
 
-static ff_error *read_hdf5(const char *name, const void *data, size_t size, ff_weights **out) {
+/* A file's name, and where to put what it holds. */
+typedef struct {
+    const char *name;
+    ff_weights **out;
+    ff_weights_origin *origin;
+} reading;
+
+static ff_error *read_hdf5(reading self, const void *data, size_t size) {
     ff_h5 *file = NULL;
-    FF_TRY(data ? ff_h5_open_memory(name, data, size, NULL, 0, &file)
-                : ff_h5_open(name, NULL, 0, &file));
-    ff_error *error = ff_weights_read_hdf5(file, name, out);
+    FF_TRY(data ? ff_h5_open_memory(self.name, data, size, NULL, 0, &file)
+                : ff_h5_open(self.name, NULL, 0, &file));
+    ff_error *error = ff_weights_read_hdf5(file, self.name, self.out, self.origin);
     ff_h5_close(file);
     return error;
 }
 
-static ff_error *parse(const char *name, const void *data, size_t size, ff_weights **out) {
-    if (ff_h5_has_signature(data, size)) return read_hdf5(name, data, size, out);
-    ff_error *error = ff_flat_has_magic(data, size) ? ff_flat_parse(data, size, out)
-                                                    : ff_engine_weights_parse(data, size, out);
-    return error ? FF_WRAP(error, "cannot read weights from '%s'", name) : NULL;
+static ff_error *parse_other(reading self, const void *data, size_t size) {
+    if (ff_flat_has_magic(data, size)) {
+        self.origin->format = "flat";
+        return ff_flat_parse(data, size, self.out);
+    }
+    FF_TRY(ff_engine_weights_parse(data, size, self.out));
+    self.origin->format = ff_scoring_name((*self.out)->scoring);
+    return NULL;
+}
+
+static ff_error *parse(reading self, const void *data, size_t size) {
+    if (ff_h5_has_signature(data, size)) return read_hdf5(self, data, size);
+    ff_error *error = parse_other(self, data, size);
+    return error ? FF_WRAP(error, "cannot read weights from '%s'", self.name) : NULL;
 }
 
 static ff_error *read_only_member(ff_input *input, char **data, size_t *size) {
@@ -36,34 +52,60 @@ static ff_error *read_only_member(ff_input *input, char **data, size_t *size) {
 }
 
 /* Closes `input`. */
-static ff_error *read_input(ff_input *input, const char *name, ff_weights **out) {
+static ff_error *read_input(reading self, ff_input *input) {
     FF_SCOPED char *data = NULL;
     size_t size = 0;
     ff_error *error = read_only_member(input, &data, &size);
     ff_input_close(input);
-    return error ? error : parse(name, data, size, out);
+    return error ? error : parse(self, data, size);
+}
+
+static ff_error *read_memory(reading self, const void *data, size_t size) {
+    /* Egaroucid's file begins with its own length, which may look like any archive's mark. */
+    if (ff_egaroucid_format.recognises(data, size) || ff_flat_has_magic(data, size))
+        return parse(self, data, size);
+    ff_input *input = NULL;
+    FF_TRY(ff_input_open_memory(self.name, data, size, &input));
+    return read_input(self, input);
+}
+
+ff_error *ff_weights_read(const char *path, ff_weights **out, ff_weights_origin *origin) {
+    *out = NULL;
+    *origin = (ff_weights_origin){0};
+    const reading self = {.name = path, .out = out, .origin = origin};
+    if (ff_h5_is_hdf5(path)) return read_hdf5(self, NULL, 0);
+    FF_SCOPED char *data = NULL;
+    size_t size = 0;
+    FF_TRY(ff_file_read(path, MAX_OWN_FILE, &data, &size));
+    return read_memory(self, data, size);
+}
+
+/* Only `import` can say what it clamped, and no other command may do so in silence. */
+static ff_error *refuse_clamped(reading self) {
+    if (!self.origin->clamped.total) return NULL;
+    ff_weights_free(*self.out);
+    *self.out = NULL;
+    return FF_FAIL("'%s' has floats beyond the range of their tensors; 'flipforge import' would "
+                   "clamp %s",
+                   self.name, self.origin->clamped.text);
 }
 
 ff_error *ff_weights_open_memory(const char *name, const void *data, size_t size,
                                  ff_weights **out) {
     *out = NULL;
-    /* Egaroucid's file begins with its own length, which may look like any archive's mark. */
-    if (ff_egaroucid_format.recognises(data, size) || ff_flat_has_magic(data, size))
-        return parse(name, data, size, out);
-    ff_input *input = NULL;
-    FF_TRY(ff_input_open_memory(name, data, size, &input));
-    return read_input(input, name, out);
+    ff_weights_origin origin = {0};
+    const reading self = {.name = name, .out = out, .origin = &origin};
+    FF_TRY(read_memory(self, data, size));
+    return refuse_clamped(self);
 }
 
 ff_error *ff_weights_open(const char *name, ff_weights **out) {
     *out = NULL;
     char path[FF_PATH_MAX];
     FF_TRY(ff_weights_locate(name, path));
-    if (ff_h5_is_hdf5(path)) return read_hdf5(path, NULL, 0, out);
-    FF_SCOPED char *data = NULL;
-    size_t size = 0;
-    FF_TRY(ff_file_read(path, MAX_OWN_FILE, &data, &size));
-    return ff_weights_open_memory(path, data, size, out);
+    ff_weights_origin origin;
+    FF_TRY(ff_weights_read(path, out, &origin));
+    return refuse_clamped((reading){.name = path, .out = out, .origin = &origin});
 }
 
 ff_error *ff_weights_open_unless(const char *name, const char *out, ff_weights **weights) {

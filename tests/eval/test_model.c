@@ -127,8 +127,12 @@ static void flags_override_parts_of_a_model(void **state) {
     (void)state;
     const ff_model parent = parsed("a: a1\nsum 48\ndense 16\ndense 16");
     ff_model model;
-    assert_ok(ff_model_choose(&(ff_model_request){.model = "network"}, &parent, NULL, &model));
+    assert_ok(ff_model_choose(&(ff_model_request){0}, &parent, NULL, &model));
     assert_true(ff_model_equal(&model, &parent));
+    ff_model network;
+    assert_ok(ff_model_open("network", &network));
+    assert_ok(ff_model_choose(&(ff_model_request){.model = "network"}, &parent, NULL, &model));
+    assert_true(ff_model_equal(&model, &network));
     const ff_model_request wider = {.features = "edax", .width = 80};
     assert_ok(ff_model_choose(&wider, &parent, NULL, &model));
     assert_int_equal(model.lookups, 47);

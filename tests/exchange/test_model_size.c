@@ -3,6 +3,7 @@
 #include "exchange/model_size.h"
 #include "search/error_model.h"
 #include "support/support.h"
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { K = 1024 };
@@ -17,6 +18,21 @@ static void a_model_fits_and_uses_at_least_half_of_its_size(void **state) {
         assert_fails(ff_model_check_size(&model, ff_flat_size(&model) - 1), "--max-size");
     }
     assert_fails(ff_model_for_size(32 * (uint64_t)K, &model), "raise --max-size");
+}
+
+static void a_refusal_names_a_size_that_is_enough_and_the_likely_unit(void **state) {
+    (void)state;
+    ff_model model;
+    bool found = true;
+    assert_ok(ff_model_below(0, &model, &found));
+    assert_false(found);
+    const uint64_t least = ff_flat_size(&model);
+    assert_ok(ff_model_for_size(least, &model));
+    char needs[sizeof "needs 4294967295K"];
+    snprintf(needs, sizeof needs, "needs %uK", (unsigned)((least + K - 1) / K));
+    assert_fails(ff_model_for_size(least - 1, &model), needs);
+    assert_fails(ff_model_for_size(256, &model), "is 256 bytes; give it a unit, as in 256K");
+    assert_fails(ff_model_for_size(4, &model), "as in 4M");
 }
 
 static void the_size_is_that_of_calibrated_weights(void **state) {
@@ -37,6 +53,7 @@ static void the_size_is_that_of_calibrated_weights(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_fits_and_uses_at_least_half_of_its_size),
+        cmocka_unit_test(a_refusal_names_a_size_that_is_enough_and_the_likely_unit),
         cmocka_unit_test(the_size_is_that_of_calibrated_weights)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
