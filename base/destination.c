@@ -1,8 +1,7 @@
 #include "base/destination.h"
+#include "base/system/files.h"
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/xattr.h>
 
 #define MARK_ATTRIBUTE "user.flipforge.export"
 enum { STAMP_SIZE = 80 };
@@ -10,8 +9,9 @@ enum { STAMP_SIZE = 80 };
 /* An attribute outlives a write to its file, such as `cp mine.dat eval.dat`. So it holds the size
  * and the time of the contents that were marked. */
 static size_t stamp_of(const struct stat *status, char stamp[STAMP_SIZE]) {
+    const struct timespec modified = ff_modified(status);
     return (size_t)snprintf(stamp, STAMP_SIZE, "%lld %lld.%09ld", (long long)status->st_size,
-                            (long long)status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
+                            (long long)modified.tv_sec, modified.tv_nsec);
 }
 
 static bool has_marking_attribute(const char *path) {
@@ -20,7 +20,7 @@ static bool has_marking_attribute(const char *path) {
     char found[STAMP_SIZE];
     if (stat(path, &status) != 0) return false;
     const size_t length = stamp_of(&status, expected);
-    return getxattr(path, MARK_ATTRIBUTE, found, sizeof found) == (ssize_t)length &&
+    return ff_file_attribute_get(path, MARK_ATTRIBUTE, found, sizeof found) == (ssize_t)length &&
            memcmp(found, expected, length) == 0;
 }
 
@@ -43,7 +43,7 @@ ff_error *ff_export_commit(ff_atomic_file *file) {
     char stamp[STAMP_SIZE];
     /* The commit reports a write that failed. A missing mark only makes the rule stricter. */
     if (fflush(file->stream) == 0 && stat(file->temporary, &status) == 0)
-        setxattr(file->temporary, MARK_ATTRIBUTE, stamp, stamp_of(&status, stamp), 0);
+        ff_file_attribute_set(file->temporary, MARK_ATTRIBUTE, stamp, stamp_of(&status, stamp));
     return ff_atomic_commit(file);
 }
 

@@ -1,6 +1,7 @@
 /* A function that can fail returns NULL, or an error that its caller now owns. */
 #pragma once
 #include <stddef.h>
+#include <stdio.h>
 
 typedef enum {
     FF_FAILED = 1,       /* the values are the program's exit statuses */
@@ -16,10 +17,16 @@ typedef struct ff_error {
 } ff_error;
 
 #define FF_CHECKED __attribute__((warn_unused_result))
+/* Has the compiler check the arguments from `first` on against the format before them. */
+#ifdef __MINGW_PRINTF_FORMAT /* to MinGW, plain "printf" is Microsoft's, which lacks %zu */
+#define FF_PRINTF(first) __attribute__((format(__MINGW_PRINTF_FORMAT, (first)-1, first)))
+#else
+#define FF_PRINTF(first) __attribute__((format(printf, (first)-1, first)))
+#endif
 
 /* Takes over `cause`, which may be NULL. Without memory, returns a static error instead. */
-__attribute__((format(printf, 3, 4), returns_nonnull, warn_unused_result)) ff_error *
-ff_error_new(ff_error_kind kind, ff_error *cause, const char *format, ...);
+__attribute__((returns_nonnull)) FF_CHECKED ff_error *
+ff_error_new(ff_error_kind kind, ff_error *cause, const char *format, ...) FF_PRINTF(4);
 #define FF_FAIL(...) ff_error_new(FF_FAILED, NULL, __VA_ARGS__)
 #define FF_USAGE(...) ff_error_new(FF_BAD_USAGE, NULL, __VA_ARGS__)
 #define FF_WRAP(cause, ...) ff_error_new(FF_FAILED, (cause), __VA_ARGS__)
@@ -38,3 +45,7 @@ __attribute__((returns_nonnull)) ff_error *ff_error_from_errno(void);
 /* Writes "outer: inner: root" into `text`, with control characters replaced, and returns it. */
 char *ff_error_text(const ff_error *error, char *text, size_t size);
 void ff_error_free(ff_error *error);
+
+/* Removes what is left of each UTF-8 character that "%.60s" or a buffer's end has cut. Errors and
+ * notes of progress get this by themselves. */
+void ff_drop_cut_characters(char *text);

@@ -65,7 +65,7 @@ ff_error *ff_journal_add(ff_journal_file *journal, const char *line) {
 
 ff_error *ff_journal_flush(ff_journal_file *journal) {
     FILE *stream = open_end(journal);
-    return close_end(journal, stream, stream && fdatasync(fileno(stream)) == 0);
+    return close_end(journal, stream, stream && fsync(fileno(stream)) == 0);
 }
 
 ff_error *ff_journal_replace(ff_journal_file *journal, const char *text) {

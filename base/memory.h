@@ -8,8 +8,9 @@
 void *ff_table_alloc(size_t bytes);
 void ff_table_free(void *table);
 
-/* Refuses, with both sizes, a need that is beyond the machine's memory, a quota (base/quota.h) or
- * a ulimit. Allocating it might succeed, and get the process killed later. */
+/* Refuses, with both sizes, a need that is beyond the machine's memory, a quota
+ * (base/system/quota.h) or a ulimit. Allocating it might succeed, and get the process killed later.
+ */
 FF_CHECKED ff_error *ff_memory_check(const char *what, uint64_t bytes, const char *remedy);
 /* The same for the whole budget of a job that trains. Under a ulimit it needs more, for what its
  * threads and OpenBLAS map and hardly touch. */

@@ -1,6 +1,6 @@
 /* How much memory this process may use. */
 #include "base/memory.h"
-#include "base/quota.h"
+#include "base/system/quota.h"
 #include <math.h>
 #include <stdio.h>
 #include <sys/resource.h>

@@ -1,4 +1,5 @@
 #include "base/number.h"
+#include "base/system/c_locale.h"
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -11,6 +12,11 @@
 
 enum { KILOBYTE = 1 << 10 };
 static const char unit_letters[] = "KMGT";
+
+double ff_strtod(const char *text, char **end) {
+    FF_IN_C_LOCALE;
+    return strtod(text, end);
+}
 
 ff_error *ff_parse_u64(const char *name, const char *text, uint64_t low, uint64_t high,
                        uint64_t *out) {
@@ -36,7 +42,7 @@ ff_error *ff_parse_int(const char *name, const char *text, int low, int high, in
 
 ff_error *ff_parse_real(const char *name, const char *text, double low, double high, double *out) {
     char *end = NULL;
-    const double value = strtod(text, &end);
+    const double value = ff_strtod(text, &end);
     if (end == text || *end || strpbrk(text, "xX") || !(value >= low && value <= high))
         return FF_USAGE("%s must be a number from %g to %g, not '%.60s'", name, low, high, text);
     *out = value;
@@ -71,6 +77,7 @@ static char forgotten_unit(double number, uint64_t low, uint64_t high) {
 
 ff_error *ff_parse_bytes(const char *name, const char *text, uint64_t low, uint64_t high,
                          uint64_t *out) {
+    FF_IN_C_LOCALE;
     char *end = NULL;
     const double number = strtod(text, &end);
     const double value = number * bytes_in(end + strspn(end, " "));

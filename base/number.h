@@ -1,7 +1,11 @@
-/* Numbers typed by people: decimal, whole text, within a range. `name` begins each message. */
+/* Numbers typed by people: decimal, whole text, within a range. `name` begins each message.
+ * No locale changes them. */
 #pragma once
 #include "base/error.h"
 #include <stdint.h>
+
+/* strtod with a decimal point, whatever the locale. */
+double ff_strtod(const char *text, char **end);
 
 FF_CHECKED ff_error *ff_parse_u64(const char *name, const char *text, uint64_t low, uint64_t high,
                                   uint64_t *out);

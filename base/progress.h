@@ -22,8 +22,7 @@ static inline void ff_progress_note(const ff_progress *progress, const char *lin
     if (progress && progress->note) progress->note(progress->context, line);
 }
 
-__attribute__((format(printf, 2, 3))) void ff_progress_notef(const ff_progress *progress,
-                                                             const char *format, ...);
+void ff_progress_notef(const ff_progress *progress, const char *format, ...) FF_PRINTF(3);
 
 static inline bool ff_progress_stopped(const ff_progress *progress) {
     return progress && progress->stop && atomic_load(progress->stop);

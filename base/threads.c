@@ -1,24 +1,57 @@
 #include "base/threads.h"
+#include "base/clock.h"
 #include "base/memory.h"
-#include "base/quota.h"
+#include "base/system/c_locale.h"
+#include "base/system/process.h"
+#include "base/system/quota.h"
+#include <errno.h>
 #include <math.h>
-#include <sched.h>
 
 enum {
-    SPIN_TURNS = 8000, /* some tens or hundreds of microseconds, by the processor */
-    MOST_FAILURES = 8  /* from then on, one wait in 128 spins */
+    STACK_BYTES = 8 << 20, /* as on Linux; macOS would give a sixteenth, too little to search */
+    SPIN_TURNS = 8000,     /* some tens or hundreds of microseconds, by the processor */
+    MOST_FAILURES = 8      /* from then on, one wait in 128 spins */
 };
 
 int ff_cpu_count(void) {
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 1;
-    return (int)fmin(CPU_COUNT(&allowed), ceil(ff_process_quota().processors));
+    return (int)fmin(ff_allowed_processors(), ceil(ff_process_quota().processors));
 }
 
 int ff_useful_threads(int wanted) {
     if (wanted <= 1) return 1;
     const int processors = ff_cpu_count();
     return wanted < processors ? wanted : processors;
+}
+
+typedef struct {
+    void *(*run)(void *argument);
+    void *argument;
+} thread_task;
+
+static void *run_task(void *owned) {
+    const thread_task task = *(thread_task *)owned;
+    free(owned);
+    FF_IN_C_LOCALE;
+    return task.run(task.argument);
+}
+
+int ff_thread_start(pthread_t *thread, void *(*run)(void *argument), void *argument) {
+    thread_task *task = malloc(sizeof *task);
+    if (!task) return ENOMEM;
+    *task = (thread_task){.run = run, .argument = argument};
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const int failure = pthread_create(thread, &attributes, run_task, task);
+    pthread_attr_destroy(&attributes);
+    if (failure) free(task);
+    return failure;
+}
+
+void ff_wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds) {
+    const double end = ff_clock_read(CLOCK_REALTIME) + seconds;
+    const struct timespec until = {.tv_sec = (time_t)end, .tv_nsec = (long)(fmod(end, 1) * 1e9)};
+    pthread_cond_timedwait(condition, lock, &until);
 }
 
 typedef struct {
@@ -52,7 +85,7 @@ ff_error *ff_parallel(int threads, ff_error *(*work)(void *context, int thread),
     int started = 1;
     for (; started < threads; started++) {
         members[started] = (member){.team = &all, .number = started};
-        if (pthread_create(&members[started].thread, NULL, run_member, &members[started])) break;
+        if (ff_thread_start(&members[started].thread, run_member, &members[started])) break;
     }
     all.cancelled = started < threads;
     pthread_mutex_unlock(&all.gate);

@@ -7,10 +7,15 @@
 
 enum { FF_MAX_THREADS = 1024 };
 
-/* The processors this process may run on, or fewer under a quota (base/quota.h). */
+/* The processors this process may run on, or fewer under a quota (base/system/quota.h). */
 int ff_cpu_count(void);
 /* For threads that wait for each other all the time, where more than ff_cpu_count() only hinder. */
 int ff_useful_threads(int wanted);
+
+/* As pthread_create, but the thread has the same stack on every system, and the C locale. */
+int ff_thread_start(pthread_t *thread, void *(*run)(void *argument), void *argument);
+/* As pthread_cond_wait, for no longer than this unless the date is set back meanwhile. */
+void ff_wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);
 
 /* Calls work(context, 0 .. threads - 1) at once, number 0 on the calling thread, and waits for
  * all. Either all start or none does. Returns the error of the lowest number that failed. */

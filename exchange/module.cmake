@@ -19,7 +19,7 @@ file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${pa
 list(FILTER embedded INCLUDE REGEX "/[a-z][^/]*\\.(c|h|def|in|js|css|html)$")
 list(FILTER embedded EXCLUDE REGEX "^core/perft|^search/calibrate")
 file(GLOB base_headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-     ${PROJECT_SOURCE_DIR}/base/*.h)
+     ${PROJECT_SOURCE_DIR}/base/*.h ${PROJECT_SOURCE_DIR}/base/system/*.h)
 list(APPEND embedded ${base_headers} base/error.c base/isa.c base/number.c LICENSE)
 set(table ${PROJECT_BINARY_DIR}/generated/exchange/sources.c)
 list(TRANSFORM embedded PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE embedded_paths)

@@ -1,9 +1,9 @@
 /* Which files may be replaced, and what becomes of a killed writer's. */
 #include "base/destination.h"
 #include "base/number.h"
+#include "base/system/files.h"
 #include "support/support.h"
 #include <string.h>
-#include <sys/xattr.h>
 #include <unistd.h>
 
 static const ff_overwrite by_default = {0};
@@ -29,7 +29,7 @@ static void a_mark_in_the_text_lets_a_copy_be_replaced(void **state) {
 
 static void an_export_is_replaced_until_something_else_writes_to_it(void **state) {
     (void)state;
-    if (setxattr(users_file("probe", ""), "user.probe", "1", 1, 0) != 0) skip();
+    if (!ff_file_attribute_set(users_file("probe", ""), "user.probe", "1", 1)) skip();
     const char *path = scratch_file("eval.dat");
     assert_ok(ff_export_write(path, "ours", 4));
     assert_ok(ff_destination_check(path, by_default));

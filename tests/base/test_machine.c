@@ -1,5 +1,5 @@
 #include "base/file.h"
-#include "base/quota.h"
+#include "base/system/quota.h"
 #include "base/threads.h"
 #include "support/support.h"
 #include <math.h>

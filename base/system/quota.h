@@ -1,5 +1,5 @@
 /* The share of the machine that control groups, of version 1 or 2, give this process: a
- * container's limits, or a batch job's. */
+ * container's limits, or a batch job's. Only Linux has them. */
 #pragma once
 
 /* Each is INFINITY if there is no quota. */

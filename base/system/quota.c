@@ -1,4 +1,4 @@
-#include "base/quota.h"
+#include "base/system/quota.h"
 #include <limits.h>
 #include <math.h>
 #include <pthread.h>
@@ -60,18 +60,25 @@ static void apply_hierarchy(ff_quota *quota, const char *mount, const char *cont
     }
 }
 
+/* Ends the text at the first such mark, and returns what followed it, or NULL. */
+static char *cut_at(char *text, char mark) {
+    char *found = strchr(text, mark);
+    if (found) *found++ = '\0';
+    return found;
+}
+
 /* A line is "NUMBER:CONTROLLERS:GROUP". Version 2 has no controllers, and version 1 a folder for
  * each of them. */
 static void apply_line(ff_quota *quota, const char *mount, char *line) {
     line[strcspn(line, "\n")] = '\0';
-    strsep(&line, ":");
-    char *controllers = strsep(&line, ":");
-    if (!line) return;
-    while (controllers) {
-        const char *name = strsep(&controllers, ",");
+    char *controllers = cut_at(line, ':');
+    const char *path = controllers ? cut_at(controllers, ':') : NULL;
+    while (path && controllers) {
+        const char *name = controllers;
+        controllers = cut_at(controllers, ',');
         if (*name && strcmp(name, "cpu") != 0 && strcmp(name, "memory") != 0) continue;
         char group[PATH_MAX];
-        snprintf(group, sizeof group, "%s", line);
+        snprintf(group, sizeof group, "%s", path);
         apply_hierarchy(quota, mount, name, group);
     }
 }
@@ -86,11 +93,13 @@ ff_quota ff_quota_read(const char *membership, const char *mount) {
     return quota;
 }
 
-static ff_quota process_quota;
+static ff_quota process_quota = {.processors = INFINITY, .memory = INFINITY};
 
 static void read_process_quota(void) {
+#ifdef __linux__
     const char *mount = getenv("FLIPFORGE_CGROUP_DIR");
     process_quota = ff_quota_read("/proc/self/cgroup", mount ? mount : "/sys/fs/cgroup");
+#endif
 }
 
 ff_quota ff_process_quota(void) {
