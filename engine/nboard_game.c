@@ -1,5 +1,5 @@
 #include "engine/nboard_game.h"
-#include "datasets/records/ggf.h"
+#include "core/ggf.h"
 
 ff_error *ff_nboard_game_move(const char *text, double seconds, ff_game *game,
                               ff_game_clock clocks[2]) {

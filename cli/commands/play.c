@@ -2,9 +2,9 @@
 #include "cli/analyze_input.h"
 #include "cli/commands.h"
 #include "cli/options_data.h"
+#include "cli/saved_game.h"
 #include "cli/searcher.h"
-#include "engine/saved_game.h"
-#include "engine/terminal_game.h"
+#include "cli/terminal_game.h"
 #include <strings.h>
 
 enum { DEFAULT_LEVEL = 4 };

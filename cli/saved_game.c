@@ -1,4 +1,4 @@
-#include "engine/saved_game.h"
+#include "cli/saved_game.h"
 #include "base/file.h"
 #include "base/text/text.h"
 #include "core/notation.h"

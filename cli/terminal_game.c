@@ -1,13 +1,13 @@
-#include "engine/terminal_game.h"
+#include "cli/terminal_game.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/number.h"
 #include "base/text/text.h"
+#include "cli/saved_game.h"
 #include "core/notation.h"
 #include "engine/diagram.h"
 #include "engine/level.h"
 #include "engine/ranking.h"
-#include "engine/saved_game.h"
 #include "search/arithmetic.h"
 #include <string.h>
 #include <strings.h>
