@@ -1,9 +1,10 @@
 #include "arena/outside.h"
 #include "arena/drivers/seat.h"
-#include "arena/saved/result.h"
+#include "arena/entrant.h"
 #include "arena/try_out.h"
 #include "base/memory.h"
 #include "core/notation.h"
+#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -80,9 +81,12 @@ static ff_game trial_game(void) {
     return game;
 }
 
+/* Shards store this hash, and a folder of them resumes only with the same. */
 static ff_error *hash_settings(const ff_player *player, uint64_t *hash) {
     json_auto_t *settings = ff_player_settings_json(player);
-    json_object_del(settings, "name");
+    static const char *const left_out[] = {"name", "program_hash", "book", "book_hash",
+                                           "book_loss"};
+    for (size_t i = 0; i < FF_COUNT(left_out); i++) json_object_del(settings, left_out[i]);
     FF_SCOPED char *text = FF_OWN(json_dumps(settings, JSON_COMPACT | JSON_SORT_KEYS));
     if (!text) return FF_NO_MEMORY();
     *hash = XXH3_64bits_withSeed(text, strlen(text), player->program.hash);

@@ -1,6 +1,7 @@
 /* Who plays, and within what budget. A player is written as W, nboard:COMMAND or gtp:COMMAND, and
  * then any number of ",KEY=VALUE". */
 #pragma once
+#include "engine/book.h"
 #include "eval/weights.h"
 #include "search/budget.h"
 #include "search/parameters.h"
@@ -34,6 +35,14 @@ typedef struct {
     uint64_t hash;  /* of the program's files; set by ff_player_try_out */
 } ff_program;
 
+/* Only weights have a book, and only if asked. */
+typedef struct {
+    char *path;        /* NULL: none */
+    double loss;       /* it varies among the moves that lose at most so many discs */
+    ff_book positions; /* set by ff_player_open, as is the hash */
+    uint64_t hash;
+} ff_player_book;
+
 /* A plain copy shares what the pointers hold, but has options of its own. */
 typedef struct {
     ff_player_kind kind;
@@ -46,6 +55,7 @@ typedef struct {
     ff_player_option options[FF_MAX_PLAYER_OPTIONS];
     int option_count;
     ff_weights *weights;
+    ff_player_book book;
     ff_program program;
 } ff_player;
 

@@ -2,7 +2,7 @@
 #pragma once
 #include "arena/fault.h"
 #include "arena/player.h"
-#include "datasets/records/ggf.h"
+#include "core/ggf.h"
 
 /* What a player spent on the moves it chose. */
 typedef struct {
@@ -22,6 +22,8 @@ typedef struct {
 
 /* The first player has Black in the first game and White in the second. */
 typedef struct {
+    int players[2];
+    int64_t opening; /* counts on past the end of the list, where that is repeated */
     ff_game_result games[2];
 } ff_pair_result;
 

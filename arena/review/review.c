@@ -138,7 +138,7 @@ static json_t *player_json(const char *name, const ff_losses *losses) {
 static json_t *result_json(const reviewing *self) {
     json_t *players = json_array();
     for (int i = 0; i < self->saved.player_count; i++)
-        json_array_append_new(players, player_json(self->saved.names[i], &self->losses[i]));
+        json_array_append_new(players, player_json(self->saved.players[i].name, &self->losses[i]));
     // clang-format off
     return json_pack("{ss si sI si si so so}",
                      "format", FF_REVIEW_FORMAT,
@@ -181,10 +181,10 @@ static ff_error *run(reviewing *self, json_t **result) {
     if (!self->losses) return FF_NO_MEMORY();
     for (int i = 0; i < saved->player_count; i++) {
         self->losses[i].worst_wanted = review->worst;
-        if (saved->depths[i] >= review->depth)
+        if (saved->players[i].budget.depth >= review->depth)
             ff_progress_notef(self->progress,
                               "warning: %s searched as deep as its judge does; raise --depth",
-                              saved->names[i]);
+                              saved->players[i].name);
     }
     const ff_jobs jobs = {.end = saved->pairs,
                           .threads = review->threads,
@@ -208,6 +208,6 @@ ff_error *ff_match_review_run(const ff_match_review *review, const ff_progress *
     reviewing self = {.review = review, .progress = progress};
     ff_error *error = run(&self, result);
     free(self.losses);
-    free(self.saved.games);
+    ff_saved_games_free(&self.saved);
     return error;
 }

@@ -1,39 +1,12 @@
 #include "arena/saved/games.h"
-#include "arena/saved/pair.h"
-#include "arena/words.h"
-#include "base/memory.h"
-
-enum { KEY_SIZE = 32 };
+#include "arena/saved/contents.h"
+#include <stdlib.h>
 
 typedef struct {
     ff_saved_games *out;
     int64_t most_pairs, capacity;
-    int adjudicate, pairing_count;
-    ff_pairing pairings[FF_MAX_PAIRINGS];
+    ff_match_contents contents;
 } reading;
-
-static const json_t *player_setting(const json_t *settings, int player, const char *name) {
-    char key[KEY_SIZE];
-    snprintf(key, sizeof key, "player %d %s", player + 1, name);
-    return json_object_get(settings, key);
-}
-
-static ff_error *take_settings(void *context, json_t *settings) {
-    reading *self = context;
-    ff_saved_games *out = self->out;
-    int gauntlet = false;
-    if (json_unpack(settings, "{si sb si}", "players", &out->player_count, "gauntlet", &gauntlet,
-                    "adjudicate", &self->adjudicate) != 0 ||
-        out->player_count < 2 || out->player_count > FF_MAX_PLAYERS)
-        return FF_FAIL("its settings are damaged");
-    for (int i = 0; i < out->player_count; i++) {
-        const char *name = json_string_value(player_setting(settings, i, "name"));
-        ff_copy_printable(out->names[i], FF_NAME_SIZE, name ? name : "");
-        out->depths[i] = (int)json_integer_value(player_setting(settings, i, "depth"));
-    }
-    self->pairing_count = ff_list_pairings(out->player_count, gauntlet, self->pairings);
-    return NULL;
-}
 
 /* The record has the number of moves that the players chose, and they end where the game was
  * adjudicated, so the opening's end is found by counting back. */
@@ -57,23 +30,28 @@ static ff_error *make_room(reading *self) {
     return NULL;
 }
 
-static ff_error *take_pair(void *context, json_t *record, bool *ended) {
+static ff_error *take_pair(void *context, const ff_saved_pair *pair, double wall_seconds,
+                           bool *enough) {
+    (void)wall_seconds;
     reading *self = context;
     ff_saved_games *out = self->out;
-    ff_saved_pair pair;
-    *ended = out->pairs == self->most_pairs ||
-             !ff_saved_pair_from_json(record, &pair, &(double){0}) || pair.number != out->pairs;
-    if (*ended) return NULL;
+    *enough = out->pairs == self->most_pairs;
+    if (*enough || pair->early) return NULL;
     FF_TRY(make_room(self));
-    const ff_pairing *pairing = &self->pairings[pair.number % self->pairing_count];
     for (int i = 0; i < 2; i++) {
         ff_ggf_game parsed;
-        FF_TRY(ff_ggf_parse(pair.ggf[i], &parsed));
+        FF_TRY(ff_ggf_parse(pair->ggf[i], &parsed));
+        const ff_game_result *result = &pair->result.games[i];
         ff_saved_game *saved = &out->games[2 * out->pairs + i];
-        saved->game = parsed.game;
-        saved->players[FF_BLACK] = i == 0 ? pairing->first : pairing->second;
-        saved->players[FF_WHITE] = i == 0 ? pairing->second : pairing->first;
-        find_chosen_plies(saved, &pair.result.games[i], self->adjudicate);
+        *saved = (ff_saved_game){
+            .game = parsed.game,
+            .players =
+                {[FF_BLACK] = pair->result.players[i], [FF_WHITE] = pair->result.players[!i]},
+            .margin = result->margin,
+            .fault = result->fault,
+            .opening = pair->result.opening,
+            .seconds = result->effort[FF_BLACK].seconds + result->effort[FF_WHITE].seconds};
+        find_chosen_plies(saved, result, self->contents.adjudicate);
     }
     out->pairs++;
     return NULL;
@@ -81,11 +59,17 @@ static ff_error *take_pair(void *context, json_t *record, bool *ended) {
 
 ff_error *ff_saved_games_read(const char *folder, int64_t most_pairs, ff_saved_games *out) {
     *out = (ff_saved_games){0};
-    FF_SCOPED reading *self = FF_OWN(calloc(1, sizeof *self));
-    if (!self) return FF_NO_MEMORY();
-    self->out = out;
-    self->most_pairs = most_pairs;
-    const ff_state_reader reader = {
-        .take_settings = take_settings, .take_record = take_pair, .context = self};
-    return ff_state_file_read(folder, &ff_match_state_format, &reader);
+    reading self = {.out = out, .most_pairs = most_pairs};
+    self.contents = (ff_match_contents){.take_pair = take_pair, .context = &self};
+    ff_error *error = ff_match_contents_read(folder, &self.contents);
+    for (int i = 0; i < self.contents.player_count; i++)
+        out->players[out->player_count++] = ff_entrant_copy(&self.contents.players[i]);
+    ff_match_contents_free(&self.contents);
+    return error;
+}
+
+void ff_saved_games_free(ff_saved_games *games) {
+    for (int i = 0; i < games->player_count; i++) ff_entrant_free(&games->players[i]);
+    free(games->games);
+    *games = (ff_saved_games){0};
 }

@@ -1,4 +1,5 @@
 #include "arena/saved/pair.h"
+#include "arena/match.h"
 #include "arena/words.h"
 #include <string.h>
 
@@ -60,9 +61,24 @@ static bool game_from_json(json_t *object, ff_game_result *game, char ggf[FF_GGF
 }
 
 bool ff_saved_pair_from_json(json_t *record, ff_saved_pair *pair, double *wall_seconds) {
+    ff_pair_result *result = &pair->result;
+    *result = (ff_pair_result){.players = {0, 1}, .opening = FF_UNPLACED};
+    int *players = result->players, early = false;
     json_t *games[2] = {NULL, NULL};
-    return json_unpack(record, "{sI sF s[oo]}", "pair", &pair->number, "wall", wall_seconds,
-                       "games", &games[0], &games[1]) == 0 &&
-           game_from_json(games[0], &pair->result.games[0], pair->ggf[0]) &&
-           game_from_json(games[1], &pair->result.games[1], pair->ggf[1]);
+    // clang-format off
+    if (json_unpack(record, "{sI s?b s?[ii] s?I sF s[oo]}",
+                    "pair", &pair->number,
+                    "early", &early,
+                    "players", &players[0], &players[1],
+                    "opening", &result->opening,
+                    "wall", wall_seconds,
+                    "games", &games[0], &games[1]) != 0)
+        return false;
+    // clang-format on
+    pair->early = early;
+    for (int i = 0; i < 2; i++)
+        if (players[i] < 0 || players[i] >= FF_MAX_PLAYERS ||
+            !game_from_json(games[i], &result->games[i], pair->ggf[i]))
+            return false;
+    return players[0] != players[1];
 }

@@ -5,8 +5,13 @@
 
 extern const ff_state_format ff_match_state_format;
 
+enum { FF_UNPLACED = -1 }; /* the opening of a record of version 1, which names no players either */
+
 typedef struct {
-    int64_t number; /* in the schedule, from 0 */
+    int64_t number; /* the pairs that were counted before this record */
+    /* It ended before its turn to be counted, and is saved so that a lost rank does not take it
+     * along. When its turn comes, it is saved again. */
+    bool early;
     ff_pair_result result;
     char ggf[2][FF_GGF_TEXT];
 } ff_saved_pair;

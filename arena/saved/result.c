@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/json/changes.h"
 #include "base/json/json.h"
-#include "exchange/weights_file.h"
+#include "base/memory.h"
 
 enum { KEY_SIZE = 128 };
 
@@ -17,17 +17,6 @@ static json_t *real(double value) {
 
 static json_t *unless_zero(double value) {
     return value > 0 ? json_real(value) : json_null();
-}
-
-static json_t *count_unless_zero(int64_t count) {
-    return count ? json_integer(count) : json_null();
-}
-
-json_t *ff_json_printable(const char *text) {
-    if (!text) return json_null();
-    char clean[FF_PATH_MAX];
-    ff_copy_printable(clean, sizeof clean, text);
-    return json_string(clean);
 }
 
 void ff_json_set_estimate(json_t *object, const char *key, ff_estimate estimate) {
@@ -60,41 +49,6 @@ static void set_tally(json_t *object, const ff_tally *tally) {
     set(object, "pairs_without_discs", json_integer(pairs - tally->margin_pairs));
 }
 
-static json_t *options_json(const ff_player *player) {
-    json_t *options = player->option_count ? json_object() : json_null();
-    for (int i = 0; i < player->option_count; i++)
-        set(options, player->options[i].name, ff_json_printable(player->options[i].value));
-    return options;
-}
-
-static json_t *init_json(const ff_program *program) {
-    json_t *commands = program->init_count ? json_array() : json_null();
-    for (int i = 0; i < program->init_count; i++)
-        json_array_append_new(commands, ff_json_printable(program->init[i]));
-    return commands;
-}
-
-json_t *ff_player_settings_json(const ff_player *player) {
-    const ff_budget *budget = &player->budget;
-    const ff_weights *weights = player->weights;
-    json_t *object = json_object();
-    set(object, "name", json_string(player->name));
-    set(object, "kind", json_string(ff_player_kind_name(player->kind)));
-    set(object, "source", ff_json_printable(player->source));
-    set(object, "dir", ff_json_printable(player->folder));
-    set(object, "hash", weights ? ff_hash_to_json(ff_weights_hash(weights)) : json_null());
-    set(object, "depth", count_unless_zero(budget->depth));
-    set(object, "nodes", count_unless_zero((int64_t)budget->nodes));
-    set(object, "movetime", unless_zero(1000 * budget->movetime));
-    set(object, "clock", unless_zero(budget->clock));
-    set(object, "increment", unless_zero(budget->increment));
-    set(object, "exact", weights ? json_integer(player->exact) : json_null());
-    set(object, "probcut", weights ? json_boolean(player->probcut) : json_null());
-    set(object, "options", options_json(player));
-    set(object, "init", init_json(&player->program));
-    return object;
-}
-
 static json_t *forfeit_counts(const ff_standing *standing) {
     json_t *counts = json_object();
     for (ff_fault fault = FF_NO_FAULT + 1; fault < FF_FAULTS; fault++)
@@ -108,8 +62,6 @@ static json_t *player_json(const ff_player *player, const ff_standing *standing)
     const double moves = effort->moves ? (double)effort->moves : NAN;
     const int64_t games = 2 * ff_tally_pairs(&standing->tally);
     json_t *object = ff_player_settings_json(player);
-    set(object, "program_hash",
-        player->weights ? json_null() : ff_hash_to_json(player->program.hash));
     set(object, "games", json_integer(games));
     set(object, "score", real(ff_tally_figures_of(&standing->tally).score.value));
     set(object, "moves", json_integer(effort->moves));
@@ -195,6 +147,8 @@ json_t *ff_match_result_json(const ff_match *match, const ff_standings *standing
 
 static void add_player_settings(json_t *object, int number, const ff_player *player) {
     json_auto_t *settings = ff_player_settings_json(player);
+    static const char *const unlisted[] = {"program_hash", "book", "book_hash", "book_loss"};
+    for (size_t i = 0; i < FF_COUNT(unlisted); i++) json_object_del(settings, unlisted[i]);
     if (!player->weights)
         set(settings, "program", ff_file_setting(player->source, player->program.hash));
     const char *key = NULL;

@@ -1,6 +1,7 @@
 /* A match's settings and results as JSON; docs/compare.md lists the keys. The caller owns what is
  * returned, which is NULL without memory. An undefined figure is null. */
 #pragma once
+#include "arena/entrant.h"
 #include "arena/standings.h"
 #include <jansson.h>
 
@@ -11,10 +12,6 @@ enum { FF_RESULT_VERSION = 1 };
 json_t *ff_match_result_json(const ff_match *match, const ff_standings *standings);
 /* All that decides a match's games, as one flat object whose keys can be shown to the user. */
 json_t *ff_match_settings_json(const ff_match *match);
-/* What a player was asked to be; without the hash of an engine's program. */
-json_t *ff_player_settings_json(const ff_player *player);
 
 /* Sets `key`, KEY_low and KEY_high. */
 void ff_json_set_estimate(json_t *object, const char *key, ff_estimate estimate);
-/* A string of any text, made printable; null for NULL. */
-json_t *ff_json_printable(const char *text);

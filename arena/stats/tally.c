@@ -1,4 +1,5 @@
 #include "arena/stats/tally.h"
+#include "core/board.h"
 
 #define CONFIDENCE 0.95
 #define Z_975 1.959963985 /* the normal distribution's quantile for that */
@@ -89,8 +90,11 @@ ff_estimate ff_mean_estimate(int64_t count, double sum, double squares) {
 
 /* A pair's sample is the mean of its two margins. */
 static ff_estimate mean_discs(const ff_tally *tally) {
-    return ff_mean_estimate(tally->margin_pairs, (double)tally->margin_sum / 2,
-                            (double)tally->margin_squares / 4);
+    ff_estimate discs = ff_mean_estimate(tally->margin_pairs, (double)tally->margin_sum / 2,
+                                         (double)tally->margin_squares / 4);
+    if (discs.low < -FF_SQUARES) discs.low = -FF_SQUARES;
+    if (discs.high > FF_SQUARES) discs.high = FF_SQUARES;
+    return discs;
 }
 
 ff_tally_figures ff_tally_figures_of(const ff_tally *tally) {

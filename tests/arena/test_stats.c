@@ -1,4 +1,4 @@
-#include "arena/stats/ratings.h"
+#include "arena/stats/elo_text.h"
 #include "arena/stats/sprt.h"
 #include "base/memory.h"
 #include "base/random.h"
@@ -94,20 +94,30 @@ static void student_quantiles_match_the_tables(void **state) {
         assert_near(ff_student_975((int64_t)rows[i][0]), rows[i][1], 1e-6);
 }
 
-static void ratings_follow_bradley_terry(void **state) {
+static void an_interval_of_discs_stays_on_the_board(void **state) {
     (void)state;
-    double ratings[FF_MAX_RATED];
-    assert_false(
-        ff_ratings_fit(&(ff_cross_table){3, {{0, 60, 70}, {40, 0, 55}, {30, 45}}}, ratings));
-    assert_near(ratings[0], 132.034, 1e-3);
-    assert_near(ratings[1], 47.996, 1e-3);
-    assert_near(ratings[2], 0, 0);
-    /* A gauntlet won outright: the virtual draws make each pairing 10.5 to 0.5. */
-    assert_true(ff_ratings_fit(&(ff_cross_table){3, {{0, 10, 10}}}, ratings));
-    assert_near(ratings[0], 400 * log10(21), 1e-3);
-    assert_near(ratings[1], 0, 1e-3);
-    assert_false(ff_ratings_fit(&(ff_cross_table){3, {{0, 6}, {4}}}, ratings));
-    assert_true(isnan(ratings[0]));
+    ff_tally tally = {0};
+    ff_tally_add_pair(&tally, (ff_outcome){60, false}, (ff_outcome){40, false});
+    ff_tally_add_pair(&tally, (ff_outcome){-30, false}, (ff_outcome){10, false});
+    const ff_estimate discs = ff_tally_figures_of(&tally).discs;
+    assert_true(discs.low == -64 && discs.value == 20 && discs.high == 64);
+}
+
+static void a_clamp_is_never_shown_as_a_measurement(void **state) {
+    (void)state;
+    static const struct {
+        ff_tally tally;
+        const char *text;
+    } cases[] = {{{.pentanomial = {34, 54, 63, 64, 75}}, "+56 (+28 to +84)"},
+                 {{.pentanomial = {9, 0, 1}}, "-512 (-310 or less)"},
+                 {{.pentanomial = {0, 0, 1, 0, 9}}, "+512 (+310 or more)"},
+                 {{.pentanomial = {1, 0, 0, 0, 1}}, "+0 (n/a)"},
+                 {{.pentanomial = {0, 0, 0, 0, 9}}, "unbounded gain"},
+                 {{.pentanomial = {0}}, "n/a"}};
+    for (size_t i = 0; i < FF_COUNT(cases); i++) {
+        const ff_elo_figure figure = ff_elo_text(ff_tally_figures_of(&cases[i].tally).elo, 0);
+        assert_string_equal(figure.text, cases[i].text);
+    }
 }
 
 /* The share of simulated tests that accept H1, for games that are won with this chance. */
@@ -150,7 +160,8 @@ int main(void) {
         cmocka_unit_test(figures_without_variance_are_undefined),
         cmocka_unit_test(disc_margin_leaves_out_forfeits),
         cmocka_unit_test(student_quantiles_match_the_tables),
-        cmocka_unit_test(ratings_follow_bradley_terry),
+        cmocka_unit_test(an_interval_of_discs_stays_on_the_board),
+        cmocka_unit_test(a_clamp_is_never_shown_as_a_measurement),
         cmocka_unit_test(sprt_errs_at_its_stated_rates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
