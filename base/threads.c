@@ -66,13 +66,21 @@ typedef struct {
     int number;
     pthread_t thread;
     ff_error *error;
+    double cpu_seconds;
 } member;
+
+static _Thread_local double helpers_cpu_seconds;
+
+double ff_own_cpu_time(void) {
+    return ff_clock_read(CLOCK_THREAD_CPUTIME_ID) + helpers_cpu_seconds;
+}
 
 static void *run_member(void *argument) {
     member *self = argument;
     pthread_mutex_lock(&self->team->gate);
     pthread_mutex_unlock(&self->team->gate);
     if (!self->team->cancelled) self->error = self->team->work(self->team->context, self->number);
+    self->cpu_seconds = ff_own_cpu_time();
     return NULL;
 }
 
@@ -93,6 +101,7 @@ ff_error *ff_parallel(int threads, ff_error *(*work)(void *context, int thread),
         all.cancelled ? FF_FAIL("cannot start %d threads; use fewer", threads) : work(context, 0);
     for (int i = 1; i < started; i++) {
         pthread_join(members[i].thread, NULL);
+        helpers_cpu_seconds += members[i].cpu_seconds;
         if (error)
             ff_error_free(members[i].error);
         else

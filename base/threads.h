@@ -21,6 +21,9 @@ void ff_wait_at_most(pthread_cond_t *condition, pthread_mutex_t *lock, double se
  * all. Either all start or none does. Returns the error of the lowest number that failed. */
 FF_CHECKED ff_error *ff_parallel(int threads, ff_error *(*work)(void *context, int thread),
                                  void *context);
+/* Processor seconds of the calling thread, and of those that its finished calls of ff_parallel
+ * started, at any depth. Unlike ff_cpu_time, it tells apart several jobs in one process. */
+double ff_own_cpu_time(void);
 
 /* Spinning spares a short wait the cost of falling asleep and waking. But on a crowded machine it
  * keeps the awaited thread off the processor, so a thread whose spins fail sits more and more of
