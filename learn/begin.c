@@ -7,6 +7,7 @@
 #include "learn/settings/kernel.h"
 #include "train/blas.h"
 #include <math.h>
+#include <string.h>
 
 static ff_error *read_history(ff_run_record *record) {
     const ff_path metrics = ff_folder_file(&record->folder, FF_METRICS_FILE);
@@ -90,8 +91,25 @@ static ff_error *open_folder(ff_run *run, const ff_learn_request *request) {
     return error ? error : ff_run_write_definition(&run->record);
 }
 
+/* Search and training change between releases, and with them every game and weight. */
+static void warn_of_release(const ff_run *run, const ff_settings *asked) {
+    const ff_run_record *record = &run->record;
+    const int rounds = record->history.count;
+    if (!rounds && asked->given[FF_SET_RELEASE] && strcmp(asked->release, FF_VERSION) != 0)
+        ff_progress_notef(run->progress,
+                          "the settings are those of flipforge %s, and a run repeats only within a "
+                          "version, so the weights' hash will differ",
+                          asked->release);
+    if (strcmp(record->manifest.release, FF_VERSION) == 0 || ff_run_is_finished(record)) return;
+    ff_progress_notef(
+        run->progress, "flipforge %s began this run; it goes on with %s", record->manifest.release,
+        ff_run_known_plan(record, rounds + 1) ? "the given plans, as today's version plays them"
+                                              : "today's schedule");
+}
+
 static void warn(const ff_run *run, const ff_learn_request *request) {
     const ff_manifest *manifest = &run->record.manifest;
+    warn_of_release(run, request->settings);
     const bool replays = request->settings->given[FF_SET_BLAS] && !run->record.history.count;
     const char *recorded = replays ? request->settings->blas : manifest->blas;
     if (!ff_kernels_agree(recorded, ff_trainer_blas()))
@@ -144,7 +162,7 @@ static void connect_parts(ff_run *run, const ff_learn_request *request) {
                             .capacity = &run->capacity,
                             .learner = &run->learner,
                             .draw = request->draw};
-    /* A round and its copy in the window leave more than a third of the room for positions. */
+    /* Two rounds, one of them waiting, leave a third of the room for positions. */
     run->matches = (ff_progress_matches){.record = &run->record,
                                          .ranks = ranks,
                                          .clock = &run->clock,

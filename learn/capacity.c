@@ -1,8 +1,7 @@
-/* A round may take a third of the memory, and the window the rest. Of the disk, a round may take a
- * quarter, a window half, and a checkpoint's window with the rounds since three quarters. */
+/* A round may take a third of the memory and a quarter of the disk. */
 #include "learn/capacity.h"
 #include "base/memory.h"
-#include "learn/window.h"
+#include "learn/budget.h"
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -62,7 +61,7 @@ ff_error *ff_capacity_find(const ff_manifest *manifest, const ff_weights *init, 
                              .fixed = PROGRAM_MEMORY + model,
                              .reserve = MEMORY_RESERVE};
     const resource disk = {.flag = "--disk",
-                           .budget = settings->disk,
+                           .budget = ff_budget_disk(settings),
                            .fixed = 2 * files + init_file,
                            .reserve = DISK_RESERVE};
     FF_TRY(ff_memory_check_budget("this run", least_budget(&memory) * MEGA,
@@ -70,22 +69,10 @@ ff_error *ff_capacity_find(const ff_manifest *manifest, const ff_weights *init, 
     char complaint[COMPLAINT_SIZE] = "";
     out->memory = room(&memory, complaint);
     out->disk = room(&disk, complaint);
-    out->disk_headroom = files + settings->disk / DISK_RESERVE / 2;
+    out->disk_headroom = files + disk.budget / DISK_RESERVE / 2;
     out->trainer_bytes = trainer;
     if (!*complaint) return NULL;
     return FF_USAGE("training this model takes %" PRIu64 "M, so %s", model / MEGA + 1, complaint);
-}
-
-static uint64_t positions_since(const ff_history *history, int round) {
-    return ff_history_last(history)->positions - history->rounds[round].positions;
-}
-
-static bool window_fits(const ff_capacity *capacity, const ff_history *history,
-                        const ff_round_plan *plan) {
-    const uint64_t positions =
-        positions_since(history, history->count - plan->window) + plan->games * GAME_ROWS;
-    return positions * sizeof(ff_held_position) <= capacity->memory / 3 * 2 &&
-           ff_shard_bytes(plan->window + 1, positions) <= capacity->disk / 2;
 }
 
 /* Further trainers may take half of the memory. Returns what they leave. */
@@ -97,28 +84,21 @@ static uint64_t fit_shape(const ff_capacity *capacity, ff_round_shape *shape) {
     return capacity->memory - (uint64_t)(shape->replicas + shape->lag) * capacity->trainer_bytes;
 }
 
-void ff_capacity_fit(const ff_capacity *capacity, const ff_history *history, int held,
-                     ff_round_plan *plan) {
+void ff_capacity_fit(const ff_capacity *capacity, ff_round_plan *plan) {
     const uint64_t memory = fit_shape(capacity, &plan->shape);
-    const double row_bytes = (1 + plan->replay) * (sizeof(ff_position) + sizeof(uint32_t));
+    const double row_bytes = sizeof(ff_position) + sizeof(uint32_t);
     const double rows = fmin((double)memory / 3 / row_bytes,
                              ((double)capacity->disk / 4 - SHARD_OVERHEAD) / SHARD_ROW);
     plan->games = (uint64_t)fmax(1, fmin((double)plan->games, rows / GAME_ROWS));
-    /* A round that has left the window never comes back. */
-    if (plan->window > held) plan->window = held;
-    /* What a round leaves to the next must be in its own shard. */
-    if (plan->shape.lag) plan->window = 0;
-    while (plan->window > 0 && !window_fits(capacity, history, plan)) plan->window--;
 }
 
 bool ff_capacity_needs_checkpoint(const ff_capacity *capacity, const ff_history *history,
                                   int checkpoint) {
     uint64_t bytes = 0;
-    const int first = checkpoint ? ff_history_window_start(history, checkpoint) : 1;
-    for (int number = first; number <= history->count; number++) {
+    for (int number = checkpoint + 1; number <= history->count; number++) {
         const ff_round_metrics *round = &history->rounds[number];
         if (!round->plan.shape.discard)
             bytes += ff_shard_bytes(1, round->positions - round[-1].positions);
     }
-    return bytes > capacity->disk / 4 * 3;
+    return bytes > capacity->disk / 2;
 }

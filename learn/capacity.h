@@ -14,9 +14,8 @@ typedef struct {
  * `init` may be NULL. */
 FF_CHECKED ff_error *ff_capacity_find(const ff_manifest *manifest, const ff_weights *init,
                                       ff_capacity *out);
-/* Shrinks the next round's plan as far as needed. The learner's window has `held` rounds. */
-void ff_capacity_fit(const ff_capacity *capacity, const ff_history *history, int held,
-                     ff_round_plan *plan);
+/* Shrinks the next round's plan as far as needed. */
+void ff_capacity_fit(const ff_capacity *capacity, ff_round_plan *plan);
 /* An upper bound on the size of these rounds' shards. */
 uint64_t ff_shard_bytes(int rounds, uint64_t positions);
 /* Whether the shards that a checkpoint needs take so much room that another must free them. */

@@ -13,7 +13,6 @@ void ff_learner_clear(ff_learner *learner) {
     ff_weights_free(learner->weights);
     free(learner->batch.rows);
     free(learner->waiting.rows);
-    ff_window_keep(&learner->window, 0);
     *learner =
         (ff_learner){.seed = learner->seed, .threads = learner->threads, .ranks = learner->ranks};
 }

@@ -2,7 +2,6 @@
  * is working on. */
 #pragma once
 #include "learn/ranks/ranks.h"
-#include "learn/window.h"
 #include "train/trainer.h"
 
 /* Set the first group, and leave the rest zero. */
@@ -15,9 +14,8 @@ typedef struct {
     uint64_t games;
     ff_trainer *trainer;
     ff_weights *weights;
-    ff_positions batch;   /* the round's new positions, then those drawn from the window */
+    ff_positions batch;   /* the round's positions */
     ff_positions waiting; /* the batch of a round with lag, until the next round trains on it */
-    ff_window window;
     ff_trainer *backup; /* for taking back a round that trained while it played, and then failed */
 } ff_learner;
 

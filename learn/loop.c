@@ -5,8 +5,7 @@
 #include "train/replicas.h"
 #include <math.h>
 
-/* Each round has its own random streams, apart from those of the games. */
-enum { DRAW_STREAM = 1, ORDER_STREAM };
+enum { ORDER_STREAM = 2 }; /* keeps the order of training apart from the games' random streams */
 
 typedef struct {
     ff_learner *learner;
@@ -17,8 +16,9 @@ typedef struct {
     bool trains_while_filling, backed_up;
 } step;
 
-static uint64_t round_seed(const ff_learner *learner, uint64_t stream) {
-    return ff_random_stream(ff_mix(learner->seed) + stream, (uint64_t)learner->rounds + 1).state;
+static uint64_t order_seed(const ff_learner *learner) {
+    return ff_random_stream(ff_mix(learner->seed) + ORDER_STREAM, (uint64_t)learner->rounds + 1)
+        .state;
 }
 
 static ff_error *train_on(step *self, const ff_positions *positions) {
@@ -77,11 +77,6 @@ static ff_error *train(step *self) {
     ff_learner *learner = self->learner;
     const ff_round_plan *plan = &self->round.plan;
     if (plan->restart) FF_TRY(ff_learner_restart(learner));
-    const ff_replay replay = {.rounds = plan->window,
-                              .share = plan->replay,
-                              .seed = self->round.draw_seed,
-                              .forget = plan->shape.lag};
-    FF_TRY(ff_window_mix(&learner->window, &replay, learner->threads, &learner->batch));
     if (plan->shape.lag) {
         const ff_positions spare = learner->waiting;
         learner->waiting = learner->batch;
@@ -101,8 +96,7 @@ static ff_error *make_round(step *self, const ff_source *source) {
     self->pass = (ff_pass){.rate_begin = round->plan.rate_begin,
                            .rate_end = round->plan.rate_end,
                            .seed = round->order_seed,
-                           .threads = learner->threads,
-                           .unclipped = !round->plan.clip};
+                           .threads = learner->threads};
     FF_TRY(fill(self, source));
     if (hooks->filled) FF_TRY(hooks->filled(hooks->context, round));
     FF_TRY(train(self));
@@ -120,8 +114,7 @@ ff_error *ff_loop(ff_learner *learner, const ff_source *source, const ff_loop_ho
                      .hooks = hooks,
                      .round = {.number = learner->rounds + 1,
                                .first_game = learner->games,
-                               .order_seed = round_seed(learner, ORDER_STREAM),
-                               .draw_seed = round_seed(learner, DRAW_STREAM),
+                               .order_seed = order_seed(learner),
                                .loss = NAN}};
         bool done = false;
         FF_TRY(hooks->plan(hooks->context, &next.round, &done));

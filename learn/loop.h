@@ -8,11 +8,11 @@
 typedef struct {
     int number; /* from 1 */
     uint64_t first_game;
-    uint64_t order_seed, draw_seed; /* of the training's order, and of the draw from the window */
+    uint64_t order_seed; /* of the training */
     ff_round_plan plan;
 
     /* What came of it. */
-    size_t fresh;   /* positions from the source: the first rows of the learner's batch */
+    size_t fresh;   /* positions from the source */
     size_t trained; /* positions that were trained on */
     double loss;    /* RMSE in discs over the last pass; NaN if a lag left nothing to train on */
     double train_seconds;

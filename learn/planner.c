@@ -87,11 +87,9 @@ ff_error *ff_plan_next_round(ff_planner *planner, const ff_plan_moment *moment,
     const ff_round_plan *given = ff_given_plan(settings, history->count + 1);
     if (given) {
         *plan = *given;
-        ff_capacity_fit(planner->capacity, history, moment->held, plan);
+        ff_capacity_fit(planner->capacity, plan);
         if (ff_plan_equal(plan, given)) return NULL;
-        return FF_USAGE("the plan of round %d needs more --memory or --disk, or its window reaches "
-                        "further back than the rounds before allow",
-                        history->count + 1);
+        return FF_USAGE("the plan of round %d needs more --memory or --disk", history->count + 1);
     }
     const ff_run_state state = describe(planner, moment);
     *plan = ff_schedule_round(&state);
@@ -100,7 +98,7 @@ ff_error *ff_plan_next_round(ff_planner *planner, const ff_plan_moment *moment,
     shape_for_cores(planner, plan);
     *plan = ff_plan_as_written(plan);
     const uint64_t wanted = plan->games;
-    ff_capacity_fit(planner->capacity, history, moment->held, plan);
+    ff_capacity_fit(planner->capacity, plan);
     if (plan->games == wanted || planner->said_lowered) return NULL;
     planner->said_lowered = true;
     ff_progress_notef(planner->progress,

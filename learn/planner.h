@@ -16,7 +16,6 @@ typedef struct {
 typedef struct {
     double time_spent; /* the share of a budget in minutes, 0 to 1 */
     double caution;    /* multiplies the step */
-    int held;          /* rounds in the learner's window */
     bool restart;      /* the trainer's state is lost */
 } ff_plan_moment;
 

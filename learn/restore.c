@@ -123,9 +123,7 @@ static bool take_final_weights(restoring *self) {
 /* The oldest shard that is needed to go on from a checkpoint. */
 static int first_needed(const restoring *self, int checkpoint) {
     if (self->record->history.rounds[checkpoint].plan.shape.lag) return checkpoint;
-    const ff_round_plan *next = ff_run_known_plan(self->record, checkpoint + 1);
-    const int first = checkpoint + 1 - (next ? next->window : 0);
-    return first > 1 ? first : 1;
+    return checkpoint + 1;
 }
 
 /* Pruning goes from the oldest on and spares what the newest checkpoint needs. All else must be
@@ -175,13 +173,6 @@ static ff_error *load_positions(const restoring *self) {
     const ff_history *history = &self->record->history;
     if (history->rounds[self->begun].plan.shape.lag)
         return ff_stored_round_read(self->record, self->begun, &learner->waiting);
-    int first = self->begun + 1;
-    while (first > ff_history_window_start(history, self->begun) && self->whole[first - 1]) first--;
-    for (int round = first; round <= self->begun; round++) {
-        FF_TRY(ff_stored_round_read(self->record, round, &learner->batch));
-        FF_TRY(ff_window_add(&learner->window, learner->batch.rows, learner->batch.count,
-                             learner->threads));
-    }
     return NULL;
 }
 

@@ -75,7 +75,6 @@ static ff_error *plan_round(void *context, ff_round *round, bool *done) {
     const ff_plan_moment moment = {
         .time_spent = fmin(1, self->began / fmax(self->timed.deadline, LEAST_DEADLINE)),
         .caution = pow(RETRY_STEP, self->failures),
-        .held = run->learner.window.count,
         .restart = run->saver.trainer_is_lost};
     return ff_plan_next_round(&run->planner, &moment, &round->plan);
 }

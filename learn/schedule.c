@@ -1,6 +1,5 @@
 /* docs/benchmarks.md says what each choice is worth. Times are processor seconds. */
 #include "learn/schedule.h"
-#include "selfplay/lookahead.h"
 #include <math.h>
 
 enum {
@@ -53,7 +52,6 @@ static ff_selfplay_settings way_of_playing(const ff_run_state *state) {
     play.temperature = TEMPERATURE_DISCS;
     play.balance = TEMPERATURE_DISCS;
     play.carry = 1;
-    play.lookahead = FF_MAX_LOOKAHEAD; /* for a run that is given a --depth */
     const bool patient = state->warm || state->budget * state->spent > PATIENT_FROM;
     play.margin = patient ? 2 : 1.5;
     play.exact_empties = patient ? 10 : 8;
@@ -69,7 +67,7 @@ static ff_selfplay_settings way_of_playing(const ff_run_state *state) {
 }
 
 ff_round_plan ff_schedule_round(const ff_run_state *state) {
-    ff_round_plan plan = {.games = round_size(state), .play = way_of_playing(state), .clip = true};
+    ff_round_plan plan = {.games = round_size(state), .play = way_of_playing(state)};
     const double expected = state->games_per_second * state->budget;
     plan.rate_begin = rate_at(state, state->spent);
     plan.rate_end =

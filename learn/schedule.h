@@ -14,10 +14,9 @@ typedef struct {
 typedef struct {
     uint64_t games;
     ff_selfplay_settings play; /* the caller sets `seed` and `reversi` */
-    int window;                /* how many earlier rounds are replayed from */
-    double replay;             /* earlier positions to train on for each new one */
     double rate_begin, rate_end;
-    bool clip; /* training limits values exactly as play does */
+    double replay; /* unused */
+    bool clip;     /* unused */
     /* The rest is the caller's. */
     ff_round_shape shape;
     bool restart; /* the trainer begins anew from the latest weights */

@@ -38,7 +38,6 @@ static inline int ff_layer_inputs(const ff_layers *layers, int layer) {
 /* The positions of a batch that belong to one head. Each matrix has a line for each position. */
 typedef struct {
     int count;
-    bool unclipped;
     uint8_t plies[FF_MAX_BATCH]; /* counted from the head's first */
     float targets[FF_MAX_BATCH], errors[FF_MAX_BATCH];
     float *sums, *sums_gradient; /* [width] */

@@ -26,8 +26,8 @@ FF_INLINE float through_clip(float gradient, float value, float low, float high)
 }
 
 /* The real value of play's `limit`, where a real 1 has `scale` steps. */
-FF_INLINE float limit_of(const ff_head_batch *batch, int limit, int scale) {
-    return batch->unclipped ? INFINITY : (float)limit / (float)scale;
+FF_INLINE float limit_of(int limit, int scale) {
+    return (float)limit / (float)scale;
 }
 
 /* The loss's gradient at the score. */
@@ -38,14 +38,14 @@ FF_INLINE float slope(float error) {
 /* The score is clamped as in play, but the gradient goes through, or a wrong wipe-out would stay.
  * A score that is not a number stays one, so that a diverged fit shows. */
 FF_INLINE void set_error(ff_head_batch *batch, int i, float score) {
-    const float limit = limit_of(batch, 64, FF_SCORE_DISCS);
+    const float limit = limit_of(64, FF_SCORE_DISCS);
     batch->errors[i] = (isfinite(score) ? clip(score, -limit, limit) : score) - batch->targets[i];
 }
 
 /* The sum's bias and clipped ReLU. */
 
 FF_INLINE void relu_forward(const float *restrict biases, ff_layers layers, ff_head_batch *batch) {
-    const float top = limit_of(batch, FF_MAX_ACTIVE, FF_SUM_SCALE);
+    const float top = limit_of(FF_MAX_ACTIVE, FF_SUM_SCALE);
     for (int i = 0; i < batch->count; i++) {
         const float *restrict bias = biases + batch->plies[i] * layers.width;
         float *restrict sum = batch->sums + i * layers.width;
@@ -58,7 +58,7 @@ FF_INLINE void relu_forward(const float *restrict biases, ff_layers layers, ff_h
 }
 
 FF_INLINE void relu_backward(ff_layers layers, ff_head_batch *batch) {
-    const float top = limit_of(batch, FF_MAX_ACTIVE, FF_SUM_SCALE);
+    const float top = limit_of(FF_MAX_ACTIVE, FF_SUM_SCALE);
     for (int i = 0; i < batch->count; i++) {
         const float *restrict sum = batch->sums + i * layers.width;
         const float *restrict above = batch->values_gradient[0] + i * ff_layer_inputs(&layers, 0);
@@ -70,7 +70,7 @@ FF_INLINE void relu_backward(ff_layers layers, ff_head_batch *batch) {
 /* The products of pairs of channels. */
 
 FF_INLINE void products_forward(ff_layers layers, ff_head_batch *batch) {
-    const float top = limit_of(batch, FF_MAX_ACTIVE, FF_SUM_SCALE);
+    const float top = limit_of(FF_MAX_ACTIVE, FF_SUM_SCALE);
     for (int i = 0; i < batch->count; i++) {
         const float *restrict sum = batch->sums + i * layers.width;
         float *restrict product = batch->values[0] + i * ff_layer_inputs(&layers, 0) + layers.width;
@@ -80,7 +80,7 @@ FF_INLINE void products_forward(ff_layers layers, ff_head_batch *batch) {
 }
 
 FF_INLINE void products_backward(ff_layers layers, ff_head_batch *batch) {
-    const float top = limit_of(batch, FF_MAX_ACTIVE, FF_SUM_SCALE);
+    const float top = limit_of(FF_MAX_ACTIVE, FF_SUM_SCALE);
     for (int i = 0; i < batch->count; i++) {
         const float *restrict sum = batch->sums + i * layers.width;
         const float *restrict above =
@@ -104,7 +104,7 @@ FF_INLINE void dense_forward(const ff_head_layout *layout, const float *head, ff
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, batch->count, units, inputs, 1,
                 batch->values[layer], inputs, head + layout->dense[layer], units, 0,
                 batch->values[layer + 1], units);
-    const float top = limit_of(batch, FF_MAX_ACTIVE, FF_UNIT_SCALE);
+    const float top = limit_of(FF_MAX_ACTIVE, FF_UNIT_SCALE);
     const float *restrict bias = head + layout->dense_bias[layer];
     for (int i = 0; i < batch->count; i++) {
         float *restrict unit = batch->values[layer + 1] + i * units;
@@ -116,7 +116,7 @@ FF_INLINE void dense_backward(const ff_head_layout *layout, const float *head, f
                               int layer, ff_head_batch *batch) {
     const int inputs = ff_layer_inputs(&layers, layer);
     const int units = layers.units[layer];
-    const float top = limit_of(batch, FF_MAX_ACTIVE, FF_UNIT_SCALE);
+    const float top = limit_of(FF_MAX_ACTIVE, FF_UNIT_SCALE);
     float *restrict bias_gradient = batch->gradient + layout->dense_bias[layer];
     memset(bias_gradient, 0, units * sizeof(float));
     for (int i = 0; i < batch->count; i++) {

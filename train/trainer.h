@@ -28,7 +28,6 @@ typedef struct {
     double rate_begin, rate_end; /* the step over this pass; 1 is the model's tuned step */
     uint64_t seed;               /* of the order */
     int threads;
-    bool unclipped; /* as plans of version 1 train: without the limits that play puts on values */
 } ff_pass;
 
 /* One pass over the positions in shuffled order, with 4 more bytes of memory for each. `rmse` gets

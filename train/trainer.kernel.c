@@ -261,7 +261,6 @@ static void run_heads(ff_pass_job *job, const ff_batch_inputs *inputs, int count
         members[head][counts[head]++] = (uint16_t)i;
     }
     ff_head_batch *batch = job->threads[thread].head;
-    batch->unclipped = job->pass.unclipped;
     for (int head = thread; head < heads->count; head += job->pass.threads) {
         batch->count = counts[head];
         if (batch->count) run_head(job, inputs, members[head], head, batch, rate);

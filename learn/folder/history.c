@@ -24,8 +24,7 @@ ff_error *ff_history_add(ff_history *history, const ff_round_metrics *round) {
 
 static bool follows(const ff_round_metrics *round, const ff_round_metrics *before) {
     return round->round == before->round + 1 && round->games == before->games + round->plan.games &&
-           round->positions >= before->positions && round->plan.window <= before->plan.window + 1 &&
-           round->plan.window < round->round;
+           round->positions >= before->positions;
 }
 
 static ff_error *take_line(void *context, const char *line) {

@@ -25,8 +25,3 @@ int ff_history_snapshot(const ff_history *history);
 static inline const ff_round_metrics *ff_history_last(const ff_history *history) {
     return &history->rounds[history->count];
 }
-
-/* The oldest round in the window that a round leaves behind. */
-static inline int ff_history_window_start(const ff_history *history, int round) {
-    return round - history->rounds[round].plan.window;
-}

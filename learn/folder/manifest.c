@@ -1,13 +1,28 @@
 #include "learn/folder/manifest.h"
 #include "base/json/json.h"
 #include "base/memory.h"
+#include "learn/settings/upgrade.h"
 #include <string.h>
 
 #define FORMAT "flipforge-run"
-enum { VERSION = 2, MAX_BYTES = 256 << 20, HEXADECIMAL = 16 };
+enum { VERSION = 3, MAX_BYTES = 256 << 20, HEXADECIMAL = 16 };
 
 void ff_manifest_free(ff_manifest *manifest) {
     ff_settings_free(&manifest->settings);
+}
+
+static ff_error *unpack_settings(json_t *object, int version, ff_settings *out) {
+    const char *name = NULL;
+    const json_t *value = NULL;
+    json_object_foreach(object, name, value) {
+        if (!json_is_string(value)) continue;
+        const ff_upgraded_setting today =
+            ff_upgrade_setting(version, name, json_string_value(value));
+        const ff_setting setting = ff_setting_find(today.name);
+        if (setting == FF_SET_COUNT || today.dropped) continue;
+        FF_TRY(ff_settings_set(out, setting, name, today.value));
+    }
+    return NULL;
 }
 
 static ff_error *unpack_plans(const json_t *lines, ff_plans *plans) {
@@ -39,23 +54,27 @@ static ff_error *unpack(json_t *object, ff_manifest *out) {
         return FF_FAIL("version %d is newer than this program's %d; upgrade flipforge", version,
                        VERSION);
     const char *model = NULL, *init = NULL, *openings = "0", *blas = NULL;
+    const char *release = ff_release_of_version(version);
     int warm = 0;
     json_t *settings = NULL, *plans = NULL;
     json_error_t problem;
-    if (json_unpack_ex(object, &problem, 0, "{so ss sb ss s?s ss so}", "settings", &settings,
+    if (json_unpack_ex(object, &problem, 0, "{so ss sb ss s?s ss so s?s}", "settings", &settings,
                        version == 1 ? "pattern_set" : "model", &model, "warm", &warm, "init_hash",
-                       &init, "openings_hash", &openings, "blas", &blas, "plans", &plans))
+                       &init, "openings_hash", &openings, "blas", &blas, "plans", &plans,
+                       "flipforge", &release))
         return FF_FAIL("%s", problem.text);
     out->warm = warm;
     out->init_hash = strtoull(init, NULL, HEXADECIMAL);
     out->openings_hash = strtoull(openings, NULL, HEXADECIMAL);
     snprintf(out->blas, sizeof out->blas, "%s", blas);
-    FF_TRY(ff_settings_from_json(settings, &out->settings));
+    snprintf(out->release, sizeof out->release, "%s", release ? release : FF_VERSION);
+    FF_TRY(unpack_settings(settings, version, &out->settings));
     const bool *given = out->settings.given;
     if (!(given[FF_SET_MINUTES] || given[FF_SET_ROUNDS]) || !given[FF_SET_SEED] ||
         (out->warm && !out->init_hash))
         return FF_FAIL("a setting is missing");
-    FF_TRY(unpack_plans(plans, &out->settings.plans));
+    /* An old run goes on with today's schedule. */
+    if (version > FF_LAST_OLD_VERSION) FF_TRY(unpack_plans(plans, &out->settings.plans));
     return unpack_model(model, &out->settings, &out->model);
 }
 
@@ -82,9 +101,9 @@ ff_error *ff_manifest_write(const char *path, const ff_manifest *manifest) {
         json_array_append_new(lines, json_string(ff_plan_text(&plans->items[i], line)));
     char model[FF_MODEL_TEXT];
     json_auto_t *object = json_pack(
-        "{ss si so ss ss sb so so ss so}", "format", FORMAT, "version", VERSION, "settings",
-        ff_settings_to_json(&manifest->settings), "model", ff_model_text(&manifest->model, model),
-        "pattern_set", manifest->model.features, "warm", manifest->warm, "init_hash",
+        "{ss si ss so ss sb so so ss so}", "format", FORMAT, "version", VERSION, "flipforge",
+        manifest->release, "settings", ff_settings_to_json(&manifest->settings), "model",
+        ff_model_text(&manifest->model, model), "warm", manifest->warm, "init_hash",
         ff_hash_to_json(manifest->init_hash), "openings_hash",
         ff_hash_to_json(manifest->openings_hash), "blas", manifest->blas, "plans", lines);
     FF_SCOPED char *text = FF_OWN(json_dumps(object, JSON_INDENT(2)));

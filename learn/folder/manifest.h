@@ -2,7 +2,7 @@
 #pragma once
 #include "learn/settings/settings.h"
 
-enum { FF_KERNEL_NAME_SIZE = 64 };
+enum { FF_KERNEL_NAME_SIZE = 64, FF_RELEASE_SIZE = 32 };
 
 /* All zero is empty. */
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     uint64_t init_hash;     /* 0 without init weights */
     uint64_t openings_hash; /* 0 without a list of openings */
     char blas[FF_KERNEL_NAME_SIZE];
+    char release[FF_RELEASE_SIZE]; /* of flipforge, that began the run */
 } ff_manifest;
 
 /* Free the manifest even after an error. */

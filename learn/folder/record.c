@@ -84,6 +84,7 @@ static ff_error *pin_inputs(const ff_manifest *manifest, ff_settings *repeat) {
         FF_TRY(ff_settings_set(repeat, FF_SET_INHERIT, "inherit", "no"));
     if (manifest->openings_hash)
         FF_TRY(ff_settings_set(repeat, FF_SET_OPENINGS, "openings", FF_OPENINGS_FILE));
+    FF_TRY(ff_settings_set(repeat, FF_SET_RELEASE, "flipforge", manifest->release));
     return ff_settings_set(repeat, FF_SET_BLAS, "blas", manifest->blas);
 }
 

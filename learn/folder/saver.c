@@ -5,6 +5,7 @@
 #include "datasets/shard.h"
 #include "exchange/weights_file.h"
 #include "learn/background.h"
+#include "learn/budget.h"
 #include "search/calibrate.h"
 #include "train/checkpoint.h"
 #include <math.h>
@@ -55,13 +56,12 @@ static ff_error *find_checkpoint_before(const ff_folder *folder, int round, int 
 /* Prunes the folder until a file of this size fits. */
 static ff_error *make_room(const ff_saver *saver, uint64_t bytes) {
     const ff_run_record *record = saver->record;
-    const int keep[FF_ROUND_FILE_KINDS] = {
-        [FF_SHARD] = ff_history_window_start(&record->history, saver->checkpoint.round),
-        [FF_CHECKPOINT] = saver->checkpoint.round,
-        [FF_SNAPSHOT] = ff_history_snapshot(&record->history)};
+    const int keep[FF_ROUND_FILE_KINDS] = {[FF_SHARD] = saver->checkpoint.round,
+                                           [FF_CHECKPOINT] = saver->checkpoint.round,
+                                           [FF_SNAPSHOT] = ff_history_snapshot(&record->history)};
     int fallback = 0;
     FF_TRY(find_checkpoint_before(&record->folder, keep[FF_SHARD], &fallback));
-    const uint64_t budget = record->manifest.settings.disk;
+    const uint64_t budget = ff_budget_disk(&record->manifest.settings);
     const uint64_t needed = bytes + saver->capacity->disk_headroom;
     return ff_folder_prune(&record->folder, budget > needed ? budget - needed : 0, keep, fallback);
 }

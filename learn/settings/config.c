@@ -4,6 +4,7 @@
 #include "base/text/plain.h"
 #include "base/text/text.h"
 #include "exchange/model_file.h"
+#include "learn/settings/upgrade.h"
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
@@ -18,6 +19,7 @@ typedef struct {
     ff_settings *out;
     bool seen[FF_SET_COUNT];
     int pairs;
+    int version; /* that the file states, or 0 */
 } reading;
 
 /* Takes off quotes, and a comment that follows. */
@@ -38,7 +40,10 @@ static ff_error *bare_value(char *value, char **out) {
 }
 
 static ff_error *take_setting(reading *self, const char *name, const char *value) {
-    const ff_setting setting = ff_setting_find(name);
+    const ff_upgraded_setting today = ff_upgrade_setting(self->version, name, value);
+    if (today.dropped) return NULL;
+    value = today.value;
+    const ff_setting setting = ff_setting_find(today.name);
     if (setting == FF_SET_COUNT)
         return FF_USAGE("there is no setting '%.60s'; learn --help lists them", name);
     if (self->seen[setting]) return FF_USAGE("%s is given twice", name);
@@ -59,11 +64,27 @@ static ff_error *take_setting(reading *self, const char *name, const char *value
     return ff_settings_set(self->out, setting, name, value);
 }
 
+/* Files of earlier versions do not name their release. */
+static ff_error *imply_release(reading *self, int version) {
+    const char *release = ff_release_of_version(version);
+    if (!release || self->out->given[FF_SET_RELEASE]) return NULL;
+    return ff_settings_set(self->out, FF_SET_RELEASE, "version", release);
+}
+
 static ff_error *take_version(reading *self, const char *value) {
-    FF_TRY(ff_parse_int("version", value, 1, INT32_MAX, &self->out->version));
-    if (self->out->version <= FF_SETTINGS_VERSION) return NULL;
-    return FF_USAGE("version %d is newer than this program's %d; upgrade flipforge",
-                    self->out->version, FF_SETTINGS_VERSION);
+    FF_TRY(ff_parse_int("version", value, 1, INT32_MAX, &self->version));
+    if (self->version <= FF_SETTINGS_VERSION) return imply_release(self, self->version);
+    return FF_USAGE("version %d is newer than this program's %d; upgrade flipforge", self->version,
+                    FF_SETTINGS_VERSION);
+}
+
+static ff_error *take_plan(reading *self, const char *text) {
+    char upgraded[FF_PLAN_TEXT];
+    const bool old = ff_upgrade_plan(text, upgraded);
+    if (old) FF_TRY(imply_release(self, FF_LAST_OLD_VERSION));
+    ff_round_plan plan;
+    FF_TRY(ff_plan_parse(old ? upgraded : text, &plan));
+    return ff_plans_add(&self->out->plans, &plan);
 }
 
 static ff_error *take_pair(reading *self, const char *name, char *value) {
@@ -73,10 +94,8 @@ static ff_error *take_pair(reading *self, const char *name, char *value) {
     if (strcasecmp(name, "format") == 0)
         return strcasecmp(value, FORMAT) == 0 ? NULL : FF_USAGE("the format is not " FORMAT);
     if (strcasecmp(name, "version") == 0) return take_version(self, value);
-    if (strcasecmp(name, "plan") != 0) return take_setting(self, name, value);
-    ff_round_plan plan;
-    FF_TRY(ff_plan_parse(value, &plan));
-    return ff_plans_add(&self->out->plans, &plan);
+    if (strcasecmp(name, "plan") == 0) return take_plan(self, value);
+    return take_setting(self, name, value);
 }
 
 static ff_error *take_line(reading *self, char *line) {

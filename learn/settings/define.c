@@ -7,10 +7,6 @@
 
 #define USUAL_MEMORY ((uint64_t)2 << 30)
 
-/* What a settings file of version 1 means where it is silent. */
-#define VERSION_1_MODEL "network"
-enum { VERSION_1_SHORT_BUDGET = 100, VERSION_1_SHORT_WIDTH = 32 };
-
 bool ff_trains_as(const ff_model *init, const ff_model *model) {
     ff_model trained = *init;
     if (trained.layers.kind == FF_TABLES) trained.layers.kind = FF_LINEAR;
@@ -27,8 +23,7 @@ static ff_error *set_defaults(ff_settings *settings) {
     settings->given[FF_SET_MEMORY] = true;
     if (!settings->given[FF_SET_ROUNDS]) FF_TRY(set_default(settings, FF_SET_MINUTES, "2"));
     FF_TRY(set_default(settings, FF_SET_START, "othello"));
-    FF_TRY(set_default(settings, FF_SET_SEED, "1"));
-    return set_default(settings, FF_SET_DISK, "8G");
+    return set_default(settings, FF_SET_SEED, "1");
 }
 
 static ff_error *choose_model(const ff_weights *init, double budget, ff_manifest *manifest) {
@@ -37,17 +32,13 @@ static ff_error *choose_model(const ff_weights *init, double budget, ff_manifest
         .model = settings->given[FF_SET_MODEL] ? settings->model : NULL,
         .features = settings->given[FF_SET_FEATURES] ? settings->features : NULL,
         .width = settings->given[FF_SET_WIDTH] ? settings->width : 0};
-    const bool old = settings->version == 1;
-    const char *usual = old ? VERSION_1_MODEL : ff_schedule_model();
+    const char *usual = ff_schedule_model();
     FF_TRY(ff_model_choose(&request, init ? &init->model : NULL, usual, &manifest->model));
     ff_layers *layers = &manifest->model.layers;
     const bool width_is_open =
         layers->kind == FF_NETWORK && !request.width && !(init && init->network);
-    if (old && width_is_open && budget < VERSION_1_SHORT_BUDGET)
-        layers->width = VERSION_1_SHORT_WIDTH;
-    if (!old && width_is_open && !request.model)
-        layers->width = ff_schedule_width(budget, layers->width);
-    FF_TRY(set_default(settings, FF_SET_MODEL, init ? ff_layers_family(layers) : usual));
+    if (width_is_open && !request.model) layers->width = ff_schedule_width(budget, layers->width);
+    if (!init) FF_TRY(set_default(settings, FF_SET_MODEL, usual));
     /* The width in a user's file is the file's business, so that a change to it is noticed. */
     if (layers->width && ff_model_is_built_in(settings->model)) {
         settings->width = layers->width;
@@ -70,7 +61,6 @@ static ff_error *fit_size(const ff_settings *asked, const ff_weights *init, ff_m
 
 static bool inherits(const ff_settings *settings, const ff_model *model, const ff_model *init) {
     if (settings->given[FF_SET_INHERIT] && !settings->inherit) return false;
-    if (settings->version == 1) return ff_trains_as(init, model);
     return ff_can_inherit(model, init);
 }
 
@@ -80,6 +70,7 @@ ff_error *ff_define_new_run(const ff_asked *asked, int processors, ff_manifest *
     settings->plans = (ff_plans){0};
     settings->given[FF_SET_THREADS] = false;
     settings->given[FF_SET_BLAS] = false;
+    settings->given[FF_SET_RELEASE] = false;
     FF_TRY(ff_settings_take_plans(settings, asked->settings));
     FF_TRY(set_defaults(settings));
     const ff_weights *init = asked->init;
@@ -89,5 +80,6 @@ ff_error *ff_define_new_run(const ff_asked *asked, int processors, ff_manifest *
     out->init_hash = init ? ff_weights_hash(init) : 0;
     out->openings_hash = asked->openings.count ? ff_openings_hash(&asked->openings) : 0;
     snprintf(out->blas, sizeof out->blas, "%s", ff_trainer_blas());
+    snprintf(out->release, sizeof out->release, "%s", FF_VERSION);
     return NULL;
 }

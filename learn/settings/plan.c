@@ -1,7 +1,6 @@
 #include "learn/settings/plan.h"
 #include "base/memory.h"
 #include "base/number.h"
-#include "selfplay/lookahead.h"
 #include "train/replicas.h"
 #include <string.h>
 #include <strings.h>
@@ -14,9 +13,8 @@ typedef struct {
     const char *name;
     size_t offset;
     field_type type;
-    bool required; /* every plan of version 1 has it */
+    enum { OPTIONAL, REQUIRED, UNLESS_ZERO } presence; /* the last is left out while it is 0 */
     double low, high;
-    double absent; /* the value that does what version 1 did */
 } field;
 
 /* The member's own type says how it is read and written. */
@@ -27,27 +25,23 @@ typedef struct {
     .offset = offsetof(ff_round_plan, member), .type = TYPE_OF((ff_round_plan){0}.member)
 
 static const field fields[] = {
-    {.name = "games", AT(games), .low = 1, .high = FF_MAX_ROUND_GAMES, .required = true},
-    {.name = "depth", AT(play.depth), .low = 1, .high = 60, .required = true},
-    {.name = "exact", AT(play.exact_empties), .high = 60, .required = true},
-    {.name = "opening", AT(play.opening_moves), .high = 60, .required = true},
-    {.name = "exploration", AT(play.exploration), .high = 1, .required = true},
-    {.name = "blend", AT(play.blend), .high = 1, .required = true},
-    {.name = "margin", AT(play.margin), .high = 1000, .required = true},
-    {.name = "window", AT(window), .high = FF_MAX_ROUNDS, .required = true},
-    {.name = "replay", AT(replay), .high = 1000, .required = true},
-    {.name = "rate_begin", AT(rate_begin), .high = 1e9, .required = true},
-    {.name = "rate_end", AT(rate_end), .high = 1e9, .required = true},
+    {.name = "games", AT(games), .low = 1, .high = FF_MAX_ROUND_GAMES, .presence = REQUIRED},
+    {.name = "depth", AT(play.depth), .low = 1, .high = 60},
+    {.name = "exact", AT(play.exact_empties), .high = 60},
+    {.name = "opening", AT(play.opening_moves), .high = 60},
+    {.name = "exploration", AT(play.exploration), .high = 1},
+    {.name = "blend", AT(play.blend), .high = 1},
+    {.name = "margin", AT(play.margin), .high = 1000},
     {.name = "temperature", AT(play.temperature), .high = 1000},
     {.name = "balance", AT(play.balance), .high = 1000},
     {.name = "carry", AT(play.carry), .high = 1},
     {.name = "resign", AT(play.resign), .high = 64},
-    {.name = "lookahead", AT(play.lookahead), .high = FF_MAX_LOOKAHEAD},
-    {.name = "clip", AT(clip), .high = 1},
-    {.name = "lag", AT(shape.lag), .high = 1},
-    {.name = "replicas", AT(shape.replicas), .high = FF_MAX_REPLICAS},
-    {.name = "discard", AT(shape.discard), .high = 1},
-    {.name = "restart", AT(restart), .high = 1},
+    {.name = "rate_begin", AT(rate_begin), .high = 1e9, .presence = REQUIRED},
+    {.name = "rate_end", AT(rate_end), .high = 1e9, .presence = REQUIRED},
+    {.name = "lag", AT(shape.lag), .high = 1, .presence = UNLESS_ZERO},
+    {.name = "replicas", AT(shape.replicas), .high = FF_MAX_REPLICAS, .presence = UNLESS_ZERO},
+    {.name = "discard", AT(shape.discard), .high = 1, .presence = UNLESS_ZERO},
+    {.name = "restart", AT(restart), .high = 1, .presence = UNLESS_ZERO},
 };
 static const field *const fields_end = fields + FF_COUNT(fields);
 
@@ -78,14 +72,12 @@ static ff_error *parse_field(ff_round_plan *plan, const field *which, const char
     return NULL;
 }
 
-static ff_error *leave_out(ff_round_plan *plan, const field *which) {
-    if (which->required) return FF_USAGE("the plan lacks '%s'", which->name);
-    put(plan, which, which->absent);
-    return NULL;
+static ff_error *leave_out(const field *which) {
+    return which->presence == REQUIRED ? FF_USAGE("the plan lacks '%s'", which->name) : NULL;
 }
 
 static bool is_written(const ff_round_plan *plan, const field *which) {
-    return which->required || get(plan, which) != which->absent;
+    return which->presence != UNLESS_ZERO || get(plan, which) != 0;
 }
 
 static const char *number_text(const field *which, double value, char text[NUMBER_TEXT]) {
@@ -118,25 +110,24 @@ char *ff_plan_text(const ff_round_plan *plan, char text[FF_PLAN_TEXT]) {
 }
 
 ff_error *ff_plan_parse(const char *text, ff_round_plan *out) {
-    static const char separators[] = " \t=";
     char copy[FF_PLAN_TEXT];
     if (snprintf(copy, sizeof copy, "%s", text) >= FF_PLAN_TEXT)
         return FF_USAGE("a plan has at most %d characters", FF_PLAN_TEXT - 1);
-    ff_round_plan plan = {0};
+    ff_round_plan plan = {.play = ff_selfplay_defaults()};
     bool seen[FF_COUNT(fields)] = {0};
     char *rest = NULL;
-    for (const char *name = strtok_r(copy, separators, &rest); name;
-         name = strtok_r(NULL, separators, &rest)) {
+    for (const char *name = strtok_r(copy, FF_PLAN_SEPARATORS, &rest); name;
+         name = strtok_r(NULL, FF_PLAN_SEPARATORS, &rest)) {
         size_t i = 0;
         while (i < FF_COUNT(fields) && strcasecmp(name, fields[i].name) != 0) i++;
         if (i == FF_COUNT(fields)) return FF_USAGE("a plan has no '%.60s'", name);
         if (seen[i]) return FF_USAGE("the plan gives '%s' twice", name);
         seen[i] = true;
-        const char *value = strtok_r(NULL, separators, &rest);
+        const char *value = strtok_r(NULL, FF_PLAN_SEPARATORS, &rest);
         FF_TRY(parse_field(&plan, &fields[i], value ? value : ""));
     }
     for (size_t i = 0; i < FF_COUNT(fields); i++)
-        if (!seen[i]) FF_TRY(leave_out(&plan, &fields[i]));
+        if (!seen[i]) FF_TRY(leave_out(&fields[i]));
     *out = ff_plan_as_written(&plan);
     return NULL;
 }
@@ -173,7 +164,7 @@ ff_error *ff_plan_from_json(const json_t *object, ff_round_plan *out) {
         const json_t *value = json_object_get(object, which->name);
         number_text(which, json_number_value(value), number);
         ff_error *error =
-            json_is_number(value) ? parse_field(out, which, number) : leave_out(out, which);
+            json_is_number(value) ? parse_field(out, which, number) : leave_out(which);
         if (!error) continue;
         error->kind = FF_FAILED; /* a file of ours is at fault, not the command */
         return error;

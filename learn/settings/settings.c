@@ -8,7 +8,6 @@
 
 #define KILOBYTE 0x1p10
 #define MEGABYTE 0x1p20
-#define GIGABYTE 0x1p30
 #define TERABYTE 0x1p40
 
 enum { MOST_CORES = 100000, LABEL_SIZE = 32 };
@@ -101,7 +100,7 @@ static const row rows[FF_SET_COUNT] = {
         .type = BYTES, .offset = AT(memory), .low = 16 * MEGABYTE, .high = 16 * TERABYTE},
     [FF_SET_DISK] = {
         .about = {.name = "disk", .argument = "SIZE",
-            .help = "most that the folder may hold (default: 8G)"},
+            .help = "delete the oldest games to stay within this (default: store 8G, delete none)"},
         .type = BYTES, .offset = AT(disk), .low = MEGABYTE, .high = 1024 * TERABYTE},
     [FF_SET_THREADS] = {
         .about = {.name = "threads", .argument = "N",
@@ -110,6 +109,9 @@ static const row rows[FF_SET_COUNT] = {
     [FF_SET_BLAS] = {
         .about = {.name = "blas"},
         .type = TEXT, .offset = AT(blas)},
+    [FF_SET_RELEASE] = {
+        .about = {.name = "flipforge"},
+        .type = TEXT, .offset = AT(release)},
 };
 // clang-format on
 
@@ -118,7 +120,6 @@ const ff_setting_info *ff_setting_about(ff_setting setting) {
 }
 
 ff_setting ff_setting_find(const char *name) {
-    if (strcasecmp(name, "patterns") == 0) return FF_SET_FEATURES; /* as stored until version 2 */
     ff_setting setting = 0;
     while (setting < FF_SET_COUNT && strcasecmp(name, rows[setting].about.name) != 0) setting++;
     return setting;
@@ -170,15 +171,6 @@ ff_error *ff_settings_set_flag(ff_settings *settings, ff_setting setting, const 
     return NULL;
 }
 
-static void bytes_text(uint64_t bytes, char text[FF_PATH_MAX]) {
-    if (bytes % (uint64_t)GIGABYTE == 0)
-        snprintf(text, FF_PATH_MAX, "%.17gG", (double)bytes / GIGABYTE);
-    else if (bytes >= (uint64_t)MEGABYTE)
-        snprintf(text, FF_PATH_MAX, "%.17gM", (double)bytes / MEGABYTE);
-    else
-        snprintf(text, FF_PATH_MAX, "%.17gK", (double)bytes / KILOBYTE);
-}
-
 static void real_text(double value, char text[FF_PATH_MAX]) {
     snprintf(text, FF_PATH_MAX, "%.15g", value);
     if (strtod(text, NULL) != value) snprintf(text, FF_PATH_MAX, "%.17g", value);
@@ -200,7 +192,7 @@ char *ff_settings_text(const ff_settings *settings, ff_setting setting, char tex
         snprintf(text, FF_PATH_MAX, "%" PRIu64, *(const uint64_t *)value);
         break;
     case BYTES:
-        bytes_text(*(const uint64_t *)value, text);
+        ff_bytes_text(*(const uint64_t *)value, text);
         break;
     case CHOICE:
         snprintf(text, FF_PATH_MAX, "%s", rows[setting].words[*(const bool *)value]);
@@ -233,13 +225,4 @@ json_t *ff_settings_to_json(const ff_settings *settings) {
                             value ? value : json_string("(a name that is not UTF-8)"));
     }
     return object;
-}
-
-ff_error *ff_settings_from_json(const json_t *object, ff_settings *out) {
-    for (ff_setting setting = 0; setting < FF_SET_COUNT; setting++) {
-        const char *name = rows[setting].about.name;
-        const char *text = json_string_value(json_object_get(object, name));
-        if (text) FF_TRY(ff_settings_set(out, setting, name, text));
-    }
-    return NULL;
 }

@@ -26,21 +26,21 @@ typedef enum {
     FF_SET_DISK,
     FF_SET_THREADS,
     FF_SET_BLAS,
+    FF_SET_RELEASE,
     FF_SET_COUNT
 } ff_setting;
 
-enum { FF_SETTINGS_VERSION = 2 };
+enum { FF_SETTINGS_VERSION = 3 };
 
 /* All zero is "nothing given". Release with ff_settings_free. */
 typedef struct {
     bool given[FF_SET_COUNT];
-    int version; /* that a settings file stated, or 0 */
     double minutes, rate, blend, exploration;
     int rounds, width, depth, exact, cores, threads;
     bool reversi, inherit;
     uint64_t seed, games, max_size, memory, disk;
     char model[FF_PATH_MAX], features[FF_PATH_MAX], init[FF_PATH_MAX], openings[FF_PATH_MAX];
-    char blas[FF_PATH_MAX];
+    char blas[FF_PATH_MAX], release[FF_PATH_MAX]; /* that the plans were made with */
     ff_plans plans; /* for the first rounds, in place of the schedule */
 } ff_settings;
 
@@ -74,4 +74,3 @@ static inline const ff_round_plan *ff_given_plan(const ff_settings *settings, in
 
 /* An object of strings, without the plans. */
 json_t *ff_settings_to_json(const ff_settings *settings);
-FF_CHECKED ff_error *ff_settings_from_json(const json_t *object, ff_settings *out);

@@ -8,12 +8,9 @@ static ff_round_plan random_plan(uint64_t seed) {
     ff_random random = ff_random_stream(seed, 0);
     ff_round_plan plan = {.games = 1 + ff_random_below(&random, FF_MAX_ROUND_GAMES),
                           .play = ff_selfplay_defaults(),
-                          .window = (int)ff_random_below(&random, 100),
-                          .replay = 4 * ff_random_unit(&random),
                           .rate_begin = ff_random_unit(&random),
                           .rate_end = 1e-7 * ff_random_unit(&random)};
     plan.play.blend = ff_random_unit(&random);
-    plan.clip = seed % 2;
     plan.shape.replicas = (int)(seed % 3);
     return ff_plan_as_written(&plan);
 }
@@ -27,7 +24,7 @@ static void a_written_file_reads_back_exactly(void **state) {
                                                      [FF_SET_START] = "reversi",
                                                      [FF_SET_SEED] = "18446744073709551615",
                                                      [FF_SET_EXACT] = "0",
-                                                     [FF_SET_MEMORY] = "1536.5M",
+                                                     [FF_SET_MEMORY] = "1573376K",
                                                      [FF_SET_DISK] = "3G"};
     ff_settings written = {0}, read = {0};
     for (ff_setting i = 0; i < FF_SET_COUNT; i++)
@@ -61,9 +58,9 @@ static void mistakes_are_named_with_their_line(void **state) {
         {"just words\n", "expected 'name = value'"},
         {"init = \"a.h5\n", "closing quote"},
         {"init = \"a\" b\n", "after the closing quote"},
-        {"version = 3\n", "upgrade"},
+        {"version = 4\n", "upgrade"},
         {"format = other\n", "format"},
-        {"plan = games=5\n", "lacks 'depth'"},
+        {"plan = games=5\n", "lacks 'rate_begin'"},
         {"plan = games=5 games=5\n", "twice"},
         {"plan = games=0\n", "games must be"},
         {"plan = colour=5\n", "no 'colour'"}};
@@ -87,9 +84,47 @@ static void quotes_protect_what_would_be_a_comment(void **state) {
     assert_string_equal(settings.features, "/sets/b#2");
 }
 
+static void assert_reads_as(const char *text, ff_setting setting, const char *expected) {
+    ff_settings settings = {0};
+    char found[FF_PATH_MAX];
+    assert_ok(ff_config_read_memory(text, strlen(text), &settings));
+    assert_string_equal(ff_settings_text(&settings, setting, found), expected);
+    ff_settings_free(&settings);
+}
+
+static void old_settings_mean_what_they_meant(void **state) {
+    (void)state;
+    assert_reads_as("version = 1\npatterns = default", FF_SET_FEATURES, "network");
+    assert_reads_as("patterns = edax", FF_SET_FEATURES, "edax");
+    assert_reads_as("version = 2\nmodel = default", FF_SET_MODEL, "standard");
+    assert_reads_as("version = 3\nmodel = default", FF_SET_MODEL, "default");
+    assert_reads_as("version = 2\nmemory = 500", FF_SET_MEMORY, "500M");
+    assert_reads_as("version = 2\ndisk = 8G", FF_SET_DISK, "");
+    assert_reads_as("version = 2\ndisk = 2G", FF_SET_DISK, "2G");
+    assert_reads_as("version = 3\ndisk = 8G", FF_SET_DISK, "8G");
+    assert_reads_as("version = 1", FF_SET_RELEASE, "0.1.0");
+}
+
+static void a_plan_leaves_out_defaults_and_an_old_one_zeros(void **state) {
+    (void)state;
+    static const char text[] = "plan = games=5 rate_begin=1 rate_end=1\n"
+                               "plan = games=5 window=2 replay=1 rate_begin=1 rate_end=1 carry=0.5 "
+                               "clip=1 lookahead=4\n";
+    ff_settings settings = {0};
+    assert_ok(ff_config_read_memory(text, sizeof text - 1, &settings));
+    const ff_round_plan *plans = settings.plans.items;
+    assert_true(plans[0].play.temperature == ff_selfplay_defaults().temperature);
+    assert_true(plans[1].play.temperature == 0 && plans[1].play.carry == 0.5);
+    assert_string_equal(settings.release, "0.2.0");
+    ff_settings_free(&settings);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_written_file_reads_back_exactly),
-                                       cmocka_unit_test(mistakes_are_named_with_their_line),
-                                       cmocka_unit_test(quotes_protect_what_would_be_a_comment)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_written_file_reads_back_exactly),
+        cmocka_unit_test(old_settings_mean_what_they_meant),
+        cmocka_unit_test(a_plan_leaves_out_defaults_and_an_old_one_zeros),
+        cmocka_unit_test(mistakes_are_named_with_their_line),
+        cmocka_unit_test(quotes_protect_what_would_be_a_comment)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

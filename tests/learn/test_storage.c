@@ -1,35 +1,9 @@
 #include "learn/folder/folder.h"
 #include "learn/folder/history.h"
-#include "learn/window.h"
 #include "support/support.h"
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static void a_draw_is_even_and_the_same_on_any_threads(void **state) {
-    (void)state;
-    enum { ROUNDS = 5, ROWS = 100, DRAWN = 60 };
-    ff_window window = {0};
-    ff_position rows[ROWS] = {0}, one[DRAWN], three[DRAWN];
-    for (int round = 0; round < ROUNDS; round++) {
-        for (int i = 0; i < ROWS; i++) rows[i].board.mover = (uint64_t)round * ROWS + i;
-        assert_ok(ff_window_add(&window, rows, ROWS, 1 + round % 3));
-    }
-    ff_window_keep(&window, 3);
-    int times[ROUNDS * ROWS] = {0};
-    for (uint64_t seed = 0; seed < 200; seed++) {
-        assert_ok(ff_window_draw(&window, seed, DRAWN, 1, one));
-        assert_ok(ff_window_draw(&window, seed, DRAWN, 3, three));
-        for (int i = 0; i < DRAWN; i++) {
-            assert_int_equal(one[i].board.mover, three[i].board.mover);
-            assert_true(i == 0 || one[i].board.mover > one[i - 1].board.mover);
-            times[one[i].board.mover]++;
-        }
-    }
-    for (int i = 0; i < 2 * ROWS; i++) assert_int_equal(times[i], 0);
-    for (int i = 2 * ROWS; i < ROUNDS * ROWS; i++) assert_in_range(times[i], 15, 65);
-    ff_window_keep(&window, 0);
-}
 
 static void append_round(ff_history *history) {
     const int round = history->count + 1;
@@ -101,7 +75,6 @@ static void pruning_takes_the_oldest_and_spares_what_is_needed(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_draw_is_even_and_the_same_on_any_threads),
         cmocka_unit_test(a_history_cut_anywhere_keeps_its_whole_lines),
         cmocka_unit_test(pruning_takes_the_oldest_and_spares_what_is_needed)};
     return cmocka_run_group_tests(tests, NULL, NULL);

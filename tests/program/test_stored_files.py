@@ -21,6 +21,30 @@ class Release(ProgramTest):
             packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
             packed.unlink()
 
+    def check_resumes(self, folder, finished):
+        """It keeps its rounds, and goes on from its checkpoint."""
+        before = (self.dir / folder / "metrics.jsonl").read_text()
+        done = self.run_program("learn", folder, "--rounds", finished + 1, "--json")
+        self.assertIn(f"flipforge {self.version} began this run; it goes on with today's schedule",
+                      done.stderr)
+        self.assertIn(f"resuming after round {finished}", done.stderr)
+        for sign_of_loss in "checkpoint", "restoring", "data/":
+            self.assertNotIn(sign_of_loss, done.stderr)
+        self.assertTrue((self.dir / folder / "metrics.jsonl").read_text().startswith(before))
+        self.assertEqual(json.loads(done.stdout)["rounds"], finished + 1)
+        manifest = json.loads((self.dir / folder / "run.json").read_text())
+        self.assertNotIn("disk", manifest["settings"])
+
+    def check_replays(self, folder, games):
+        """Its settings start a run of the same model and plans."""
+        done = self.run_program("learn", "again", "--config", f"{folder}/settings.ini", "--json")
+        self.assertIn(f"flipforge {self.version}, and a run repeats only within a version, so the "
+                      "weights' hash will differ", done.stderr)
+        self.assertEqual(json.loads(done.stdout)["games"], games)
+        self.run_program("learn", folder)
+        old, new = (json.loads((self.dir / f / "run.json").read_text()) for f in (folder, "again"))
+        self.assertEqual(new["model"], old["model"])
+
 
 class FirstRelease(Release):
     version = "0.1.0"
@@ -37,7 +61,7 @@ class FirstRelease(Release):
         for name, model, digest, errors in [
                 ("run/best.h5", "patterns", PATTERNS_HASH, (4.585141912, 0.9142732435)),
                 ("network.h5", "network", NETWORK_HASH, (1.551458452, -0.2092799972))]:
-            opened = self.json("import", name, "--out", "copy.h5")
+            opened = self.json("weights", "info", name)
             self.assertEqual((opened["model"], opened["hash"]), (model, digest))
             found = self.json("assess", name, "shard.h5", "--all-labels")
             for key, expected in zip(("mae", "bias"), errors):
@@ -51,15 +75,10 @@ class FirstRelease(Release):
         self.assertEqual((extended["rounds"], extended["games"]), (2, 8))
 
     def test_a_half_finished_run_goes_on_from_its_checkpoint(self):
-        done = self.run_program("learn", "half-run", "--rounds", 3, "--json",
-                                env=self.haswell_blas())
-        self.assertNotIn("restoring", done.stderr)
-        self.assertEqual(json.loads(done.stdout)["weights_hash"], "a1c34a67962696fe")
+        self.check_resumes("half-run", 2)
 
     def test_the_settings_file_starts_a_run(self):
-        result = self.json("learn", "again", "--config", "run/settings.ini")
-        self.assertEqual((result["rounds"], result["games"]), (1, 4))
-        self.assertEqual(result["weights_hash"], PATTERNS_HASH)
+        self.check_replays("run", 4)
 
     def test_the_match_is_restored_drawn_and_extended(self):
         self.run_program("report", "match", "--out", "page.html")
@@ -91,12 +110,11 @@ class SecondRelease(Release):
                            stdin="f5d6c3")["nodes"] for name in ("calibrated.h5", "unknown.h5")}
         self.assertEqual(len(nodes), 2)
 
-    def test_a_half_finished_run_goes_on_and_its_settings_repeat_it(self):
-        self.haswell_blas()
-        for arguments in ("again", "--config", "half-run/settings.ini"), ("half-run",):
-            done = self.run_program("learn", *arguments, "--rounds", 3, "--json")
-            self.assertNotIn("restoring", done.stderr)
-            self.assertEqual(json.loads(done.stdout)["weights_hash"], "193ada7a9230e1fa")
+    def test_a_half_finished_run_goes_on_from_its_checkpoint(self):
+        self.check_resumes("half-run", 2)
+
+    def test_the_settings_file_starts_a_run(self):
+        self.check_replays("half-run", 12)
 
 
 if __name__ == "__main__":
