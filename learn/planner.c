@@ -71,10 +71,11 @@ static void shape_for_cores(const ff_planner *planner, ff_round_plan *plan) {
 
 static void apply_settings(const ff_settings *settings, double caution, ff_round_plan *plan) {
     if (settings->given[FF_SET_GAMES]) plan->games = settings->games;
-    if (settings->given[FF_SET_DEPTH]) plan->play.depth = settings->depth;
-    if (settings->given[FF_SET_EXACT]) plan->play.exact_empties = settings->exact;
-    if (settings->given[FF_SET_BLEND]) plan->play.blend = settings->blend;
-    if (settings->given[FF_SET_EXPLORATION]) plan->play.exploration = settings->exploration;
+    for (int i = 0; i < FF_PLAY_SETTINGS; i++) {
+        const ff_play_setting *which = &ff_play_settings[i];
+        if (settings->given[FF_SET_PLAY + i])
+            ff_play_setting_put(&plan->play, which, ff_play_setting_get(&settings->play, which));
+    }
     const double scale = caution * (settings->given[FF_SET_RATE] ? settings->rate : 1);
     plan->rate_begin *= scale;
     plan->rate_end *= scale;

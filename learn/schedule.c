@@ -9,8 +9,6 @@ enum {
     PATIENT_FROM = 300     /* by then more games are worth less, and better labels more */
 };
 
-#define EXPLORATION 0.4 /* where the scores of odd and even depths agree */
-#define TEMPERATURE_DISCS 3.0
 #define FIRST_BLEND 0.72
 #define LAST_BLEND 0.45
 #define LONG_RUN_RATE 0.4
@@ -48,14 +46,11 @@ static uint64_t round_size(const ff_run_state *state) {
 
 static ff_selfplay_settings way_of_playing(const ff_run_state *state) {
     ff_selfplay_settings play = ff_selfplay_defaults();
-    play.exploration = EXPLORATION;
-    play.temperature = TEMPERATURE_DISCS;
-    play.balance = TEMPERATURE_DISCS;
-    play.carry = 1;
-    const bool patient = state->warm || state->budget * state->spent > PATIENT_FROM;
-    play.margin = patient ? 2 : 1.5;
-    play.exact_empties = patient ? 10 : 8;
-    play.resign = patient ? 40 : 28;
+    if (state->warm || state->budget * state->spent > PATIENT_FROM) {
+        play.margin = 2;
+        play.exact_empties = 10;
+        play.resign = 40;
+    }
     if (!state->warm && state->games_played < SHALLOW_GAMES) {
         play.depth = 1;
         play.exact_empties = 6;

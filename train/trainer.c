@@ -5,12 +5,6 @@
 
 #define FIRST_ROW_RATE 0.1f /* as if each row had had 100 visits */
 
-static ff_model trainable(const ff_model *model) {
-    ff_model copy = *model;
-    if (copy.layers.kind == FF_TABLES) copy.layers.kind = FF_LINEAR;
-    return copy;
-}
-
 uint64_t ff_trainer_memory(const ff_model *model) {
     const ff_head_layout heads = ff_head_layout_of(model);
     const uint64_t row = ff_stride_of(heads.layers.width) * sizeof(int16_t) + sizeof(float);
@@ -40,7 +34,8 @@ static ff_error *start(ff_trainer *trainer, uint64_t seed) {
 ff_error *ff_trainer_new(const ff_model *model, uint64_t seed, ff_trainer **out) {
     *out = NULL;
     FF_TRY(ff_blas_prepare());
-    const ff_model trained = trainable(model);
+    ff_model trained = *model;
+    trained.layers = ff_layers_trained(model->layers);
     FF_TRY(ff_memory_check("training this model",
                            ff_trainer_memory(&trained) + ff_weights_memory(&trained),
                            "use fewer or shorter patterns, or a smaller width"));

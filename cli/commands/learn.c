@@ -25,26 +25,35 @@ typedef struct {
     bool json;
 } flags;
 
-static ff_error *parse_flags(int argc, const char **argv, flags *out) {
-    ff_option settings[FF_SET_COUNT + 1] = {0};
-    int count = 0;
+/* Either the settings that most people need, or the others. */
+static void list_settings(bool main, flags *out, ff_option list[FF_SET_COUNT + 1]) {
     for (ff_setting i = 0; i < FF_SET_COUNT; i++) {
         const ff_setting_info *about = ff_setting_about(i);
-        if (!about->help) continue;
-        settings[count++] = (ff_option){.name = about->name,
-                                        .type = FF_TEXT,
-                                        .value = &out->values[i],
-                                        .argument = about->argument,
-                                        .help = about->help};
+        if (!about->help || about->main != main) continue;
+        *list++ = (ff_option){.name = about->name,
+                              .type = FF_TEXT,
+                              .value = &out->values[i],
+                              .argument = about->argument,
+                              .help = about->help};
     }
+    *list = (ff_option){0};
+}
+
+static ff_error *parse_flags(int argc, const char **argv, flags *out) {
+    ff_option main_settings[FF_SET_COUNT + 1];
+    ff_option other_settings[FF_SET_COUNT + 1];
+    list_settings(true, out, main_settings);
+    list_settings(false, out, other_settings);
     const ff_option options[] = {
-        FF_OPTION_TABLE(settings),
+        FF_OPTION_TABLE(main_settings),
         {.name = "config",
          .type = FF_TEXT,
          .value = &out->config,
          .argument = "FILE",
          .help = "read settings from a file, such as a run's settings.ini"},
         FF_JSON_OPTION(&out->json),
+        FF_MORE_OPTIONS,
+        FF_OPTION_TABLE(other_settings),
         FF_OPENING_FILE_OPTIONS(&out->opening_file),
         {0}};
     ff_texts arguments;
@@ -129,6 +138,7 @@ static ff_error *lead(const flags *given, const ff_settings *settings, ff_ranks 
                                       .progress = ff_terminal_progress(),
                                       .draw = ff_report_write};
     ff_learn_result result = {0};
+    FF_TRY(ff_report_check(given->folder));
     FF_TRY(ff_learn(&request, &result));
     ff_terminal_clear();
     print_warnings(&result);

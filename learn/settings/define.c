@@ -9,7 +9,7 @@
 
 bool ff_trains_as(const ff_model *init, const ff_model *model) {
     ff_model trained = *init;
-    if (trained.layers.kind == FF_TABLES) trained.layers.kind = FF_LINEAR;
+    trained.layers = ff_layers_trained(trained.layers);
     return ff_model_equal(&trained, model);
 }
 

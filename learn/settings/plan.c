@@ -24,18 +24,9 @@ typedef struct {
 #define AT(member)                                                                                 \
     .offset = offsetof(ff_round_plan, member), .type = TYPE_OF((ff_round_plan){0}.member)
 
-static const field fields[] = {
+/* Those of play come from ff_play_settings, after the first of these. */
+static const field own_fields[] = {
     {.name = "games", AT(games), .low = 1, .high = FF_MAX_ROUND_GAMES, .presence = REQUIRED},
-    {.name = "depth", AT(play.depth), .low = 1, .high = 60},
-    {.name = "exact", AT(play.exact_empties), .high = 60},
-    {.name = "opening", AT(play.opening_moves), .high = 60},
-    {.name = "exploration", AT(play.exploration), .high = 1},
-    {.name = "blend", AT(play.blend), .high = 1},
-    {.name = "margin", AT(play.margin), .high = 1000},
-    {.name = "temperature", AT(play.temperature), .high = 1000},
-    {.name = "balance", AT(play.balance), .high = 1000},
-    {.name = "carry", AT(play.carry), .high = 1},
-    {.name = "resign", AT(play.resign), .high = 64},
     {.name = "rate_begin", AT(rate_begin), .high = 1e9, .presence = REQUIRED},
     {.name = "rate_end", AT(rate_end), .high = 1e9, .presence = REQUIRED},
     {.name = "lag", AT(shape.lag), .high = 1, .presence = UNLESS_ZERO},
@@ -43,45 +34,56 @@ static const field fields[] = {
     {.name = "discard", AT(shape.discard), .high = 1, .presence = UNLESS_ZERO},
     {.name = "restart", AT(restart), .high = 1, .presence = UNLESS_ZERO},
 };
-static const field *const fields_end = fields + FF_COUNT(fields);
+enum { FIELDS = FF_COUNT(own_fields) + FF_PLAY_SETTINGS };
 
-static double get(const ff_round_plan *plan, const field *which) {
-    const void *member = (const char *)plan + which->offset;
-    if (which->type == COUNT) return (double)*(const uint64_t *)member;
-    if (which->type == WHOLE) return *(const int *)member;
-    if (which->type == FLAG) return *(const bool *)member;
+static field field_at(int index) {
+    if (index == 0) return own_fields[0];
+    if (index > FF_PLAY_SETTINGS) return own_fields[index - FF_PLAY_SETTINGS];
+    const ff_play_setting *play = &ff_play_settings[index - 1];
+    return (field){.name = play->name,
+                   .offset = offsetof(ff_round_plan, play) + play->offset,
+                   .type = play->whole ? WHOLE : REAL,
+                   .low = play->low,
+                   .high = play->high};
+}
+
+static double get(const ff_round_plan *plan, field which) {
+    const void *member = (const char *)plan + which.offset;
+    if (which.type == COUNT) return (double)*(const uint64_t *)member;
+    if (which.type == WHOLE) return *(const int *)member;
+    if (which.type == FLAG) return *(const bool *)member;
     return *(const double *)member;
 }
 
-static void put(ff_round_plan *plan, const field *which, double value) {
-    void *member = (char *)plan + which->offset;
-    if (which->type == COUNT) *(uint64_t *)member = (uint64_t)value;
-    if (which->type == WHOLE) *(int *)member = (int)value;
-    if (which->type == FLAG) *(bool *)member = value != 0;
-    if (which->type == REAL) *(double *)member = value;
+static void put(ff_round_plan *plan, field which, double value) {
+    void *member = (char *)plan + which.offset;
+    if (which.type == COUNT) *(uint64_t *)member = (uint64_t)value;
+    if (which.type == WHOLE) *(int *)member = (int)value;
+    if (which.type == FLAG) *(bool *)member = value != 0;
+    if (which.type == REAL) *(double *)member = value;
 }
 
-static ff_error *parse_field(ff_round_plan *plan, const field *which, const char *text) {
+static ff_error *parse_field(ff_round_plan *plan, field which, const char *text) {
     double real = 0;
     int whole = 0;
-    if (which->type == REAL)
-        FF_TRY(ff_parse_real(which->name, text, which->low, which->high, &real));
+    if (which.type == REAL)
+        FF_TRY(ff_parse_real(which.name, text, which.low, which.high, &real));
     else
-        FF_TRY(ff_parse_int(which->name, text, (int)which->low, (int)which->high, &whole));
-    put(plan, which, which->type == REAL ? real : whole);
+        FF_TRY(ff_parse_int(which.name, text, (int)which.low, (int)which.high, &whole));
+    put(plan, which, which.type == REAL ? real : whole);
     return NULL;
 }
 
-static ff_error *leave_out(const field *which) {
-    return which->presence == REQUIRED ? FF_USAGE("the plan lacks '%s'", which->name) : NULL;
+static ff_error *leave_out(field which) {
+    return which.presence == REQUIRED ? FF_USAGE("the plan lacks '%s'", which.name) : NULL;
 }
 
-static bool is_written(const ff_round_plan *plan, const field *which) {
-    return which->presence != UNLESS_ZERO || get(plan, which) != 0;
+static bool is_written(const ff_round_plan *plan, field which) {
+    return which.presence != UNLESS_ZERO || get(plan, which) != 0;
 }
 
-static const char *number_text(const field *which, double value, char text[NUMBER_TEXT]) {
-    snprintf(text, NUMBER_TEXT, which->type == REAL ? "%.6g" : "%.17g", value);
+static const char *number_text(field which, double value, char text[NUMBER_TEXT]) {
+    snprintf(text, NUMBER_TEXT, which.type == REAL ? "%.6g" : "%.17g", value);
     return text;
 }
 
@@ -101,10 +103,11 @@ ff_error *ff_plans_add(ff_plans *plans, const ff_round_plan *plan) {
 char *ff_plan_text(const ff_round_plan *plan, char text[FF_PLAN_TEXT]) {
     char number[NUMBER_TEXT];
     size_t used = 0;
-    for (const field *which = fields; which < fields_end; which++) {
+    for (int i = 0; i < FIELDS; i++) {
+        const field which = field_at(i);
         if (!is_written(plan, which)) continue;
         used += (size_t)snprintf(text + used, FF_PLAN_TEXT - used, "%s%s=%s", used ? " " : "",
-                                 which->name, number_text(which, get(plan, which), number));
+                                 which.name, number_text(which, get(plan, which), number));
     }
     return text;
 }
@@ -114,20 +117,20 @@ ff_error *ff_plan_parse(const char *text, ff_round_plan *out) {
     if (snprintf(copy, sizeof copy, "%s", text) >= FF_PLAN_TEXT)
         return FF_USAGE("a plan has at most %d characters", FF_PLAN_TEXT - 1);
     ff_round_plan plan = {.play = ff_selfplay_defaults()};
-    bool seen[FF_COUNT(fields)] = {0};
+    bool seen[FIELDS] = {0};
     char *rest = NULL;
     for (const char *name = strtok_r(copy, FF_PLAN_SEPARATORS, &rest); name;
          name = strtok_r(NULL, FF_PLAN_SEPARATORS, &rest)) {
-        size_t i = 0;
-        while (i < FF_COUNT(fields) && strcasecmp(name, fields[i].name) != 0) i++;
-        if (i == FF_COUNT(fields)) return FF_USAGE("a plan has no '%.60s'", name);
+        int i = 0;
+        while (i < FIELDS && strcasecmp(name, field_at(i).name) != 0) i++;
+        if (i == FIELDS) return FF_USAGE("a plan has no '%.60s'", name);
         if (seen[i]) return FF_USAGE("the plan gives '%s' twice", name);
         seen[i] = true;
         const char *value = strtok_r(NULL, FF_PLAN_SEPARATORS, &rest);
-        FF_TRY(parse_field(&plan, &fields[i], value ? value : ""));
+        FF_TRY(parse_field(&plan, field_at(i), value ? value : ""));
     }
-    for (size_t i = 0; i < FF_COUNT(fields); i++)
-        if (!seen[i]) FF_TRY(leave_out(&fields[i]));
+    for (int i = 0; i < FIELDS; i++)
+        if (!seen[i]) FF_TRY(leave_out(field_at(i)));
     *out = ff_plan_as_written(&plan);
     return NULL;
 }
@@ -135,24 +138,29 @@ ff_error *ff_plan_parse(const char *text, ff_round_plan *out) {
 ff_round_plan ff_plan_as_written(const ff_round_plan *plan) {
     ff_round_plan written = {0};
     char number[NUMBER_TEXT];
-    for (const field *which = fields; which < fields_end; which++)
+    for (int i = 0; i < FIELDS; i++) {
+        const field which = field_at(i);
         put(&written, which, strtod(number_text(which, get(plan, which), number), NULL));
+    }
     return written;
 }
 
 bool ff_plan_equal(const ff_round_plan *a, const ff_round_plan *b) {
-    for (const field *which = fields; which < fields_end; which++)
+    for (int i = 0; i < FIELDS; i++) {
+        const field which = field_at(i);
         if (get(a, which) != get(b, which)) return false;
+    }
     return true;
 }
 
 json_t *ff_plan_to_json(const ff_round_plan *plan) {
     json_t *object = json_object();
-    for (const field *which = fields; which < fields_end; which++) {
+    for (int i = 0; i < FIELDS; i++) {
+        const field which = field_at(i);
         if (!is_written(plan, which)) continue;
         const double value = get(plan, which);
-        json_t *number = which->type == REAL ? json_real(value) : json_integer((json_int_t)value);
-        json_object_set_new(object, which->name, number);
+        json_t *number = which.type == REAL ? json_real(value) : json_integer((json_int_t)value);
+        json_object_set_new(object, which.name, number);
     }
     return object;
 }
@@ -160,8 +168,9 @@ json_t *ff_plan_to_json(const ff_round_plan *plan) {
 ff_error *ff_plan_from_json(const json_t *object, ff_round_plan *out) {
     *out = (ff_round_plan){0};
     char number[NUMBER_TEXT];
-    for (const field *which = fields; which < fields_end; which++) {
-        const json_t *value = json_object_get(object, which->name);
+    for (int i = 0; i < FIELDS; i++) {
+        const field which = field_at(i);
+        const json_t *value = json_object_get(object, which.name);
         number_text(which, json_number_value(value), number);
         ff_error *error =
             json_is_number(value) ? parse_field(out, which, number) : leave_out(which);

@@ -30,8 +30,7 @@ static ff_error *asked_model_hash(const ff_manifest *manifest, const ff_settings
     if (!same_built_in) {
         ff_model named;
         FF_TRY(ff_model_open(asked->model, &named));
-        if (named.layers.kind == FF_TABLES) named.layers.kind = FF_LINEAR;
-        if (named.layers.kind != FF_NO_LAYERS) model.layers = named.layers;
+        if (named.layers.kind != FF_NO_LAYERS) model.layers = ff_layers_trained(named.layers);
         const bool width_replaced = asked->given[FF_SET_WIDTH] || saved->given[FF_SET_WIDTH];
         if (width_replaced && model.layers.kind == FF_NETWORK)
             model.layers.width = manifest->model.layers.width;

@@ -22,17 +22,17 @@ typedef struct {
 
 #define AT(member) offsetof(ff_settings, member)
 // clang-format off
-static const row rows[FF_SET_COUNT] = {
+static const row own_rows[FF_SET_COUNT] = {
     [FF_SET_MINUTES] = {
-        .about = {.name = "minutes", .argument = "M", .replans = true,
+        .about = {.name = "minutes", .argument = "M", .main = true, .replans = true,
             .help = "time to learn for, in all (default: 2)"},
         .type = REAL, .offset = AT(minutes), .low = 0.001, .high = 1e6},
     [FF_SET_ROUNDS] = {
-        .about = {.name = "rounds", .argument = "N",
+        .about = {.name = "rounds", .argument = "N", .main = true,
             .help = "rounds to make in all, in place of a time"},
         .type = WHOLE, .offset = AT(rounds), .low = 1, .high = FF_MAX_ROUNDS},
     [FF_SET_MODEL] = {
-        .about = {.name = "model", .argument = "MODEL", .fixed = true,
+        .about = {.name = "model", .argument = "MODEL", .main = true, .fixed = true,
             .help = "a built-in model or a file (default: that of --init, or the schedule's)"},
         .type = TEXT, .offset = AT(model)},
     [FF_SET_FEATURES] = {
@@ -44,11 +44,11 @@ static const row rows[FF_SET_COUNT] = {
             .help = "replaces a network's width: 16 to 256, in steps of 16"},
         .type = WIDTH, .offset = AT(width)},
     [FF_SET_MAX_SIZE] = {
-        .about = {.name = "max-size", .argument = "SIZE", .fixed = true,
+        .about = {.name = "max-size", .argument = "SIZE", .main = true, .fixed = true,
             .help = "the most bytes of the evaluator's flat file (export --to runtime), such as 256K"},
         .type = BYTES, .offset = AT(max_size), .low = KILOBYTE, .high = TERABYTE},
     [FF_SET_INIT] = {
-        .about = {.name = "init", .argument = "W", .fixed = true,
+        .about = {.name = "init", .argument = "W", .main = true, .fixed = true,
             .help = "weights to begin from; another model inherits what applies"},
         .type = TEXT, .offset = AT(init)},
     [FF_SET_INHERIT] = {
@@ -70,22 +70,6 @@ static const row rows[FF_SET_COUNT] = {
         .about = {.name = "games", .argument = "N", .fixed = true, .replans = true,
             .help = "games in a round (default: by the schedule)"},
         .type = COUNT, .offset = AT(games), .low = 1, .high = FF_MAX_ROUND_GAMES},
-    [FF_SET_DEPTH] = {
-        .about = {.name = "depth", .argument = "D", .fixed = true, .replans = true,
-            .help = "depth of self-play (default: by the schedule)"},
-        .type = WHOLE, .offset = AT(depth), .low = 1, .high = 20},
-    [FF_SET_EXACT] = {
-        .about = {.name = "exact", .argument = "EMPTIES", .fixed = true, .replans = true,
-            .help = "play exactly from here (default: by the schedule)"},
-        .type = WHOLE, .offset = AT(exact), .high = 24},
-    [FF_SET_BLEND] = {
-        .about = {.name = "blend", .argument = "X", .fixed = true, .replans = true,
-            .help = "a label's share of the next one, 0 to 1 (default: by the schedule)"},
-        .type = REAL, .offset = AT(blend), .high = 1},
-    [FF_SET_EXPLORATION] = {
-        .about = {.name = "exploration", .argument = "P", .fixed = true, .replans = true,
-            .help = "chance of an exploratory move (default: by the schedule)"},
-        .type = REAL, .offset = AT(exploration), .high = 1},
     [FF_SET_RATE] = {
         .about = {.name = "rate", .argument = "X", .fixed = true, .replans = true,
             .help = "multiplies the schedule's step size"},
@@ -103,7 +87,7 @@ static const row rows[FF_SET_COUNT] = {
             .help = "delete the oldest games to stay within this (default: store 8G, delete none)"},
         .type = BYTES, .offset = AT(disk), .low = MEGABYTE, .high = 1024 * TERABYTE},
     [FF_SET_THREADS] = {
-        .about = {.name = "threads", .argument = "N",
+        .about = {.name = "threads", .argument = "N", .main = true,
             .help = "threads to use (default: all processors)"},
         .type = WHOLE, .offset = AT(threads), .low = 1, .high = FF_MAX_THREADS},
     [FF_SET_BLAS] = {
@@ -115,13 +99,37 @@ static const row rows[FF_SET_COUNT] = {
 };
 // clang-format on
 
+static row all_rows[FF_SET_COUNT];
+
+static void gather_rows(void) {
+    memcpy(all_rows, own_rows, sizeof all_rows);
+    for (int i = 0; i < FF_PLAY_SETTINGS; i++) {
+        const ff_play_setting *play = &ff_play_settings[i];
+        all_rows[FF_SET_PLAY + i] = (row){.about = {.name = play->flag,
+                                                    .argument = play->argument,
+                                                    .help = play->help,
+                                                    .fixed = true,
+                                                    .replans = true},
+                                          .type = play->whole ? WHOLE : REAL,
+                                          .offset = AT(play) + play->offset,
+                                          .low = play->low,
+                                          .high = play->high};
+    }
+}
+
+static const row *row_of(ff_setting setting) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, gather_rows);
+    return &all_rows[setting];
+}
+
 const ff_setting_info *ff_setting_about(ff_setting setting) {
-    return &rows[setting].about;
+    return &row_of(setting)->about;
 }
 
 ff_setting ff_setting_find(const char *name) {
     ff_setting setting = 0;
-    while (setting < FF_SET_COUNT && strcasecmp(name, rows[setting].about.name) != 0) setting++;
+    while (setting < FF_SET_COUNT && strcasecmp(name, row_of(setting)->about.name) != 0) setting++;
     return setting;
 }
 
@@ -153,7 +161,7 @@ static ff_error *parse(const row *which, const char *label, const char *text, vo
 ff_error *ff_settings_set(ff_settings *settings, ff_setting setting, const char *label,
                           const char *text) {
     if (!*text) return FF_USAGE("%s needs a value", label);
-    FF_TRY(parse(&rows[setting], label, text, (char *)settings + rows[setting].offset));
+    FF_TRY(parse(row_of(setting), label, text, (char *)settings + row_of(setting)->offset));
     if (setting == FF_SET_MINUTES || setting == FF_SET_ROUNDS)
         settings->given[FF_SET_MINUTES] = settings->given[FF_SET_ROUNDS] = false;
     settings->given[setting] = true;
@@ -163,9 +171,9 @@ ff_error *ff_settings_set(ff_settings *settings, ff_setting setting, const char 
 ff_error *ff_settings_set_flag(ff_settings *settings, ff_setting setting, const char *text,
                                const ff_progress *progress) {
     char label[LABEL_SIZE];
-    snprintf(label, sizeof label, "--%s", rows[setting].about.name);
+    snprintf(label, sizeof label, "--%s", row_of(setting)->about.name);
     FF_TRY(ff_settings_set(settings, setting, label, text));
-    if (!rows[setting].about.replans || !settings->plans.count) return NULL;
+    if (!row_of(setting)->about.replans || !settings->plans.count) return NULL;
     ff_progress_notef(progress, "%s replaces the plans in the settings file", label);
     ff_settings_free(settings);
     return NULL;
@@ -177,10 +185,10 @@ static void real_text(double value, char text[FF_PATH_MAX]) {
 }
 
 char *ff_settings_text(const ff_settings *settings, ff_setting setting, char text[FF_PATH_MAX]) {
-    const void *value = (const char *)settings + rows[setting].offset;
+    const void *value = (const char *)settings + row_of(setting)->offset;
     *text = '\0';
     if (!settings->given[setting]) return text;
-    switch (rows[setting].type) {
+    switch (row_of(setting)->type) {
     case REAL:
         real_text(*(const double *)value, text);
         break;
@@ -195,7 +203,7 @@ char *ff_settings_text(const ff_settings *settings, ff_setting setting, char tex
         ff_bytes_text(*(const uint64_t *)value, text);
         break;
     case CHOICE:
-        snprintf(text, FF_PATH_MAX, "%s", rows[setting].words[*(const bool *)value]);
+        snprintf(text, FF_PATH_MAX, "%s", row_of(setting)->words[*(const bool *)value]);
         break;
     default:
         snprintf(text, FF_PATH_MAX, "%s", (const char *)value);
@@ -221,7 +229,7 @@ json_t *ff_settings_to_json(const ff_settings *settings) {
     for (ff_setting setting = 0; setting < FF_SET_COUNT; setting++) {
         if (!*ff_settings_text(settings, setting, text)) continue;
         json_t *value = json_string(text);
-        json_object_set_new(object, rows[setting].about.name,
+        json_object_set_new(object, row_of(setting)->about.name,
                             value ? value : json_string("(a name that is not UTF-8)"));
     }
     return object;

@@ -16,11 +16,8 @@ typedef enum {
     FF_SET_OPENINGS,
     FF_SET_SEED,
     FF_SET_GAMES,
-    FF_SET_DEPTH,
-    FF_SET_EXACT,
-    FF_SET_BLEND,
-    FF_SET_EXPLORATION,
-    FF_SET_RATE,
+    FF_SET_PLAY, /* the first row of ff_play_settings; the others follow */
+    FF_SET_RATE = FF_SET_PLAY + FF_PLAY_SETTINGS,
     FF_SET_CORES,
     FF_SET_MEMORY,
     FF_SET_DISK,
@@ -35,8 +32,9 @@ enum { FF_SETTINGS_VERSION = 3 };
 /* All zero is "nothing given". Release with ff_settings_free. */
 typedef struct {
     bool given[FF_SET_COUNT];
-    double minutes, rate, blend, exploration;
-    int rounds, width, depth, exact, cores, threads;
+    double minutes, rate;
+    ff_selfplay_settings play; /* those that are given override the schedule */
+    int rounds, width, cores, threads;
     bool reversi, inherit;
     uint64_t seed, games, max_size, memory, disk;
     char model[FF_PATH_MAX], features[FF_PATH_MAX], init[FF_PATH_MAX], openings[FF_PATH_MAX];
@@ -47,6 +45,7 @@ typedef struct {
 typedef struct {
     const char *name, *argument;
     const char *help; /* NULL if only files give it, and no flag */
+    bool main;        /* most people need it */
     bool fixed;       /* it cannot change once the run has begun */
     bool replans;     /* it asks for other plans than a file may hold */
 } ff_setting_info;

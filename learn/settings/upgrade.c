@@ -1,5 +1,4 @@
 #include "learn/settings/upgrade.h"
-#include "base/memory.h"
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -44,14 +43,14 @@ static bool is_retired(const char *name) {
 }
 
 bool ff_upgrade_plan(const char *text, char out[FF_PLAN_TEXT]) {
-    static const char *const zero_unless_given[] = {"temperature", "balance", "carry", "resign"};
     char copy[FF_PLAN_TEXT];
     /* Every old plan has a window. */
     if (!strcasestr(text, "window") || snprintf(copy, sizeof copy, "%s", text) >= FF_PLAN_TEXT)
         return false;
     *out = '\0';
-    for (size_t i = 0; i < FF_COUNT(zero_unless_given); i++)
-        if (!strcasestr(text, zero_unless_given[i])) append(out, zero_unless_given[i], "0");
+    for (int i = 0; i < FF_PLAY_SETTINGS; i++) /* what it left out was 0 */
+        if (!strcasestr(text, ff_play_settings[i].name) && !ff_play_settings[i].since_0_1)
+            append(out, ff_play_settings[i].name, "0");
     char *rest = NULL;
     for (const char *name = strtok_r(copy, FF_PLAN_SEPARATORS, &rest); name;
          name = strtok_r(NULL, FF_PLAN_SEPARATORS, &rest)) {

@@ -23,7 +23,7 @@ static void a_written_file_reads_back_exactly(void **state) {
                                                      [FF_SET_WIDTH] = "64",
                                                      [FF_SET_START] = "reversi",
                                                      [FF_SET_SEED] = "18446744073709551615",
-                                                     [FF_SET_EXACT] = "0",
+                                                     [FF_SET_PLAY] = "3",
                                                      [FF_SET_MEMORY] = "1573376K",
                                                      [FF_SET_DISK] = "3G"};
     ff_settings written = {0}, read = {0};
