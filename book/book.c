@@ -64,11 +64,6 @@ ff_error *ff_book_load(const char *path, ff_book *out, ff_book_history *history)
     return error;
 }
 
-ff_error *ff_book_open(const char *path, ff_book *out) {
-    ff_book_history history;
-    return ff_book_load(path, out, &history);
-}
-
 static ff_error *write_all(ff_h5 *file, const ff_book *book, const ff_book_history *history) {
     FF_TRY(ff_h5_set_integer(file, "weights_hash", history->weights_hash));
     FF_TRY(ff_h5_set_integer(file, "depth", (uint64_t)history->depth));

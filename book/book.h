@@ -12,7 +12,8 @@ typedef struct {
     double processor_seconds;
 } ff_book_history;
 
-/* For `--book` and `book=`. Free the book with ff_book_free; it is empty after a failure. */
+/* For `--book` and `book=`: any book that book/formats.h can import. Free it with ff_book_free; it
+ * is empty after a failure. */
 FF_CHECKED ff_error *ff_book_open(const char *path, ff_book *out);
 /* The same, of our HDF5 file alone. */
 FF_CHECKED ff_error *ff_book_load(const char *path, ff_book *out, ff_book_history *history);
