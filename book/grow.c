@@ -13,6 +13,7 @@
 #define SAVE_SECONDS 10.0  /* between saves, at least */
 #define SAVING_SHARE 0.02  /* of the time, at most */
 #define CLOSING_SHARE 0.03 /* of the time, kept for replacing the last overtaken leaves */
+#define NOTED_GROWTH 1.25  /* from one note of the size to the next */
 
 /* The other ranks use only the weights. */
 typedef struct {
@@ -28,6 +29,7 @@ typedef struct {
     ff_book_round round;
     size_t received;           /* of the round's tasks */
     ff_book_additions results; /* not yet in the book */
+    size_t noted_size;
     double began, next_save;
     double round_ends; /* by ff_now */
 } growth;
@@ -94,6 +96,12 @@ static void report_progress(const growth *self) {
                            (double)settings->positions);
 }
 
+static void note_size(growth *self) {
+    if ((double)self->book.count < NOTED_GROWTH * (double)self->noted_size) return;
+    self->noted_size = self->book.count;
+    ff_progress_notef(self->progress, "saved %zu positions", self->book.count);
+}
+
 static ff_error *take_result(void *context, int64_t number, const void *record, bool *done) {
     (void)number;
     growth *self = context;
@@ -104,7 +112,10 @@ static ff_error *take_result(void *context, int64_t number, const void *record, 
     self->received++;
     report_progress(self);
     *done = ff_now() >= self->round_ends;
-    return ff_now() >= self->next_save ? save(self) : NULL;
+    if (ff_now() < self->next_save) return NULL;
+    FF_TRY(save(self));
+    note_size(self);
+    return NULL;
 }
 
 static ff_jobs jobs_of(growth *self) {
@@ -227,6 +238,7 @@ static ff_error *make_planner(growth *self, const ff_openings *openings) {
         FF_TRY(ff_wanted_add_game(wanted, &openings->games[i], FF_SQUARES));
     if (settings->games)
         FF_TRY(ff_wanted_add_dataset(wanted, settings->games, settings->max_plies, self->progress));
+    if (!wanted->count) return FF_FAIL("a book begins after the four centre squares are filled");
     ff_wanted_rank(wanted);
     return NULL;
 }

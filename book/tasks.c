@@ -1,5 +1,5 @@
 #include "book/tasks.h"
-#include "base/clock.h"
+#include "base/threads.h"
 #include "core/moves.h"
 #include "search/arithmetic.h"
 
@@ -41,13 +41,13 @@ static ff_book_entry find_leaf(ff_search *search, ff_board board, ff_move_set un
 
 ff_book_task_result ff_book_task_run(const ff_book_task *task, ff_search *search,
                                      const atomic_bool *stop) {
-    const double began = ff_clock_read(CLOCK_THREAD_CPUTIME_ID);
+    const double began = ff_own_cpu_time();
     const ff_search_limits limits = {.depth = task->depth, .selective = true, .stop = stop};
     ff_book_task_result result = {0};
     ff_search_clear(search);
     for (int i = 0; i < task->count; i++)
         result.entries[i] =
             find_leaf(search, task->searches[i].board, task->searches[i].unlinked, limits);
-    result.processor_seconds = ff_clock_read(CLOCK_THREAD_CPUTIME_ID) - began;
+    result.processor_seconds = ff_own_cpu_time() - began;
     return result;
 }
