@@ -2,9 +2,8 @@
 #include "base/memory.h"
 #include "base/threads.h"
 #include <string.h>
-#include <time.h>
 
-enum { LEAD_PER_WORKER = 64, SECOND_NS = 1000000000 };
+enum { LEAD_PER_WORKER = 64 };
 #define STOP_SECONDS 0.01   /* between looks for a request to stop */
 #define REST_SECONDS 0.0005 /* between a resting worker's looks at whether it may work again */
 
@@ -16,22 +15,15 @@ ff_job *ff_job_new(const ff_jobs *jobs, int64_t number) {
     return job;
 }
 
-/* Marks the job as holding a result, and gives back the room that this does not need. */
-static ff_job *fit_to_result(const ff_jobs *jobs, ff_job *job) {
-    job->size = jobs->measure ? jobs->measure(job->record) : jobs->result_size;
-    ff_job *smaller = jobs->measure ? realloc(job, sizeof *job + job->size) : NULL;
-    return smaller ? smaller : job;
-}
-
-ff_error *ff_worker_run(ff_worker *worker, ff_job **job) {
+ff_error *ff_worker_run(ff_worker *worker, ff_job *job) {
     const ff_jobs *jobs = worker->jobs;
     if (!worker->state) {
         worker->state = calloc(1, jobs->worker_size ? jobs->worker_size : 1);
         if (!worker->state) return FF_NO_MEMORY();
         if (jobs->open) FF_TRY(jobs->open(jobs->context, worker->state, worker->stop));
     }
-    FF_TRY(jobs->run(jobs->context, worker->state, (*job)->number, (*job)->record));
-    *job = fit_to_result(jobs, *job);
+    FF_TRY(jobs->run(jobs->context, worker->state, job->number, job->record));
+    job->size = jobs->measure ? jobs->measure(job->record) : jobs->result_size;
     return NULL;
 }
 
@@ -116,7 +108,7 @@ static ff_error *choose(ff_job_queue *self, ff_job **out) {
     }
     self->taken++;
     if (choice == FF_JOB_KNOWN) {
-        count_in_order(self, fit_to_result(jobs, job));
+        count_in_order(self, job);
         return NULL;
     }
     self->running++;
@@ -171,15 +163,6 @@ bool ff_job_queue_is_over(ff_job_queue *queue) {
     return over;
 }
 
-void ff_wait_briefly(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds) {
-    struct timespec until;
-    clock_gettime(CLOCK_REALTIME, &until);
-    const long nanoseconds = until.tv_nsec + (long)(seconds * SECOND_NS);
-    until.tv_sec += nanoseconds / SECOND_NS;
-    until.tv_nsec = nanoseconds % SECOND_NS;
-    pthread_cond_timedwait(condition, lock, &until);
-}
-
 /* NULL at the end. */
 static ff_job *wait_for_job(ff_job_queue *self, int worker) {
     const ff_workforce *workforce = self->workforce;
@@ -187,7 +170,7 @@ static ff_job *wait_for_job(ff_job_queue *self, int worker) {
     pthread_mutex_lock(&self->lock);
     while (!job && !self->over) {
         if (workforce->resting && worker >= workforce->own - *workforce->resting) {
-            ff_wait_briefly(&self->ended, &self->lock, REST_SECONDS);
+            ff_wait_at_most(&self->ended, &self->lock, REST_SECONDS);
             continue;
         }
         job = take(self);
@@ -200,7 +183,7 @@ static ff_job *wait_for_job(ff_job_queue *self, int worker) {
 static void work(ff_job_queue *self, int number) {
     ff_worker worker = {.jobs = self->jobs, .stop = &self->over};
     for (ff_job *job = NULL; (job = wait_for_job(self, number));) {
-        ff_error *error = ff_worker_run(&worker, &job);
+        ff_error *error = ff_worker_run(&worker, job);
         if (error) ff_job_queue_end(self, error);
         ff_job_queue_hand_in(self, job);
     }
@@ -211,7 +194,7 @@ static void work(ff_job_queue *self, int number) {
  * this one looks for itself. */
 static void watch_for_stop(ff_job_queue *self) {
     pthread_mutex_lock(&self->lock);
-    while (!is_over(self)) ff_wait_briefly(&self->ended, &self->lock, STOP_SECONDS);
+    while (!is_over(self)) ff_wait_at_most(&self->ended, &self->lock, STOP_SECONDS);
     pthread_mutex_unlock(&self->lock);
 }
 

@@ -40,7 +40,7 @@ typedef struct {
     /* As `count` and before it, but as the results arrive. With this, `count` may be NULL, and then
      * no job waits for a slow one. */
     ff_error *(*receive)(void *context, int64_t number, const void *result, bool *done);
-    /* For results that vary in size: the bytes of this one. Only they are kept or sent, and only
+    /* For results that vary in size: the bytes of this one. Only they are sent, and only
      * the task starts as zeros. */
     size_t (*measure)(const void *result);
 

@@ -1,7 +1,6 @@
 /* The inside of base/jobs.h, for base/ranks/, which lends the queue the threads of other ranks. */
 #pragma once
 #include "base/jobs.h"
-#include <pthread.h>
 
 /* From malloc. */
 typedef struct ff_job {
@@ -21,8 +20,7 @@ typedef struct {
     void *state;
 } ff_worker;
 
-/* May move the job. */
-FF_CHECKED ff_error *ff_worker_run(ff_worker *worker, ff_job **job);
+FF_CHECKED ff_error *ff_worker_run(ff_worker *worker, ff_job *job);
 void ff_worker_close(ff_worker *worker);
 
 typedef struct ff_job_queue ff_job_queue;
@@ -47,6 +45,3 @@ void ff_job_queue_hand_in(ff_job_queue *queue, ff_job *job);
 void ff_job_queue_end(ff_job_queue *queue, ff_error *error);
 /* Also passes on a request to stop, so ask often. */
 bool ff_job_queue_is_over(ff_job_queue *queue);
-
-/* As pthread_cond_wait, for at most `seconds`, which is less than 1. */
-void ff_wait_briefly(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);

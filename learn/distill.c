@@ -51,7 +51,6 @@ ff_error *ff_distill(const ff_weights *source, const ff_model *model, const ff_d
         learner.weights = NULL;
     }
     ff_learner_clear(&learner);
-    ff_teacher_free(&teacher);
     return error;
 }
 
@@ -61,6 +60,7 @@ ff_error *ff_compare_scores(const ff_weights *source, const ff_weights *copy,
     settings.seed = job->seed;
     settings.depth = 1;
     settings.exact_empties = 0;
+    settings.resign = 0;
     ff_positions positions = {0};
     ff_error *error =
         ff_selfplay(source, &settings, FIRST_TEST_GAME, TEST_GAMES, job->threads, NULL, &positions);

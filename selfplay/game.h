@@ -1,18 +1,19 @@
-/* One game of self-play: its opening, its moves and its labels. */
+/* The one game loop: a game's opening, its moves by a player (player.h), its exact ending, and its
+ * labels (labels.h). */
 #pragma once
 #include "base/random.h"
+#include "datasets/position.h"
 #include "search/search.h"
 #include "selfplay/lookahead.h"
-#include "selfplay/selfplay.h"
+#include "selfplay/settings.h"
 
 enum { FF_MAX_GAME_ROWS = 128 };
 
 typedef struct {
     uint64_t number;
     ff_random random;
-    ff_board board;
-    bool white, over;
-    bool may_resign, resigned;
+    ff_game played; /* from the start, or from the filled centre in Reversi */
+    bool over, may_resign, resigned;
     int opening, stored_from; /* the plies where random moves end and rows begin */
     int count;
     ff_scored_moves kept;
@@ -21,21 +22,30 @@ typedef struct {
     float played_scores[FF_MAX_GAME_ROWS];
 } ff_selfplay_game;
 
-/* One thread's tools. */
+/* A player's decision. Scores are in discs for the mover, and are NaN unless it sets them. */
 typedef struct {
-    const ff_weights *weights;
+    int move;
+    float score;
+    float played_score; /* of the random move, if there is one */
+    int depth, flags;
+} ff_turn_taken;
+
+typedef struct ff_selfplay_player ff_selfplay_player;
+
+/* What one thread plays with. */
+typedef struct {
+    const ff_selfplay_player *player;
     const ff_selfplay_settings *settings;
+    int thread; /* from 0 */
     const ff_lookahead_kernel *lookahead;
-    ff_search *search;
-    /* If set, this finds the move and its score in discs, in place of the weights. */
-    void (*choose)(void *context, ff_board board, int *move, float *score);
-    void *context;
-    const atomic_bool *stop; /* may be NULL; a game that it has cut short is worthless */
+    ff_search *search; /* with the player's weights */
+    const atomic_bool *stop;
+    ff_positions rows; /* where the data goes; its room is fixed */
 } ff_selfplay_tools;
 
-void ff_selfplay_begin(ff_selfplay_game *game, const ff_selfplay_settings *settings,
-                       uint64_t number);
-/* Plays one move, with any pass before it. False if the game's inexact part is over. */
-bool ff_selfplay_advance(const ff_selfplay_tools *tools, ff_selfplay_game *game);
-/* Plays the exact part, and labels all rows. */
-void ff_selfplay_finish(const ff_selfplay_tools *tools, ff_selfplay_game *game);
+/* Plays games first .. first + count - 1 in `games`, and appends their data to `tools->rows`. They
+ * advance together, so that one ply's weights stay in the cache. After a stop, the data is
+ * worthless.
+ */
+FF_CHECKED ff_error *ff_play_games(ff_selfplay_tools *tools, ff_selfplay_game *games,
+                                   uint64_t first, int count);

@@ -3,17 +3,28 @@
 #include "eval/weights.h"
 #include <math.h>
 
+/* The engine's advice where it has a move, and the result where the game is over. */
+static ff_error *advise_plainly(const ff_outside_engine *engine, int thread, const ff_game *game,
+                                ff_advice *out) {
+    if (ff_board_moves(game->board)) return engine->advise(engine->context, thread, game, out);
+    const bool over = ff_board_is_over(game->board);
+    *out = (ff_advice){.move = over ? FF_NO_MOVE : FF_PASS,
+                       .score = over ? (float)ff_board_final_score(game->board) : NAN};
+    return NULL;
+}
+
+/* A pass has no score of its own, and some engines give none for an only move. Either is worth what
+ * it leads to. */
 ff_error *ff_outside_advise(const ff_outside_engine *engine, int thread, const ff_game *game,
                             ff_advice *out) {
-    if (ff_board_moves(game->board)) return engine->advise(engine->context, thread, game, out);
-    if (ff_board_is_over(game->board)) {
-        *out = (ff_advice){.move = FF_NO_MOVE, .score = (float)ff_board_final_score(game->board)};
-        return NULL;
-    }
-    ff_game passed = *game;
-    FF_TRY(ff_game_play(&passed, FF_PASS));
-    FF_TRY(engine->advise(engine->context, thread, &passed, out));
-    out->move = FF_PASS;
+    FF_TRY(advise_plainly(engine, thread, game, out));
+    const bool forced = __builtin_popcountll(ff_board_moves(game->board)) <= 1;
+    if (!isnan(out->score) || !forced || !engine->gives_scores) return NULL;
+    const int move = out->move;
+    ff_game next = *game;
+    FF_TRY(ff_game_play(&next, move));
+    FF_TRY(ff_outside_advise(engine, thread, &next, out));
+    out->move = move;
     out->score = -out->score;
     return NULL;
 }
@@ -23,7 +34,8 @@ ff_error *ff_outside_advise_scored(const ff_outside_engine *engine, int thread, 
     FF_TRY(ff_outside_advise(engine, thread, game, out));
     if (!isnan(out->score)) return NULL;
     char board[FF_BOARD_TEXT];
-    return FF_FAIL("%s gave a move but no score in %s; turn off its opening book, if it has one",
+    return FF_FAIL("%s gave a move but no score in discs in %s; turn off its opening book, "
+                   "and its solving for a win or a loss",
                    engine->name, ff_board_format(game->board, game->colour, board));
 }
 

@@ -5,7 +5,7 @@
 
 typedef struct {
     int move;    /* a square; FF_PASS if forced; FF_NO_MOVE at the end */
-    float score; /* in discs for the mover; NAN if the engine gave none */
+    float score; /* in discs for the mover; NAN if the engine gave none, or only a bound */
     uint64_t nodes;
     double seconds;
 } ff_advice;

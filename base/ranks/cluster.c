@@ -1,6 +1,6 @@
 /* Forming a cluster, and rank 0's side of its jobs. */
-#include "base/quota.h"
 #include "base/ranks/messages.h"
+#include "base/system/quota.h"
 #include "base/threads.h"
 #include <math.h>
 #include <stdio.h>

@@ -60,7 +60,7 @@ static void work(server *self) {
     ff_worker worker = {.jobs = &self->jobs, .stop = &self->over};
     bool failed = false;
     for (ff_job *job = NULL; !failed && (job = wait_for_task(self));) {
-        ff_error *error = ff_worker_run(&worker, &job);
+        ff_error *error = ff_worker_run(&worker, job);
         failed = error != NULL;
         hand_in(self, job, error);
     }
@@ -78,7 +78,7 @@ static ff_rank_report next_report(server *self, ff_batch *results) {
     pthread_mutex_lock(&self->lock);
     const bool busy = self->running && tasks_wanted(self) <= 0;
     if (!self->results.first && !self->error)
-        ff_wait_briefly(&self->for_reporter, &self->lock, busy ? BUSY_SECONDS : HUNGRY_SECONDS);
+        ff_wait_at_most(&self->for_reporter, &self->lock, busy ? BUSY_SECONDS : HUNGRY_SECONDS);
     const ff_rank_report report = {.wanted = tasks_wanted(self),
                                    .stopped = ff_progress_stopped(self->progress),
                                    .failure = ff_failure_of(self->error),

@@ -4,12 +4,6 @@
 #include <string.h>
 #include <time.h>
 
-enum { NAP_NANOSECONDS = 200000 };
-
-void ff_nap(void) {
-    nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
-}
-
 /* Whether a launcher started us as one of several, by what each kind leaves in the environment. */
 static bool launched(void) {
     const char *size = getenv("OMPI_COMM_WORLD_SIZE");
@@ -28,7 +22,8 @@ enum {
     LARGEST_PIECE = 1 << 30, /* MPI counts in int */
     EAGER_LOOKS = 50,        /* before the first nap */
     IDLE_LOOKS = 500,        /* before the naps grow */
-    IDLE_NAPS = 5
+    NAP_NS = 200000,
+    IDLE_NAP_NS = 1000000
 };
 
 /* Not every MPI takes calls from two threads at once. So no call blocks, and each holds this. */
@@ -113,7 +108,7 @@ static bool is_done(MPI_Request *request) {
 /* The longer a wait has lasted, the longer the pause before the next look. */
 static void pause_after(long looks) {
     if (looks < EAGER_LOOKS) return;
-    for (int naps = looks < IDLE_LOOKS ? 1 : IDLE_NAPS; naps > 0; naps--) ff_nap();
+    nanosleep(&(struct timespec){.tv_nsec = looks < IDLE_LOOKS ? NAP_NS : IDLE_NAP_NS}, NULL);
 }
 
 static void await_asleep(MPI_Request request) {
@@ -148,7 +143,8 @@ void ff_receive(ff_channel channel, int rank, void *data, size_t bytes) {
     transfer(RECEIVE, RECEIVE, channel, rank, data, bytes);
 }
 
-int ff_waiting_sender(ff_channel channel) {
+/* A rank whose message is waiting, or -1. */
+static int waiting_sender(ff_channel channel) {
     int found = 0;
     MPI_Status status;
     pthread_mutex_lock(&lock);
@@ -159,7 +155,7 @@ int ff_waiting_sender(ff_channel channel) {
 
 int ff_await_sender(ff_channel channel) {
     int rank = 0;
-    for (long looks = 0; (rank = ff_waiting_sender(channel)) < 0; looks++) pause_after(looks);
+    for (long looks = 0; (rank = waiting_sender(channel)) < 0; looks++) pause_after(looks);
     return rank;
 }
 
@@ -179,10 +175,6 @@ void ff_send(UNUSED ff_channel channel, UNUSED int rank, UNUSED const void *data
              UNUSED size_t bytes) {}
 void ff_receive(UNUSED ff_channel channel, UNUSED int rank, UNUSED void *data,
                 UNUSED size_t bytes) {}
-
-int ff_waiting_sender(UNUSED ff_channel channel) {
-    return -1;
-}
 
 int ff_await_sender(UNUSED ff_channel channel) {
     return 0;

@@ -15,7 +15,7 @@ typedef struct {
 } ff_world;
 
 /* Each keeps its own order, and is used by one thread of a process at a time. */
-typedef enum { FF_JOBS_CHANNEL, FF_STOP_CHANNEL, FF_TRAINING_CHANNEL, FF_CHANNELS } ff_channel;
+typedef enum { FF_JOBS_CHANNEL, FF_TRAINING_CHANNEL, FF_CHANNELS } ff_channel;
 
 /* Without a launcher this is rank 0 of 1, and MPI is not touched. Call it once in a process. */
 FF_CHECKED ff_error *ff_transport_open(ff_world *world);
@@ -27,9 +27,5 @@ void ff_broadcast(ff_channel channel, void *data, size_t bytes);
 /* Both ends must name the same size. */
 void ff_send(ff_channel channel, int rank, const void *data, size_t bytes);
 void ff_receive(ff_channel channel, int rank, void *data, size_t bytes);
-/* A rank whose message is waiting, or -1. */
-int ff_waiting_sender(ff_channel channel);
 /* Waits for a message from any rank, and returns that rank. */
 int ff_await_sender(ff_channel channel);
-/* Sleeps for a moment, between two looks at something. */
-void ff_nap(void);

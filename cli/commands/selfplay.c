@@ -1,43 +1,174 @@
 #include "arena/outside.h"
 #include "base/clock.h"
+#include "base/memory.h"
 #include "base/number.h"
 #include "cli/commands.h"
 #include "cli/options_data.h"
 #include "cli/output.h"
-#include "datasets/openings.h"
 #include "exchange/weights_file.h"
-#include "selfplay/parts.h"
+#include "selfplay/shards.h"
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_PARTS = 1000000, DEFAULT_SHARD_GAMES = 4096, MAX_SHARD_GAMES = 100000 };
-enum { MAX_DEPTH = 30, MAX_EXACT_EMPTIES = 30, MAX_OPENING_MOVES = 59, MAX_TEMPERATURE = 64 };
-#define MAX_GAMES (1e12 - 1) /* a shard's name has twelve digits */
+enum { MAX_PARTS = 1000000, MAIN_PLAY_SETTINGS = 2 /* depth and exact */, HELP_SIZE = 128 };
+/* Where labels are the games' results, each random move spoils those before it. */
+#define SCORELESS_EXPLORATION 0.05
+
+static const ff_usage usage = {
+    .usage = "selfplay --out DIR --games N",
+    .about = "Plays games against itself, as learn does, and writes their positions as shards.\n"
+             "Finished shards are checked and kept, so the same command resumes.",
+    .example = "flipforge selfplay --out data/games --games 100000 --weights runs/first"};
+
+typedef struct {
+    ff_shards_order order;
+    const char *weights, *part, *start;
+    ff_opening_file opening_file;
+    bool given[FF_PLAY_SETTINGS], json;
+    char help[FF_PLAY_SETTINGS][HELP_SIZE];
+} request;
+
+static void make_play_options(request *self, ff_option options[FF_PLAY_SETTINGS]) {
+    ff_selfplay_settings *play = &self->order.play;
+    for (int i = 0; i < FF_PLAY_SETTINGS; i++) {
+        const ff_play_setting *which = &ff_play_settings[i];
+        snprintf(self->help[i], HELP_SIZE, "%s (default: %g)", which->help,
+                 ff_play_setting_get(play, which));
+        options[i] =
+            (ff_option){.name = which->flag,
+                        .type = which->whole ? FF_INT : FF_REAL,
+                        .value = (char *)play + which->offset,
+                        .argument = which->argument,
+                        .help = self->help[i],
+                        .low = which->low,
+                        .high = which->high,
+                        .given = &self->given[i],
+                        .section = i < MAIN_PLAY_SETTINGS ? FF_MAIN_SECTION : FF_MORE_SECTION};
+    }
+}
+
+static bool was_given(const request *self, const char *flag) {
+    for (int i = 0; i < FF_PLAY_SETTINGS; i++)
+        if (strcmp(ff_play_settings[i].flag, flag) == 0) return self->given[i];
+    return false;
+}
+
+static ff_error *parse_arguments(int argc, const char **argv, request *self) {
+    ff_shards_order *order = &self->order;
+    ff_option play_options[FF_PLAY_SETTINGS + 1] = {0};
+    make_play_options(self, play_options);
+    const ff_option options[] = {
+        {.name = "out",
+         .type = FF_TEXT,
+         .value = &order->folder,
+         .argument = "DIR",
+         .help = "the folder for the shards"},
+        {.name = "games",
+         .type = FF_U64,
+         .value = &order->games,
+         .argument = "N",
+         .help = "games to play, in all parts together",
+         .low = 1,
+         .high = FF_MAX_SELFPLAY_GAMES},
+        {.name = "weights",
+         .type = FF_TEXT,
+         .value = &self->weights,
+         .argument = "W",
+         .help = "the evaluator, or nboard: or gtp:COMMAND (default: zero weights)"},
+        FF_OPTION_TABLE(play_options),
+        FF_SEED_OPTION(&order->play.seed),
+        FF_THREADS_OPTION(&order->threads),
+        FF_JSON_OPTION(&self->json),
+        FF_MORE_OPTIONS,
+        {.name = "openings",
+         .type = FF_TEXT,
+         .value = &self->opening_file.path,
+         .argument = "FILE",
+         .help = "begin each game with one of these, and no random moves"},
+        {.name = "start",
+         .type = FF_TEXT,
+         .value = &self->start,
+         .argument = "START",
+         .help = "othello (default) or reversi"},
+        {.name = "part",
+         .type = FF_TEXT,
+         .value = &self->part,
+         .argument = "I/N",
+         .help = "play only share I of N; count from 0 or from 1"},
+        {.name = "shard-games",
+         .type = FF_U64,
+         .value = &order->shard_games,
+         .argument = "N",
+         .help = "games in a shard (default: 4096)",
+         .low = 1,
+         .high = FF_MAX_SHARD_GAMES},
+        FF_FORCE_OPTION(&order->overwrite.force),
+        FF_POSITION_OPTIONS(&self->opening_file.reading),
+        {0}};
+    return ff_options_parse(argc, argv, &usage, options, &(ff_texts){0});
+}
 
 /* Part N is part 0, so that jobs may be numbered from 0 or from 1. */
-static ff_error *parse_part(const char *text, ff_part *part) {
+static ff_error *parse_part(const char *text, ff_shards_order *order) {
     const char *slash = strchr(text, '/');
     char index[32];
     if (!slash || slash - text >= (int)sizeof index)
         return FF_USAGE("--part must be I/N, such as 3/16, not '%.40s'", text);
     snprintf(index, sizeof index, "%.*s", (int)(slash - text), text);
-    FF_TRY(ff_parse_u64("N in --part I/N", slash + 1, 1, MAX_PARTS, &part->parts));
-    FF_TRY(ff_parse_u64("I in --part I/N", index, 0, part->parts, &part->part));
-    part->part %= part->parts;
+    FF_TRY(ff_parse_u64("N in --part I/N", slash + 1, 1, MAX_PARTS, &order->parts));
+    FF_TRY(ff_parse_u64("I in --part I/N", index, 0, order->parts, &order->part));
+    order->part %= order->parts;
     return NULL;
 }
 
-static ff_error *open_weights(const char *name, ff_weights **weights) {
-    if (name) return ff_weights_open(name, weights);
-    return ff_weights_from_text("corner: a1\ntables", weights);
+static ff_error *settle_request(request *self) {
+    ff_shards_order *order = &self->order;
+    ff_selfplay_settings *play = &order->play;
+    if (!order->folder) return FF_USAGE("say where to write the shards, with --out DIR");
+    if (!order->games) return FF_USAGE("say how many games to play, with --games N");
+    if (self->part) FF_TRY(parse_part(self->part, order));
+    if (was_given(self, "temperature") && !was_given(self, "balance"))
+        play->balance = play->temperature;
+    if (was_given(self, "opening-moves")) self->opening_file.moves = play->opening_moves;
+    return ff_start_parse(self->start, &play->reversi);
 }
 
-static void print_result(const ff_part *part, const ff_part_result *result, double seconds,
-                         bool json) {
+/* What rank 0 opens, and must close. */
+typedef struct {
+    ff_openings openings;
+    ff_weights *weights;
+    ff_outside_engine *engine;
+} inputs;
+
+static ff_error *open_engine(request *self, const ff_cluster *cluster, inputs *opened) {
+    ff_selfplay_settings *play = &self->order.play;
+    if (cluster->world.size > 1)
+        return FF_USAGE("ranks cannot share an outside engine's games; give each process a --part");
+    const bool takes_depth =
+        ff_player_kind_of(self->weights) != FF_PLAYER_GTP || was_given(self, "depth");
+    FF_TRY(ff_outside_open(self->weights, &(ff_budget){.depth = takes_depth ? play->depth : 0},
+                           cluster->threads, ff_terminal_progress(), &opened->engine));
+    if (!opened->engine->gives_scores && !was_given(self, "exploration"))
+        play->exploration = SCORELESS_EXPLORATION;
+    const bool needs_guide = play->temperature > 0 || play->balance > 0;
+    return needs_guide ? ff_weights_open(NULL, &opened->weights) : NULL;
+}
+
+static ff_error *open_inputs(request *self, const ff_cluster *cluster, inputs *opened) {
+    if (self->opening_file.path)
+        FF_TRY(ff_openings_read(&opened->openings, &self->opening_file, self->order.play.reversi,
+                                ff_terminal_progress()));
+    if (ff_player_kind_of(self->weights) != FF_PLAYER_WEIGHTS)
+        return open_engine(self, cluster, opened);
+    if (self->weights) return ff_weights_open(self->weights, &opened->weights);
+    return ff_weights_from_text("corner: a1\ntables", &opened->weights);
+}
+
+static void print_result(const request *self, const ff_shards_result *result, double seconds) {
     if (!result->shards)
         fputs("this part has no games: there are fewer shards than parts; lower --shard-games\n",
               stderr);
-    if (json) {
+    if (self->json) {
         ff_print_json(json_pack("{sI sI sI sI sf}", "games", (json_int_t)result->games, "positions",
                                 (json_int_t)result->positions, "shards", (json_int_t)result->shards,
                                 "kept_shards", (json_int_t)result->kept_shards, "seconds",
@@ -47,159 +178,52 @@ static void print_result(const ff_part *part, const ff_part_result *result, doub
     ff_terminal_clear();
     printf("%s: %" PRIu64 " games, %" PRIu64 " positions, %" PRIu64 " shard%s (%" PRIu64
            " already there), in %.1f s\n",
-           part->folder, result->games, result->positions, result->shards,
+           self->order.folder, result->games, result->positions, result->shards,
            result->shards == 1 ? "" : "s", result->kept_shards, seconds);
 }
 
-static ff_error *run(ff_part *part, const char *weights_name, bool json) {
-    ff_outside_engine *engine = NULL;
-    FF_TRY(ff_outside_open(weights_name, &(ff_budget){.depth = part->play.depth}, part->threads,
-                           ff_terminal_progress(), &engine));
-    part->engine = engine;
-    ff_weights *weights = NULL;
-    if (!engine) FF_TRY(open_weights(weights_name, &weights));
+static ff_error *play(const request *self, const inputs *opened, ff_selfplay_rank *rank) {
+    const char *const paths[] = {self->weights, self->opening_file.path};
+    ff_shards_order order = self->order;
+    order.play.openings = self->opening_file.path ? &opened->openings : NULL;
+    order.weights = opened->weights;
+    order.engine = opened->engine;
+    order.rank = rank;
+    order.overwrite.inputs = paths;
+    order.overwrite.input_count = FF_COUNT(paths);
     const double began = ff_now();
-    ff_part_result result;
-    ff_error *error = ff_part_play(weights, part, ff_terminal_progress(), &result);
-    ff_weights_free(weights);
-    ff_outside_close(engine);
+    ff_shards_result result;
+    ff_error *error = ff_selfplay_to_shards(&order, ff_terminal_progress(), &result);
     if (error && error->kind == FF_INTERRUPTED)
         return FF_WRAP(error, "%" PRIu64 " games are saved, and the same command resumes",
                        result.games);
-    if (!error) print_result(part, &result, ff_now() - began, json);
+    if (!error) print_result(self, &result, ff_now() - began);
     return error;
 }
 
-typedef struct {
-    ff_part part;
-    const char *weights, *part_text, *start;
-    ff_opening_file opening_file;
-    bool opening_moves_given, json;
-} request;
-
-static ff_error *parse_arguments(int argc, const char **argv, request *self) {
-    static const ff_usage usage = {
-        .usage = "selfplay --out DIR --games N",
-        .about = "Plays games against itself, labels their positions and writes them as shards.\n"
-                 "Finished shards are checked and kept, so the same command resumes.",
-        .example = "flipforge selfplay --out data/games --games 100000 --weights runs/first"};
-    ff_part *part = &self->part;
-    const ff_option options[] = {
-        {.name = "out",
-         .type = FF_TEXT,
-         .value = &part->folder,
-         .argument = "DIR",
-         .help = "the folder for the shards"},
-        {.name = "games",
-         .type = FF_U64,
-         .value = &part->games,
-         .argument = "N",
-         .help = "games to play, in all parts together",
-         .low = 1,
-         .high = MAX_GAMES},
-        {.name = "weights",
-         .type = FF_TEXT,
-         .value = &self->weights,
-         .argument = "W",
-         .help = "the evaluator, or nboard: or gtp:COMMAND (default: zero weights)"},
-        {.name = "depth",
-         .type = FF_INT,
-         .value = &part->play.depth,
-         .argument = "D",
-         .help = "of each move's search",
-         .low = 1,
-         .high = MAX_DEPTH},
-        {.name = "exact",
-         .type = FF_INT,
-         .value = &part->play.exact_empties,
-         .argument = "EMPTIES",
-         .help = "play and label exactly from here on",
-         .high = MAX_EXACT_EMPTIES},
-        {.name = "opening-moves",
-         .type = FF_INT,
-         .value = &part->play.opening_moves,
-         .argument = "N",
-         .help = "begin with 0 to N random moves; with --openings, their first N",
-         .high = MAX_OPENING_MOVES,
-         .given = &self->opening_moves_given},
-        {.name = "openings",
-         .type = FF_TEXT,
-         .value = &self->opening_file.path,
-         .argument = "FILE",
-         .help = "begin each game with one of these, and no random moves"},
-        {.name = "exploration",
-         .type = FF_REAL,
-         .value = &part->play.exploration,
-         .argument = "P",
-         .help = "the chance of a random move after that",
-         .high = 1},
-        {.name = "temperature",
-         .type = FF_REAL,
-         .value = &part->play.temperature,
-         .argument = "DISCS",
-         .help = "draw random moves by their scores (default: 0, evenly)",
-         .high = MAX_TEMPERATURE},
-        {.name = "blend",
-         .type = FF_REAL,
-         .value = &part->play.blend,
-         .argument = "X",
-         .help = "the share of a label that comes from the next one (default: 0.7)",
-         .high = 1},
-        {.name = "start",
-         .type = FF_TEXT,
-         .value = &self->start,
-         .argument = "START",
-         .help = "othello (default) or reversi"},
-        {.name = "part",
-         .type = FF_TEXT,
-         .value = &self->part_text,
-         .argument = "I/N",
-         .help = "play only share I of N; count from 0 or from 1"},
-        {.name = "shard-games",
-         .type = FF_U64,
-         .value = &part->shard_games,
-         .argument = "N",
-         .help = "games in a shard (default: 4096)",
-         .low = 1,
-         .high = MAX_SHARD_GAMES},
-        FF_POSITION_OPTIONS(&self->opening_file.reading),
-        FF_SEED_OPTION(&part->play.seed),
-        FF_THREADS_OPTION(&part->threads),
-        FF_JSON_OPTION(&self->json),
-        {0}};
-    ff_texts arguments;
-    return ff_options_parse(argc, argv, &usage, options, &arguments);
-}
-
-static ff_error *read_request(request *self, ff_openings *openings) {
-    ff_part *part = &self->part;
-    ff_selfplay_settings *play = &part->play;
-    if (!part->folder) return FF_USAGE("say where to write the shards, with --out DIR");
-    if (!part->games) return FF_USAGE("say how many games to play, with --games N");
-    if (self->part_text) FF_TRY(parse_part(self->part_text, part));
-    FF_TRY(ff_start_parse(self->start, &play->reversi));
-    if (play->temperature > 0) {
-        if (ff_player_kind_of(self->weights) != FF_PLAYER_WEIGHTS)
-            return FF_USAGE("--temperature needs weights, since an engine scores only one move");
-        play->balance = play->temperature;
-        play->carry = 1;
-    }
-    if (!self->opening_file.path) return NULL;
-    if (self->opening_moves_given) self->opening_file.moves = play->opening_moves;
-    play->openings = openings;
-    return ff_openings_read(openings, &self->opening_file, play->reversi, ff_terminal_progress());
+static ff_error *lead(request *self, ff_selfplay_rank *rank) {
+    inputs opened = {0};
+    ff_error *error = open_inputs(self, rank->cluster, &opened);
+    if (!error) error = play(self, &opened, rank);
+    ff_outside_close(opened.engine);
+    ff_weights_free(opened.weights);
+    ff_openings_free(&opened.openings);
+    return error;
 }
 
 ff_error *ff_cli_selfplay(int argc, const char **argv) {
-    request self = {.part = {.shard_games = DEFAULT_SHARD_GAMES,
-                             .parts = 1,
-                             .play = ff_selfplay_defaults(),
-                             .threads = ff_cpu_count()},
-                    .start = "othello"};
+    request self = {.order = ff_shards_order_defaults(), .start = "othello"};
     FF_TRY(parse_arguments(argc, argv, &self));
-    ff_openings openings = {0};
-    ff_error *error = read_request(&self, &openings);
-    if (!error) error = run(&self.part, self.weights, self.json);
-    ff_openings_free(&openings);
+    FF_TRY(settle_request(&self));
+    /* Parts never talk to each other, whatever launched them. */
+    ff_cluster cluster = ff_cluster_alone(self.order.threads);
+    if (!self.part) FF_TRY(ff_cluster_open(&cluster, self.order.threads));
+    ff_selfplay_rank rank = {.cluster = &cluster};
+    const ff_jobs games = ff_selfplay_jobs(&rank);
+    ff_error *error = ff_cluster_leads(&cluster)
+                          ? lead(&self, &rank)
+                          : ff_cluster_serve(&cluster, &games, 1, ff_terminal_progress());
+    ff_selfplay_rank_clear(&rank);
+    ff_cluster_close(&cluster);
     return error;
 }

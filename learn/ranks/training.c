@@ -1,8 +1,9 @@
 /* A pass of training as replicas, which the ranks take in turn. Rank 0 sends each the trainer and
  * its replicas' positions, gets the replicas back, and merges them in their order. */
+#include "base/ranks/messages.h"
 #include "base/threads.h"
 #include "learn/background.h"
-#include "learn/ranks/protocol.h"
+#include "learn/ranks/services.h"
 #include "train/blas.h"
 #include <math.h>
 #include <stdlib.h>
@@ -39,7 +40,7 @@ static ff_span positions_of(const training_job *job, int replica) {
 
 static ff_error *train_in_turn(void *context, int lane) {
     share *self = context;
-    const ff_world *world = &self->ranks->world;
+    const ff_world *world = &self->ranks->cluster.world;
     const int first = first_replica(world, world->rank) + lane * world->size;
     for (int r = first; r < self->job->replicas; r += self->at_once * world->size) {
         ff_pass pass = ff_replica_pass(&self->job->pass, r, self->job->replicas);
@@ -54,16 +55,17 @@ static ff_error *train_in_turn(void *context, int lane) {
 static ff_error *train_share(void *context) {
     share *self = context;
     ff_ranks *ranks = self->ranks;
-    const int left = self->job->replicas - first_replica(&ranks->world, ranks->world.rank);
+    const int left =
+        self->job->replicas - first_replica(&ranks->cluster.world, ranks->cluster.world.rank);
     if (left <= 0) return NULL;
-    const int count = (left + ranks->world.size - 1) / ranks->world.size;
+    const int count = (left + ranks->cluster.world.size - 1) / ranks->cluster.world.size;
     const int threads =
-        ff_blas_threads((int)fmin(ff_useful_threads(ranks->threads), MOST_BLAS_CALLERS));
+        ff_blas_threads((int)fmin(ff_useful_threads(ranks->cluster.threads), MOST_BLAS_CALLERS));
     self->at_once = count < threads ? count : threads;
     self->threads_each = (int)fmin(FF_REPLICA_THREADS, (double)threads / self->at_once);
-    ranks->training_threads = self->at_once * self->threads_each;
+    ranks->cluster.taken_threads = self->at_once * self->threads_each;
     ff_error *error = ff_parallel(self->at_once, train_in_turn, self);
-    ranks->training_threads = 0;
+    ranks->cluster.taken_threads = 0;
     return error;
 }
 
@@ -82,8 +84,8 @@ static ff_error *take_report(int rank) {
 
 static void serve_job(ff_ranks *ranks, const training_job *job, ff_trainer **trainer,
                       ff_positions *room) {
-    const int first = first_replica(&ranks->world, ranks->world.rank);
-    const int step = ranks->world.size;
+    const int first = first_replica(&ranks->cluster.world, ranks->cluster.world.rank);
+    const int step = ranks->cluster.world.size;
     const size_t state_bytes = ff_trainer_memory(&job->model);
     size_t rows = 0;
     for (int r = first; r < job->replicas; r += step) rows += positions_of(job, r).count;
@@ -122,13 +124,13 @@ void *ff_serve_training(void *ranks) {
 
 void ff_end_training_service(const ff_ranks *ranks) {
     const training_job end = {0};
-    for (int rank = 1; rank < ranks->world.size; rank++)
+    for (int rank = 1; rank < ranks->cluster.world.size; rank++)
         ff_send(FF_TRAINING_CHANNEL, rank, &end, sizeof end);
 }
 
 static ff_error *send_share(const share *all, ff_trainer *trainer, int rank) {
     const training_job *job = all->job;
-    const ff_world *world = &all->ranks->world;
+    const ff_world *world = &all->ranks->cluster.world;
     ff_send(FF_TRAINING_CHANNEL, rank, job, sizeof *job);
     FF_TRY(take_report(rank));
     ff_send(FF_TRAINING_CHANNEL, rank, ff_trainer_state(trainer), ff_trainer_memory(&job->model));
@@ -139,7 +141,7 @@ static ff_error *send_share(const share *all, ff_trainer *trainer, int rank) {
 }
 
 static ff_error *receive_share(share *all, int rank) {
-    const ff_world *world = &all->ranks->world;
+    const ff_world *world = &all->ranks->cluster.world;
     FF_TRY(take_report(rank));
     for (int r = first_replica(world, rank); r < all->job->replicas; r += world->size) {
         ff_receive(FF_TRAINING_CHANNEL, rank, &all->rmse[r], sizeof(double));
@@ -152,7 +154,7 @@ static ff_error *receive_share(share *all, int rank) {
 static ff_error *train_everywhere(share *all, ff_trainer *trainer) {
     ff_background own = {0};
     ff_background_start(&own, train_share, all);
-    const int helpers = (int)fmin(all->ranks->world.size - 1, all->job->replicas);
+    const int helpers = (int)fmin(all->ranks->cluster.world.size - 1, all->job->replicas);
     ff_error *error = NULL;
     int started = 0;
     while (started < helpers && !error) {
@@ -171,9 +173,9 @@ static ff_error *train_everywhere(share *all, ff_trainer *trainer) {
 
 static ff_error *train_alone(ff_ranks *ranks, ff_trainer *trainer, const ff_positions *positions,
                              const ff_pass *pass, double *rmse) {
-    ranks->training_threads = (int)fmin(pass->threads, FF_PASS_THREADS);
+    ranks->cluster.taken_threads = (int)fmin(pass->threads, FF_PASS_THREADS);
     ff_error *error = ff_trainer_pass(trainer, positions->rows, positions->count, pass, rmse);
-    ranks->training_threads = 0;
+    ranks->cluster.taken_threads = 0;
     return error;
 }
 

@@ -12,14 +12,13 @@ enum {
 
 static ff_error *play(const ff_game_rules *rules, const ff_weights *weights, const ff_round *round,
                       ff_span games, ff_positions *out) {
-    ff_games_order order = {.weights = weights,
+    ff_games_order order = {.player = ff_weights_player(weights, &round->plan.play),
                             .settings = round->plan.play,
-                            .games = games,
-                            .beside_training = round->plan.shape.lag};
+                            .games = games};
     order.settings.seed = rules->seed;
     order.settings.reversi = rules->reversi;
     order.settings.openings = rules->openings;
-    return ff_ranks_selfplay(rules->ranks, &order, rules->progress, out);
+    return ff_selfplay_on(&rules->ranks->games, &order, rules->progress, out);
 }
 
 static ff_error *play_all(void *rules, const ff_weights *weights, ff_round *round,
@@ -40,7 +39,7 @@ static ff_error *play_parts(const ff_timed_games *self, const ff_weights *weight
     const ff_round_metrics *before = self->before;
     const double games_before = fmax(1, (double)before->plan.games);
     const double wanted = (double)plan->games;
-    const double least = self->rules->ranks->all_threads;
+    const double least = self->rules->ranks->cluster.all_threads;
     const bool speed_is_known = before->round && before->plan.play.depth == plan->play.depth &&
                                 before->plan.play.exact_empties == plan->play.exact_empties;
     const double began = ff_run_clock_read(self->clock);

@@ -1,4 +1,4 @@
-"""`learn` under mpirun, with local ranks."""
+"""`learn` and `selfplay` under mpirun, with local ranks."""
 import contextlib
 import os
 import shutil
@@ -44,8 +44,8 @@ class Ranks(LearnTest):
         leaks.start()
         self.addCleanup(leaks.stop)
 
-    def spread(self, ranks, *args):
-        return subprocess.run([*mpirun(ranks), PROGRAM, "learn", *map(str, args)], cwd=self.dir,
+    def spread(self, ranks, *args, command="learn"):
+        return subprocess.run([*mpirun(ranks), PROGRAM, command, *map(str, args)], cwd=self.dir,
                               capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=300)
 
     def test_ranks_give_the_weights_of_one_process(self):
@@ -57,6 +57,16 @@ class Ranks(LearnTest):
             self.assertEqual(len(done.stdout.splitlines()), 1)
             self.assertEqual(self.hashes(model), self.hashes(f"{model}1"))
             self.assertGreaterEqual(self.rounds(model)[-1]["check_pairs"], 32)
+
+    def test_selfplay_on_ranks_writes_the_shards_of_one_process(self):
+        (self.dir / "openings.txt").write_text("f5d6c3\nf5f6e6\n")
+        args = ("--games", 1500, "--shard-games", 700, "--weights", "default", "--depth", 1,
+                "--exact", 4, "--openings", "openings.txt")
+        self.json("selfplay", "--out", "alone", *args)
+        done = self.spread(2, "--out", "ranks", *args, command="selfplay")
+        self.assertEqual((done.returncode, len(done.stdout.splitlines())), (0, 1), done.stderr)
+        self.assertEqual(*({path.name: path.read_bytes() for path in (self.dir / name).iterdir()}
+                           for name in ("alone", "ranks")))
 
     def test_a_killed_rank_ends_the_job_and_loses_nothing(self):
         args = (*TINY, "--rounds", 30, "--disk", "24M")

@@ -40,6 +40,17 @@ static void games_depend_on_neither_threads_nor_instruction_set_nor_batching(voi
     }
 }
 
+/* Games that are played out, with few random moves, drawn evenly. */
+static ff_selfplay_settings plain_settings(void) {
+    return (ff_selfplay_settings){.seed = 1,
+                                  .depth = 2,
+                                  .exact_empties = 8,
+                                  .opening_moves = 16,
+                                  .exploration = 0.05,
+                                  .blend = 0.7,
+                                  .margin = 0.7};
+}
+
 /* In units of FF_DISC. A pass costs no depth. */
 static int minimax(const ff_weights *weights, ff_board board, int depth) {
     if (ff_board_is_over(board)) return FF_DISC * ff_board_final_score(board);
@@ -84,7 +95,7 @@ static int check_games(const ff_positions *all, const ff_selfplay_settings *sett
 static void passes_are_rows_with_the_negated_label_inside_openings_too(void **state) {
     (void)state;
     ff_weights *weights = random_weights(SMALL_SET, 0, 2);
-    ff_selfplay_settings settings = ff_selfplay_defaults();
+    ff_selfplay_settings settings = plain_settings();
     settings.depth = 1;
     settings.exact_empties = 2;
     settings.exploration = 0;
@@ -102,7 +113,7 @@ static void passes_are_rows_with_the_negated_label_inside_openings_too(void **st
 static void scores_equal_minimax_and_exact_labels_equal_perfect_play(void **state) {
     (void)state;
     ff_weights *weights = random_weights(SMALL_SET, 0, 3);
-    ff_selfplay_settings settings = ff_selfplay_defaults();
+    ff_selfplay_settings settings = plain_settings();
     settings.margin = 200; /* prunes nothing */
     for (settings.depth = 1; settings.depth <= 3; settings.depth++) {
         settings.exact_empties = settings.depth == 1 ? 7 : 4;
@@ -124,8 +135,8 @@ static void scores_equal_minimax_and_exact_labels_equal_perfect_play(void **stat
 }
 
 static ff_selfplay_settings guided(int depth) {
-    ff_selfplay_settings settings = ff_selfplay_defaults();
-    settings.depth = settings.lookahead = depth;
+    ff_selfplay_settings settings = plain_settings();
+    settings.depth = depth;
     settings.exact_empties = 4;
     settings.exploration = 0.4;
     settings.temperature = settings.balance = 3;
@@ -173,7 +184,7 @@ static double mean_discs(const ff_weights *weights, const ff_selfplay_settings *
 static void random_moves_follow_the_temperature_and_openings_the_balance(void **state) {
     (void)state;
     ff_weights *weights = random_weights(SMALL_SET, 0, 3);
-    ff_selfplay_settings even = ff_selfplay_defaults();
+    ff_selfplay_settings even = plain_settings();
     even.depth = 1;
     even.exact_empties = 0;
     even.exploration = 1;
@@ -209,7 +220,7 @@ static void most_decided_games_end_early_and_without_a_result(void **state) {
 static void the_reversi_start_gives_parallel_centres_too(void **state) {
     (void)state;
     ff_weights *weights = random_weights(SMALL_SET, 0, 4);
-    ff_selfplay_settings settings = ff_selfplay_defaults();
+    ff_selfplay_settings settings = plain_settings();
     settings.depth = 1;
     for (int reversi = 0; reversi < 2; reversi++) {
         settings.reversi = reversi;
@@ -233,7 +244,7 @@ static void the_reversi_start_gives_parallel_centres_too(void **state) {
 static void a_stop_adds_no_rows(void **state) {
     (void)state;
     ff_weights *weights = random_weights(SMALL_SET, 0, 5);
-    const ff_selfplay_settings settings = ff_selfplay_defaults();
+    const ff_selfplay_settings settings = plain_settings();
     const atomic_bool stop = true;
     ff_positions rows = {0};
     assert_fails(ff_selfplay(weights, &settings, 0, 50, 2, &(ff_progress){.stop = &stop}, &rows),
@@ -241,6 +252,89 @@ static void a_stop_adds_no_rows(void **state) {
     assert_int_equal(rows.count, 0);
     free(rows.rows);
     ff_weights_free(weights);
+}
+
+/* An engine that plays the first move, and scores a position by its empties. */
+typedef bool silence(ff_board board);
+
+static float score_by_empties(ff_board board) {
+    return (float)ff_board_empties(board) / 4;
+}
+
+static ff_error *advise(void *context, int thread, const ff_game *game, ff_advice *out) {
+    (void)thread;
+    silence *const *is_silent = context;
+    if (!ff_board_equal(ff_game_prefix(game, game->count).board, game->board))
+        return FF_FAIL("the moves do not lead to the board");
+    *out = (ff_advice){.move = __builtin_ctzll(ff_board_moves(game->board)),
+                       .score = (*is_silent)(game->board) ? NAN : score_by_empties(game->board)};
+    return NULL;
+}
+
+static bool has_one_move(ff_board board) {
+    return __builtin_popcountll(ff_board_moves(board)) == 1;
+}
+
+static bool is_midgame(ff_board board) {
+    return ff_board_empties(board) >= 20 && ff_board_empties(board) <= 30;
+}
+
+static bool always(ff_board board) {
+    (void)board;
+    return true;
+}
+
+static ff_positions played_by_engine(silence *is_silent) {
+    const ff_outside_engine engine = {
+        .gives_scores = is_silent != always, .advise = advise, .context = &is_silent};
+    ff_games_order order = {
+        .player = ff_engine_player(&engine, NULL), .settings = plain_settings(), .games.count = 60};
+    order.settings.exploration = 0.3;
+    order.settings.carry = 1;
+    order.settings.exact_empties = 2;
+    ff_cluster alone = ff_cluster_alone(2);
+    ff_positions rows = {0};
+    assert_ok(ff_selfplay_on(&(ff_selfplay_rank){.cluster = &alone}, &order, NULL, &rows));
+    return rows;
+}
+
+static void an_only_move_without_a_score_is_worth_what_it_leads_to(void **state) {
+    (void)state;
+    const ff_positions all = played_by_engine(has_one_move);
+    int forced = 0;
+    for (const ff_position *row = all.rows; row + 1 < all.rows + all.count; row++) {
+        if (!has_one_move(row->board) || row->flags & FF_EXACT || row[1].flags & FF_EXACT) continue;
+        if (row[1].game != row->game) continue;
+        assert_true(row->score == -row[1].score);
+        forced++;
+    }
+    assert_true(forced > 10);
+    free(all.rows);
+}
+
+static void a_missing_score_is_never_a_label(void **state) {
+    (void)state;
+    const ff_positions all = played_by_engine(is_midgame);
+    int unscored = 0;
+    for (const ff_position *row = all.rows; row < all.rows + all.count; row++) {
+        assert_true(fabsf(row->label) <= FF_SQUARES);
+        if (!isnan(row->score)) continue;
+        /* It has the label of the position that the engine's own move led to. */
+        assert_false(row->flags & FF_EXPLORATORY);
+        assert_true(ff_board_equal(ff_board_play(row->board, row->move), row[1].board));
+        assert_true(row->label == -row[1].label);
+        unscored++;
+    }
+    assert_true(unscored > 50);
+    free(all.rows);
+}
+
+static void an_engine_without_scores_is_labelled_by_results(void **state) {
+    (void)state;
+    const ff_positions all = played_by_engine(always);
+    assert_true(all.count > 3000);
+    for (size_t i = 0; i < all.count; i++) assert_true(all.rows[i].label == all.rows[i].result);
+    free(all.rows);
 }
 
 int main(void) {
@@ -252,6 +346,9 @@ int main(void) {
         cmocka_unit_test(random_moves_follow_the_temperature_and_openings_the_balance),
         cmocka_unit_test(most_decided_games_end_early_and_without_a_result),
         cmocka_unit_test(the_reversi_start_gives_parallel_centres_too),
+        cmocka_unit_test(an_only_move_without_a_score_is_worth_what_it_leads_to),
+        cmocka_unit_test(a_missing_score_is_never_a_label),
+        cmocka_unit_test(an_engine_without_scores_is_labelled_by_results),
         cmocka_unit_test(a_stop_adds_no_rows)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
