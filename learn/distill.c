@@ -25,8 +25,7 @@ static ff_error *plan_round(void *context, ff_round *round, bool *done) {
     if (games > job->games - first) games = job->games - first;
     round->plan = (ff_round_plan){.games = games,
                                   .rate_begin = rate_after(job, first),
-                                  .rate_end = rate_after(job, first + games),
-                                  .clip = true};
+                                  .rate_end = rate_after(job, first + games)};
     round->order_seed = ff_mix(job->seed) + first;
     return NULL;
 }

@@ -23,8 +23,6 @@ typedef struct {
     double balance;
     double carry;  /* the share of `blend` that goes through an exploratory move */
     double resign; /* four games in five end once a score passes this. 0: none does */
-
-    int lookahead; /* unused */
 } ff_selfplay_settings;
 
 /* What `learn` plays in the middle of a run, and `selfplay` without flags. */

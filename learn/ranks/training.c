@@ -2,7 +2,6 @@
  * its replicas' positions, gets the replicas back, and merges them in their order. */
 #include "base/ranks/messages.h"
 #include "base/threads.h"
-#include "learn/background.h"
 #include "learn/ranks/services.h"
 #include "train/blas.h"
 #include <math.h>
@@ -21,7 +20,7 @@ typedef struct {
 typedef struct {
     ff_ranks *ranks;
     const training_job *job;
-    const ff_trainer *trainer;
+    ff_trainer *trainer;
     const ff_position *rows[FF_MAX_REPLICAS]; /* by replica */
     double rmse[FF_MAX_REPLICAS];
     int at_once, threads_each;
@@ -52,8 +51,7 @@ static ff_error *train_in_turn(void *context, int lane) {
     return NULL;
 }
 
-static ff_error *train_share(void *context) {
-    share *self = context;
+static ff_error *train_share(share *self) {
     ff_ranks *ranks = self->ranks;
     const int left =
         self->job->replicas - first_replica(&ranks->cluster.world, ranks->cluster.world.rank);
@@ -128,12 +126,13 @@ void ff_end_training_service(const ff_ranks *ranks) {
         ff_send(FF_TRAINING_CHANNEL, rank, &end, sizeof end);
 }
 
-static ff_error *send_share(const share *all, ff_trainer *trainer, int rank) {
+static ff_error *send_share(const share *all, int rank) {
     const training_job *job = all->job;
     const ff_world *world = &all->ranks->cluster.world;
     ff_send(FF_TRAINING_CHANNEL, rank, job, sizeof *job);
     FF_TRY(take_report(rank));
-    ff_send(FF_TRAINING_CHANNEL, rank, ff_trainer_state(trainer), ff_trainer_memory(&job->model));
+    ff_send(FF_TRAINING_CHANNEL, rank, ff_trainer_state(all->trainer),
+            ff_trainer_memory(&job->model));
     for (int r = first_replica(world, rank); r < job->replicas; r += world->size)
         ff_send(FF_TRAINING_CHANNEL, rank, all->rows[r],
                 positions_of(job, r).count * sizeof(ff_position));
@@ -151,14 +150,13 @@ static ff_error *receive_share(share *all, int rank) {
     return NULL;
 }
 
-static ff_error *train_everywhere(share *all, ff_trainer *trainer) {
-    ff_background own = {0};
-    ff_background_start(&own, train_share, all);
+/* Sends the other ranks their shares, and fetches their replicas. */
+static ff_error *train_elsewhere(share *all) {
     const int helpers = (int)fmin(all->ranks->cluster.world.size - 1, all->job->replicas);
     ff_error *error = NULL;
     int started = 0;
     while (started < helpers && !error) {
-        error = send_share(all, trainer, started + 1);
+        error = send_share(all, started + 1);
         if (!error) started++;
     }
     for (int rank = 1; rank <= started; rank++) {
@@ -168,7 +166,11 @@ static ff_error *train_everywhere(share *all, ff_trainer *trainer) {
         else
             error = failure;
     }
-    return ff_background_wait(&own, error);
+    return error;
+}
+
+static ff_error *train_everywhere(void *all, int thread) {
+    return thread == 0 ? train_elsewhere(all) : train_share(all);
 }
 
 static ff_error *train_alone(ff_ranks *ranks, ff_trainer *trainer, const ff_positions *positions,
@@ -191,7 +193,7 @@ ff_error *ff_ranks_train(ff_ranks *ranks, ff_trainer *trainer, const ff_position
         all.rows[r] = positions->rows + positions_of(&job, r).first;
         if (!ranks->replicas[r]) FF_TRY(ff_trainer_new(&job.model, 0, &ranks->replicas[r]));
     }
-    FF_TRY(train_everywhere(&all, trainer));
+    FF_TRY(ff_parallel(2, train_everywhere, &all));
     double squares = 0;
     for (int r = 0; r < replicas; r++) squares += all.rmse[r] * all.rmse[r];
     *rmse = sqrt(squares / replicas);

@@ -9,7 +9,7 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from harness import PROGRAM
+from harness import PROGRAM, ROOT
 from learning import TINY, LearnTest, shaped_plans
 
 
@@ -60,8 +60,8 @@ class Ranks(LearnTest):
 
     def test_selfplay_on_ranks_writes_the_shards_of_one_process(self):
         (self.dir / "openings.txt").write_text("f5d6c3\nf5f6e6\n")
-        args = ("--games", 1500, "--shard-games", 700, "--weights", "default", "--depth", 1,
-                "--exact", 4, "--openings", "openings.txt")
+        args = ("--games", 1500, "--shard-games", 700, "--depth", 1, "--exact", 4,
+                "--weights", ROOT / "tests/stored/0.2.0/network.h5", "--openings", "openings.txt")
         self.json("selfplay", "--out", "alone", *args)
         done = self.spread(2, "--out", "ranks", *args, command="selfplay")
         self.assertEqual((done.returncode, len(done.stdout.splitlines())), (0, 1), done.stderr)

@@ -15,6 +15,7 @@ from harness import PROGRAM, ROOT, ProgramTest
 QUICK = ("--depth", 1, "--exact", 4, "--shard-games", 10)
 FIRST_SHARD = "games-000000000000.h5"
 STORED = ROOT / "tests/stored"
+SMALL = STORED / "0.2.0/network.h5"
 
 
 class SelfplayTest(ProgramTest):
@@ -64,7 +65,7 @@ class SelfplayTest(ProgramTest):
 
     def test_openings_temperature_and_blend_change_the_games_and_bind_the_folder(self):
         (self.dir / "list").write_text("f5d6c3d3c4\n")
-        plain = ["--weights", "default"]
+        plain = ["--weights", SMALL]
         self.play("plain", *plain, games=5)
         for name, value in ("openings", "list"), ("temperature", 2), ("blend", 0.2):
             self.play(name, *plain, f"--{name}", value, games=5)
@@ -81,26 +82,27 @@ class SelfplayTest(ProgramTest):
 
     def test_each_setting_is_a_flag_that_changes_the_games_and_is_stored(self):
         def made(name, *flags):
-            self.run_program("selfplay", "--out", name, "--games", 8, "--weights", "default",
+            self.run_program("selfplay", "--out", name, "--games", 8, "--weights", SMALL,
                              *flags)
             with h5py.File(self.dir / name / FIRST_SHARD) as shard:
                 return shard.attrs["hash"], json.loads(shard.attrs["settings"])
 
         usual, _ = made("usual")
-        for name, value in ("margin", 0), ("balance", 0), ("carry", 0), ("resign", 5):
+        for name, value in ("margin", 0), ("balance", 0), ("carry", 0), ("resign", 1):
             games, stored = made(name, f"--{name}", value)
             self.assertNotEqual(games, usual)
             self.assertEqual(stored[name], str(value))
         self.assertEqual(made("cold", "--temperature", 1)[1]["balance"], "1")
 
     def test_the_games_are_those_of_learn(self):
-        self.run_program("learn", "run", "--init", "default", "--rounds", 1, "--games", 20,
-                         "--threads", 1)
+        self.run_program("learn", "run", "--init", SMALL, "--rounds", 1, "--games", 20,
+                         "--threads", 1, env={"FLIPFORGE_WEIGHTS_DIR": str(self.dir)})
         with open(self.dir / "run/metrics.jsonl") as metrics:
             plan = json.loads(metrics.readlines()[-1])["plan"]
         # The schedule varies these as a run goes on.
-        scheduled = [f"--{name}={plan[name]}" for name in ("exact", "blend", "margin", "resign")]
-        self.run_program("selfplay", "--out", "same", "--games", 20, "--weights", "default",
+        scheduled = [f"--{name}={plan[name]}"
+                     for name in ("exact", "blend", "margin", "resign")]
+        self.run_program("selfplay", "--out", "same", "--games", 20, "--weights", SMALL,
                          *scheduled)
         self.assertEqual(*(self.json("data", "info", folder)["hash"]
                            for folder in ("same", "run/data")))
@@ -118,8 +120,8 @@ class SelfplayTest(ProgramTest):
             self.assertEqual(self.contents(folder), before)
         for kept in 1, 3:
             self.assertEqual(self.json(*command, "--games", 6, *flags)["kept_shards"], kept)
-        self.assertEqual(" ".join(flags), "--shard-games 2 --depth 3 --exploration 0.05 --blend 0.7 "
-                         "--margin 1000 --temperature 2 --balance 2 --resign 0")
+        self.assertEqual(" ".join(flags), "--shard-games 2 --depth 3 --exploration 0.05 "
+                         "--blend 0.7 --margin 1000 --temperature 2 --balance 2 --resign 0")
 
     def test_this_release_s_folder_resumes(self):
         shutil.copytree(STORED / "0.3.0/selfplay", self.dir / "data")
@@ -130,7 +132,7 @@ class SelfplayTest(ProgramTest):
         self.play("whole")
         taken = self.dir / "data/games-000000000020.h5"
         taken.parent.mkdir()
-        weights = (STORED / "0.2.0/network.h5").read_bytes()
+        weights = SMALL.read_bytes()
         shard_of_learn = (STORED / "0.1.0/run/data/round-000001.h5").read_bytes()
         for foreign in b"my notes", shard_of_learn, weights[:3000], weights:
             taken.write_bytes(foreign)
@@ -158,21 +160,20 @@ class SelfplayTest(ProgramTest):
     def test_a_rerun_removes_what_a_killed_run_left(self):
         self.play("data", games=5)
         before = self.contents("data")
-        (self.dir / "data/.games-000000000990.h5.a1B2c3.tmp").write_text("half a shard")
+        (self.dir / "data/.games-000000000990.h5.a1b2c3.tmp").write_text("half a shard")
         self.play("data", games=5)
         self.assertEqual(self.contents("data"), before)
 
     def test_openings_replace_no_foreign_file(self):
-        command = ("openings", "--count", 5, "--depth", 2)
+        command = ("openings", "--count", 5, "--depth", 2, "--weights", "w.h5")
+        shutil.copy(SMALL, self.dir / "w.h5")
         printed = self.run_program(*command).stdout
         (self.dir / "mine.txt").write_text("f5d6\n")
         self.refused("--force", *command, "--out", "mine.txt", status=2)
         self.assertEqual((self.dir / "mine.txt").read_text(), "f5d6\n")
         self.run_program(*command, "--out", "mine.txt", "--force")
         self.assertEqual((self.dir / "mine.txt").read_text(), printed)
-        shutil.copy(STORED / "0.2.0/network.h5", self.dir / "w.h5")
-        self.refused("is an input", *command, "--weights", "w.h5", "--out", "w.h5", "--force",
-                     status=2)
+        self.refused("is an input", *command, "--out", "w.h5", "--force", status=2)
 
     def test_an_interrupted_run_resumes(self):
         command = [PROGRAM, "selfplay", "--out", "data", "--games", "100000000", *map(str, QUICK)]
