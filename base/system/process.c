@@ -68,6 +68,16 @@ bool ff_nobody_reads(FILE *output) {
 }
 #endif
 
+int ff_first_allowed_processor(void) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return 0;
+    for (int processor = 0; processor < CPU_SETSIZE; processor++)
+        if (CPU_ISSET(processor, &allowed)) return processor;
+#endif
+    return 0;
+}
+
 bool ff_program_folder(char *path, size_t size) {
     if (!ff_program_path(path, size)) return false;
     strrchr(path, FOLDER_SEPARATOR)[1] = '\0';

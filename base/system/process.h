@@ -6,6 +6,8 @@
 int ff_machine_processors(void);
 /* Those that this process may run on. Most callers want ff_cpu_count, which heeds quotas too. */
 int ff_allowed_processors(void);
+/* The lowest number among them, or 0 where the system does not say. */
+int ff_first_allowed_processor(void);
 
 /* The running program's file, as an absolute path. False if it is unknown or does not fit. */
 bool ff_program_path(char *path, size_t size);
