@@ -13,6 +13,7 @@ static bool launched(void) {
 }
 
 #ifdef FF_WITH_MPI
+#include "base/system/process.h"
 #include <mpi.h>
 #include <pthread.h>
 #include <sched.h>
@@ -30,17 +31,6 @@ enum {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static MPI_Comm channels[FF_CHANNELS];
 static int own_rank;
-
-/* Ranks that are pinned to the same processors, or to none, agree on this. */
-static int first_processor(void) {
-#ifdef __linux__
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        for (int processor = 0; processor < CPU_SETSIZE; processor++)
-            if (CPU_ISSET(processor, &allowed)) return processor;
-#endif
-    return 0;
-}
 
 /* Frees the group. */
 static ff_place place_in(MPI_Comm *group) {
@@ -68,7 +58,8 @@ ff_error *ff_transport_open(ff_world *world) {
     own_rank = world->rank;
     MPI_Comm machine = MPI_COMM_NULL, processors = MPI_COMM_NULL;
     MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-    MPI_Comm_split(machine, first_processor(), 0, &processors);
+    /* Ranks that are pinned to the same processors, or to none, agree on the first. */
+    MPI_Comm_split(machine, ff_first_allowed_processor(), 0, &processors);
     world->on_machine = place_in(&machine);
     world->on_processors = place_in(&processors);
     for (int i = 0; i < FF_CHANNELS; i++) MPI_Comm_dup(MPI_COMM_WORLD, &channels[i]);
