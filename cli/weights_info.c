@@ -7,28 +7,23 @@
 
 enum { SHAPE_TEXT = 80, LINEAGE_INDENT = 2, LINEAGE_DIGITS = 10 };
 
-static uint64_t parameter_count(const ff_tensors *tensors) {
-    uint64_t count = 0;
-    for (int i = 0; i < tensors->count; i++) count += ff_tensor_count(&tensors->items[i]);
-    return count;
-}
-
 /* A new object, or NULL. */
 static json_t *lineage_of(const ff_weights *weights) {
     return weights->lineage ? json_loads(weights->lineage, 0, NULL) : NULL;
 }
 
-static json_t *tensors_json(const ff_tensors *tensors) {
+json_t *ff_tensors_to_json(const ff_tensors *tensors) {
     json_t *list = json_array();
     for (int i = 0; i < tensors->count; i++) {
         const ff_tensor *tensor = &tensors->items[i];
         json_t *shape = json_array();
         for (int axis = 0; axis < tensor->rank; axis++)
             json_array_append_new(shape, json_integer((json_int_t)tensor->shape[axis]));
-        json_array_append_new(list, json_pack("{ss ss so sf sI}", "name", tensor->name, "type",
-                                              ff_tensor_type_name(tensor->type), "shape", shape,
-                                              "scale", (double)tensor->scale, "bytes",
-                                              (json_int_t)ff_tensor_bytes(tensor)));
+        json_array_append_new(list,
+                              json_pack("{ss ss so sf sf sI}", "name", tensor->name, "type",
+                                        ff_tensor_type_name(tensor->type), "shape", shape, "scale",
+                                        (double)tensor->scale, "zero", (double)tensor->zero,
+                                        "bytes", (json_int_t)ff_tensor_bytes(tensor)));
     }
     return list;
 }
@@ -39,11 +34,11 @@ static void print_json(const ff_weights *weights, uint64_t file_bytes) {
         "{ss sI so ss sb sI}", "model", ff_layers_family(&weights->model.layers), "bytes",
         (json_int_t)file_bytes, "hash", ff_hash_to_json(ff_weights_hash(weights)), "scoring",
         ff_scoring_name(weights->scoring), "calibrated", weights->calibration_count > 0,
-        "parameters", (json_int_t)parameter_count(&weights->tensors));
+        "parameters", (json_int_t)ff_tensors_values(&weights->tensors));
     json_object_update_new(object, json_pack("{so? so so?}", "model_text",
                                              json_string(ff_model_text(&weights->model, text)),
-                                             "tensors", tensors_json(&weights->tensors), "lineage",
-                                             lineage_of(weights)));
+                                             "tensors", ff_tensors_to_json(&weights->tensors),
+                                             "lineage", lineage_of(weights)));
     ff_print_json(object);
 }
 
@@ -80,7 +75,7 @@ static void print_text(const ff_weights *weights, const char *path, uint64_t fil
            (double)ff_weights_memory(model) / FF_MEGABYTE);
     printf("hash         %016" PRIx64 "\n", ff_weights_hash(weights));
     printf("model        %s, with %d lookups and %" PRIu64 " parameters\n",
-           ff_layers_family(&model->layers), model->lookups, parameter_count(&weights->tensors));
+           ff_layers_family(&model->layers), model->lookups, ff_tensors_values(&weights->tensors));
     printf("scoring      %s\n", ff_scoring_name(weights->scoring));
     printf("calibrated   %s\n\n", weights->calibration_count ? "yes" : "no");
     char text[FF_MODEL_TEXT];

@@ -6,11 +6,19 @@
 #include <strings.h>
 
 enum { PLAIN_UNITS = 32, PLAIN_HEAD_PLIES = 4 };
-enum { LINEAR, TABLES, SUM, PRODUCTS, DENSE, HEADS, WORDS };
+enum { LINEAR, TABLES, SUM, PRODUCTS, DENSE, HEADS };
 
-static const char *const words[WORDS] = {
-    [LINEAR] = "linear",     [TABLES] = "tables", [SUM] = "sum",
-    [PRODUCTS] = "products", [DENSE] = "dense",   [HEADS] = "heads"};
+const ff_layer_word ff_layer_words[FF_LAYER_WORDS] = {
+    [LINEAR] = {"linear", "the score is the sum of weights that change smoothly with the ply",
+                "linear"},
+    [TABLES] = {"tables", "the same with a free weight for each ply, as other engines have",
+                "tables"},
+    [SUM] = {"sum", "a network, whose rows have so many channels", "sum 32"},
+    [PRODUCTS] = {"products", "the first dense layer also sees products of channels",
+                  "sum 48\nproducts"},
+    [DENSE] = {"dense", "a hidden layer of so many units", "sum 16\ndense 48\ndense 16\ndense 32"},
+    [HEADS] = {"heads", "each span of so many plies has dense layers of its own",
+               "sum 16\nheads 7"}};
 
 ff_layers ff_plain_network(int width) {
     ff_layers layers = {.kind = FF_NETWORK, .width = width};
@@ -61,12 +69,12 @@ ff_error *ff_width_parse(const char *label, const char *text, int *width) {
 
 static int find_word(const char *word) {
     int found = 0;
-    while (found < WORDS && strcasecmp(word, words[found]) != 0) found++;
+    while (found < FF_LAYER_WORDS && strcasecmp(word, ff_layer_words[found].word) != 0) found++;
     return found;
 }
 
 bool ff_is_layer_word(const char *word) {
-    return find_word(word) < WORDS;
+    return find_word(word) < FF_LAYER_WORDS;
 }
 
 /* `sum`, `linear` or `tables`: the line that says what kind of model it is. */
@@ -84,7 +92,7 @@ static ff_error *add_first(ff_layers *layers, int word, const char *argument) {
 ff_error *ff_layers_add(ff_layers *layers, const char *word, const char *argument) {
     const int found = find_word(word);
     if (*argument && (found == LINEAR || found == TABLES || found == PRODUCTS))
-        return FF_FAIL("'%s' stands alone; drop '%.40s'", words[found], argument);
+        return FF_FAIL("'%s' stands alone; drop '%.40s'", ff_layer_words[found].word, argument);
     if (found <= SUM) return add_first(layers, found, argument);
     if (layers->kind != FF_NETWORK)
         return FF_FAIL("'%s' belongs to a network; put a line such as 'sum 64' before it", word);
@@ -105,8 +113,10 @@ ff_error *ff_layers_add(ff_layers *layers, const char *word, const char *argumen
 
 char *ff_layers_text(const ff_layers *layers, char text[FF_LAYERS_TEXT]) {
     *text = '\0';
-    if (layers->kind == FF_LINEAR) snprintf(text, FF_LAYERS_TEXT, "%s\n", words[LINEAR]);
-    if (layers->kind == FF_TABLES) snprintf(text, FF_LAYERS_TEXT, "%s\n", words[TABLES]);
+    if (layers->kind == FF_LINEAR)
+        snprintf(text, FF_LAYERS_TEXT, "%s\n", ff_layer_words[LINEAR].word);
+    if (layers->kind == FF_TABLES)
+        snprintf(text, FF_LAYERS_TEXT, "%s\n", ff_layer_words[TABLES].word);
     if (layers->kind != FF_NETWORK) return text;
     int used = snprintf(text, FF_LAYERS_TEXT, "sum %d\n%s", layers->width,
                         layers->products ? "products\n" : "");

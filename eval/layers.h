@@ -41,6 +41,15 @@ FF_CHECKED ff_error *ff_layers_check(const ff_layers *layers, bool plain_scoring
 const char *ff_layers_family(const ff_layers *layers);
 FF_CHECKED ff_error *ff_width_parse(const char *label, const char *text, int *width);
 
+/* A word with which a line of the layers may begin. */
+typedef struct {
+    const char *word, *about;
+    const char *example; /* all the lines of some layers that use it */
+} ff_layer_word;
+
+enum { FF_LAYER_WORDS = 6 };
+extern const ff_layer_word ff_layer_words[FF_LAYER_WORDS];
+
 /* Whether a model file's line that begins with this word is one of the layers. */
 bool ff_is_layer_word(const char *word);
 /* Adds one line: its word, and what follows it. `layers` starts zeroed. */

@@ -12,10 +12,6 @@ typedef struct {
     int lookups;
 } reading;
 
-static const ff_feature_kind *kind_at(int kind) {
-    return FF_KERNEL_PICK(ff_kinds)->of[kind];
-}
-
 static char *trim(char *text) {
     text += strspn(text, FF_GAPS);
     for (size_t n = strlen(text); n && strchr(FF_GAPS, text[n - 1]); n--) text[n - 1] = '\0';
@@ -34,7 +30,7 @@ static char *after_word(char *text, const char *word) {
 /* The kind whose word begins the text, which is moved past it; FF_KIND_COUNT if there is none. */
 static int take_kind(char **text) {
     for (int kind = 0; kind < FF_KIND_COUNT; kind++) {
-        char *rest = after_word(*text, kind_at(kind)->word);
+        char *rest = after_word(*text, ff_kind_at(kind)->word);
         if (!rest) continue;
         *text = trim(rest);
         return kind;
@@ -43,13 +39,16 @@ static int take_kind(char **text) {
 }
 
 static ff_error *unknown_line(const char *line) {
-    char known[FF_KIND_COUNT * FF_FEATURE_NAME_SIZE] = "";
-    for (int kind = 0, used = 0; kind < FF_KIND_COUNT; kind++)
-        if (!kind_at(kind)->parse)
-            used += snprintf(known + used, sizeof known - used, "%s, ", kind_at(kind)->word);
-    return FF_FAIL("'%.40s' is not known; write 'name: squares', %sor a layer: sum, products, "
-                   "dense, heads or linear",
-                   line, known);
+    char known[(FF_KIND_COUNT + FF_LAYER_WORDS) * FF_FEATURE_NAME_SIZE] = "";
+    size_t used = 0;
+    for (int kind = 0; kind < FF_KIND_COUNT; kind++)
+        if (!ff_kind_at(kind)->parse)
+            used +=
+                (size_t)snprintf(known + used, sizeof known - used, "%s, ", ff_kind_at(kind)->word);
+    for (int i = 0; i < FF_LAYER_WORDS; i++)
+        used += (size_t)snprintf(known + used, sizeof known - used, "%s%s",
+                                 i ? ", " : "or a layer: ", ff_layer_words[i].word);
+    return FF_FAIL("'%.40s' is not known; write 'name: squares', %s", line, known);
 }
 
 static int rank_of(const ff_feature *feature) {
@@ -76,7 +75,7 @@ static ff_error *insert(reading *self, const ff_feature *feature) {
 
 /* `name` is NULL if the line has none. */
 static ff_error *add_feature(reading *self, const char *name, int kind_number, char *arguments) {
-    const ff_feature_kind *kind = kind_at(kind_number);
+    const ff_feature_kind *kind = ff_kind_at(kind_number);
     ff_feature feature = {
         .kind = kind_number, .placements = 1, .size = kind->size, .rows = kind->size};
     if (kind->parse) {

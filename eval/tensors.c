@@ -73,6 +73,12 @@ const ff_tensor *ff_tensors_find(const ff_tensors *tensors, const char *name) {
     return NULL;
 }
 
+uint64_t ff_tensors_values(const ff_tensors *tensors) {
+    uint64_t count = 0;
+    for (int i = 0; i < tensors->count; i++) count += ff_tensor_count(&tensors->items[i]);
+    return count;
+}
+
 uint64_t ff_tensors_bytes(const ff_tensors *tensors) {
     uint64_t bytes = 0;
     for (int i = 0; i < tensors->count; i++) bytes += ff_tensor_bytes(&tensors->items[i]);

@@ -47,6 +47,7 @@ const ff_tensor *ff_tensors_find(const ff_tensors *tensors, const char *name);
 /* "hidden", "hidden2" or "hidden3", and the same with "_bias", for layers 0 to 2. */
 const char *ff_dense_name(int layer);
 const char *ff_dense_bias_name(int layer);
+uint64_t ff_tensors_values(const ff_tensors *tensors);
 uint64_t ff_tensors_bytes(const ff_tensors *tensors);
 
 /* "int8", "int16" or "int32". */

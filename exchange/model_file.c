@@ -56,6 +56,32 @@ ff_error *ff_model_open(const char *name, ff_model *model) {
     return FF_USAGE("unknown model '%.200s'; name a file%s", name, names);
 }
 
+static bool differ_only_in_names(const ff_feature_list *a, const ff_feature_list *b) {
+    for (int i = 0; i < a->count && a->count == b->count; i++) {
+        char first[FF_FEATURE_TEXT];
+        char second[FF_FEATURE_TEXT];
+        if (strcmp(ff_feature_definition(&a->items[i], first),
+                   ff_feature_definition(&b->items[i], second)) != 0)
+            return false;
+    }
+    return a->count == b->count;
+}
+
+ff_error *ff_model_take_built_in_names(ff_model *model) {
+    ff_feature_list own;
+    FF_TRY(ff_model_features(model, &own));
+    for (size_t i = 0; i < FF_COUNT(built_in); i++) {
+        ff_model named;
+        ff_feature_list theirs;
+        FF_TRY(ff_model_parse(built_in[i].text, &named));
+        FF_TRY(ff_model_features(&named, &theirs));
+        if (!differ_only_in_names(&own, &theirs)) continue;
+        ff_model_take_features(model, &named);
+        break;
+    }
+    return NULL;
+}
+
 static ff_error *apply_model(const char *name, ff_model *model) {
     ff_model named;
     FF_TRY(ff_model_open(name, &named));

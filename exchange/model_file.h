@@ -5,6 +5,8 @@
 /* A built-in name is never taken for a file's; write ./edax for that. */
 bool ff_model_is_built_in(const char *name);
 FF_CHECKED ff_error *ff_model_open(const char *name, ff_model *model);
+/* If a built-in model has the same features but for their names, gives them those names. */
+FF_CHECKED ff_error *ff_model_take_built_in_names(ff_model *model);
 
 /* --model, --features and --width; NULL or 0 where one is not given. */
 typedef struct {

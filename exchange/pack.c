@@ -1,4 +1,5 @@
 #include "exchange/pack.h"
+#include "base/memory.h"
 #include <archive.h>
 #include <archive_entry.h>
 
@@ -52,4 +53,45 @@ void ff_gzip(ff_bytes *out, const void *data, size_t size) {
         begin(out, ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_GZIP, "compression-level=1,!timestamp");
     ff_zip_add(gzip, "data", data, size);
     ff_zip_finish(gzip);
+}
+
+static ff_error *zip_is_damaged(void) {
+    return FF_FAIL("it is damaged or cut short; copy or save it again");
+}
+
+static ff_error *take_member(struct archive *reader, struct archive_entry *entry,
+                             ff_zip_taker *take, void *context) {
+    const size_t size = (size_t)archive_entry_size(entry);
+    const char *name = archive_entry_pathname(entry);
+    FF_SCOPED uint8_t *data = FF_OWN(malloc(size + 1));
+    if (!data) return FF_NO_MEMORY();
+    /* Asking for a byte more reaches the member's end, where its checksum is checked. */
+    if (archive_read_data(reader, data, size + 1) != (la_ssize_t)size) return zip_is_damaged();
+    return take(context, name ? name : "", data, size);
+}
+
+static ff_error *take_members(struct archive *reader, size_t limit, ff_zip_taker *take,
+                              void *context) {
+    for (uint64_t left = limit;;) {
+        struct archive_entry *entry = NULL;
+        const int status = archive_read_next_header(reader, &entry);
+        if (status == ARCHIVE_EOF) return NULL;
+        if (status < ARCHIVE_WARN) return zip_is_damaged();
+        const uint64_t size = (uint64_t)archive_entry_size(entry);
+        if (size > left)
+            return FF_FAIL("it unpacks to more than %zu bytes, which is the limit", limit);
+        left -= size;
+        FF_TRY(take_member(reader, entry, take, context));
+    }
+}
+
+ff_error *ff_unzip(const void *data, size_t size, size_t limit, ff_zip_taker *take, void *context) {
+    struct archive *reader = archive_read_new();
+    if (!reader) return FF_NO_MEMORY();
+    /* This reader goes by the directory at the end, so it knows each size, and notices a cut. */
+    const bool opened = archive_read_support_format_zip_seekable(reader) == ARCHIVE_OK &&
+                        archive_read_open_memory(reader, data, size) == ARCHIVE_OK;
+    ff_error *error = opened ? take_members(reader, limit, take, context) : zip_is_damaged();
+    archive_read_free(reader);
+    return error;
 }

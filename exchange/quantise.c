@@ -82,7 +82,11 @@ static ff_error *wrong_name(const char *name, const char *fault, const ff_tensor
     for (int t = 0, used = 0; t < tensors->count; t++)
         used += snprintf(names + used, sizeof names - (size_t)used, "%s%s", t ? ", " : "",
                          tensors->items[t].name);
-    return FF_FAIL("'%s' %s; this model's tensors are %s", name, fault, names);
+    return FF_FAIL("'%.60s' %s; this model's tensors are %s", name, fault, names);
+}
+
+ff_error *ff_not_a_tensor(const char *name, const ff_tensors *tensors) {
+    return wrong_name(name, "is not a tensor of the model", tensors);
 }
 
 static ff_error *check_array(const ff_named_array *array, const ff_tensor *tensor) {
@@ -102,7 +106,7 @@ static ff_error *check_arrays(const ff_named_array *arrays, int count, const ff_
     for (int i = 0; i < count; i++) {
         const char *name = arrays[i].name;
         const ff_tensor *tensor = ff_tensors_find(tensors, name);
-        if (!tensor) return wrong_name(name, "is not a tensor of the model", tensors);
+        if (!tensor) return ff_not_a_tensor(name, tensors);
         if (ff_array_find(arrays, i, name)) return wrong_name(name, "is given twice", tensors);
         FF_TRY(check_array(&arrays[i], tensor));
     }

@@ -26,6 +26,9 @@ FF_CHECKED ff_error *ff_weights_from_arrays(const ff_model *model, ff_scoring sc
                                             const ff_named_array *arrays, int count,
                                             ff_weights **out, ff_clamped *clamped);
 
+/* The error for an array whose name is none of these. */
+ff_error *ff_not_a_tensor(const char *name, const ff_tensors *tensors);
+
 /* NULL if there is none of this name. */
 const ff_named_array *ff_array_find(const ff_named_array *arrays, int count, const char *name);
 bool ff_array_has_numbers(const ff_named_array *array);

@@ -29,6 +29,8 @@ FF_CHECKED ff_error *ff_weights_read(const char *path, ff_weights **out, ff_weig
 FF_CHECKED ff_error *ff_weights_read_hdf5(ff_h5 *file, const char *path, ff_weights **out,
                                           ff_weights_origin *origin);
 
+/* Whether a file is meant as weights, sound or not, and so is no model's text. */
+bool ff_looks_like_weights(const char *path);
 /* The file that ff_weights_open would read. Shipped evaluators are looked for in
  * FLIPFORGE_WEIGHTS_DIR if it is set, and otherwise near the running program or library. */
 FF_CHECKED ff_error *ff_weights_locate(const char *name, char path[FF_PATH_MAX]);

@@ -1,5 +1,6 @@
 /* From what a user calls some weights to the file that holds them. */
 #include "base/memory.h"
+#include "base/system/process.h"
 #include "exchange/weights_file.h"
 #include <dlfcn.h>
 #include <string.h>
@@ -11,12 +12,11 @@ static const char *const shipped_folders[] = {"../share/flipforge/weights",
 /* The folder of the file that this code was loaded from. */
 static bool find_home(char folder[FF_PATH_MAX]) {
     Dl_info loaded;
-    const char *file = "/proc/self/exe";
-    if (dladdr(shipped_folders, &loaded) && loaded.dli_fname) {
-        const char *name = strrchr(loaded.dli_fname, '/');
-        if (name && strstr(name, ".so")) file = loaded.dli_fname;
-    }
-    if (!realpath(file, folder)) return false;
+    const char *library = dladdr(shipped_folders, &loaded) ? loaded.dli_fname : NULL;
+    const char *name = library ? strrchr(library, '/') : NULL;
+    const bool in_library = name && (strstr(name, ".so") || strstr(name, ".dylib"));
+    if (in_library ? !realpath(library, folder) : !ff_program_path(folder, FF_PATH_MAX))
+        return false;
     *strrchr(folder, '/') = '\0';
     return true;
 }

@@ -3,10 +3,13 @@
 #include "base/text/input.h"
 #include "exchange/engines/engine.h"
 #include "exchange/flat_file.h"
+#include "exchange/npz.h"
 #include "exchange/weights_file.h"
 #include <sys/stat.h>
 
 enum { MAX_OWN_FILE = 1 << 30 }; /* bytes of one of our own files, when it is read into memory */
+
+enum { MAX_MODEL_AS_SAVED = 4 * FF_MAX_MODEL_FILE }; /* bytes, in the widest encoding */
 
 /* A file's name, and where to put what it holds. */
 typedef struct {
@@ -28,6 +31,10 @@ static ff_error *parse_other(reading self, const void *data, size_t size) {
     if (ff_flat_has_magic(data, size)) {
         self.origin->format = "flat";
         return ff_flat_parse(data, size, self.out);
+    }
+    if (ff_npz_recognised(data, size)) {
+        self.origin->format = "npz";
+        return ff_npz_weights(data, size, self.out, &self.origin->clamped);
     }
     FF_TRY(ff_engine_weights_parse(data, size, self.out));
     self.origin->format = ff_scoring_name((*self.out)->scoring);
@@ -62,7 +69,8 @@ static ff_error *read_input(reading self, ff_input *input) {
 
 static ff_error *read_memory(reading self, const void *data, size_t size) {
     /* Egaroucid's file begins with its own length, which may look like any archive's mark. */
-    if (ff_egaroucid_format.recognises(data, size) || ff_flat_has_magic(data, size))
+    if (ff_egaroucid_format.recognises(data, size) || ff_flat_has_magic(data, size) ||
+        ff_npz_recognised(data, size))
         return parse(self, data, size);
     ff_input *input = NULL;
     FF_TRY(ff_input_open_memory(self.name, data, size, &input));
@@ -78,6 +86,27 @@ ff_error *ff_weights_read(const char *path, ff_weights **out, ff_weights_origin 
     size_t size = 0;
     FF_TRY(ff_file_read(path, MAX_OWN_FILE, &data, &size));
     return read_memory(self, data, size);
+}
+
+/* Our own formats have a mark. The rest are too large for a model's text, unless they are packed.
+ */
+bool ff_looks_like_weights(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) return false;
+    if (file.st_size > MAX_MODEL_AS_SAVED) return true;
+    FF_SCOPED char *data = NULL;
+    size_t size = 0;
+    ff_error *error = ff_file_read(path, MAX_MODEL_AS_SAVED, &data, &size);
+    ff_error_free(error);
+    if (error) return false;
+    if (ff_h5_has_signature(data, size) || ff_flat_has_magic(data, size) ||
+        ff_npz_recognised(data, size))
+        return true;
+    ff_weights *weights = NULL;
+    error = ff_weights_open_memory(path, data, size, &weights);
+    ff_error_free(error);
+    ff_weights_free(weights);
+    return !error;
 }
 
 /* Only `import` can say what it clamped, and no other command may do so in silence. */

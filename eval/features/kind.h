@@ -2,9 +2,11 @@
  *
  * To add a kind of feature, write eval/features/NAME.kernel.c with
  *
- *     FF_FEATURE_KIND(NAME) = {.word = "...", .size = ..., .look_up = ...};
+ *     FF_FEATURE_KIND(NAME) = {.word = "...", .about = "...", .size = ..., .look_up = ...};
+ *     FF_FEATURE_FORMULA(NAME) { ... }     the same index for the exports: see terms.h
  *
- * and add its row to kinds.def. Model files, play, training and storage then know it. */
+ * and add its row to kinds.def. Model files, play, training, storage and every export then know it,
+ * and the test of the exports holds its formula to its `look_up`. */
 #pragma once
 #include "base/isa.h"
 #include "core/board.h"
@@ -40,7 +42,8 @@ typedef struct {
 } ff_view;
 
 typedef struct {
-    const char *word; /* that names it in a model file */
+    const char *word;  /* that names it in a model file */
+    const char *about; /* what it looks at, in a few words */
     bool sees_moves;
     uint32_t size; /* entries of a kind without `parse`, which has one lookup */
     /* Writes one entry for each placement, `offset` included. It may write eight in any case.
@@ -48,6 +51,7 @@ typedef struct {
     void (*look_up)(const ff_feature *feature, const ff_view *view, uint32_t *entries);
 
     /* Only for a kind that takes arguments. */
+    const char *example; /* of its arguments */
     /* Sets the squares, placements, size and rows. */
     ff_error *(*parse)(ff_feature *feature, char *arguments);
     /* Appends the arguments in normal form. */
@@ -71,8 +75,12 @@ typedef struct {
 FF_KERNEL_DECLARE(const ff_feature_kinds, ff_kinds);
 #define FF_FEATURE_KIND(name) const ff_feature_kind FF_KERNEL(ff_kind_##name)
 
+static inline const ff_feature_kind *ff_kind_at(int kind) {
+    return FF_KERNEL_PICK(ff_kinds)->of[kind];
+}
+
 static inline const ff_feature_kind *ff_kind_of(const ff_feature *feature) {
-    return FF_KERNEL_PICK(ff_kinds)->of[feature->kind];
+    return ff_kind_at(feature->kind);
 }
 
 /* A feature that counts something for each side has an entry for each pair of counts. */

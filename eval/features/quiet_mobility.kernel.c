@@ -4,7 +4,7 @@
  * ground, and the plain count of moves does not show that. */
 #include "core/moves.h"
 #include "core/regions.h"
-#include "eval/features/kind.h"
+#include "eval/features/terms.h"
 
 /* Only AVX2 shifts each lane by a count of its own, so that a lane can be an axis. Elsewhere the
  * two sides take a lane each. */
@@ -76,7 +76,8 @@ FF_INLINE loud_squares find_loud(ff_board board, uint64_t exposed) {
 }
 #endif
 
-static void look_up(const ff_feature *feature, const ff_view *view, uint32_t *entries) {
+static void look_up_quiet_mobility(const ff_feature *feature, const ff_view *view,
+                                   uint32_t *entries) {
     const ff_board board = view->board;
     const uint64_t empty = ~(board.mover | board.opponent);
     const loud_squares loud = find_loud(board, exposed_squares(empty));
@@ -85,5 +86,22 @@ static void look_up(const ff_feature *feature, const ff_view *view, uint32_t *en
                                                view->replies & ~loud.opponent & safe);
 }
 
-FF_FEATURE_KIND(quiet_mobility) = {
-    .word = "quiet mobility", .sees_moves = true, .size = FF_COUNT_PAIRS, .look_up = look_up};
+FF_FEATURE_KIND(quiet_mobility) = {.word = "quiet mobility",
+                                   .about = "each side's number of moves that turn no exposed disc",
+                                   .sees_moves = true,
+                                   .size = FF_COUNT_PAIRS,
+                                   .look_up = look_up_quiet_mobility};
+
+static ff_term quiet_moves_term(const ff_view_terms *view, ff_term own, ff_term other,
+                                ff_term moves) {
+    const ff_term exposed = ff_term_at_least(2, ff_term_forward(view->empty));
+    const ff_term turned = ff_term_and(ff_term_runs(own, other), exposed);
+    const ff_term loud = ff_term_neighbours(ff_term_or(turned, ff_term_runs(turned, other)));
+    const ff_term corners = ff_term_and(view->empty, ff_term_squares(view->formula, FF_CORNERS));
+    return ff_term_and(moves, ff_term_not(ff_term_or(loud, ff_term_neighbours(corners))));
+}
+
+FF_FEATURE_FORMULA(quiet_mobility) {
+    return ff_term_count_pair(quiet_moves_term(view, view->mover, view->opponent, view->moves),
+                              quiet_moves_term(view, view->opponent, view->mover, view->replies));
+}

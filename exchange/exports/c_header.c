@@ -1,26 +1,28 @@
-/* A C header: the model's constants and arrays, and then the code of c_header.h.in, which those
- * constants cut to size. The largest array is written as strings, which compilers read many times
- * faster than numbers. */
+/* A C header: the tables of the weights' formula, the helpers of c_header.h.in, and a loop for each
+ * step. The largest table is written as strings, which compilers read many times faster than
+ * numbers. */
+#include "base/destination.h"
 #include "base/memory.h"
-#include "eval/features/squares.h"
-#include "exchange/exports/arrays.h"
 #include "exchange/exports/portable.h"
 #include "exchange/exports/prefix.h"
+#include "exchange/model_formula.h"
 #include "exchange/sources.h"
-#include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
-#define CODE "exchange/exports/c_header.h.in"
+#define HELPERS "exchange/exports/c_header.h.in"
 enum {
     LINE_BYTES = 64,
     LINE_NUMBERS = 16,
+    BLOCK = 16, /* so many values from a multiple of it lie within one line of strings */
     ZERO = 'O', /* with this added to each byte, small values are printable */
-    MACRO_SIZE = 2 * FF_FEATURE_NAME_SIZE
 };
 
 static const char preamble[] =
-    "/* An Othello evaluator, written by flipforge. C99 or C++11; include it in one source file.\n"
+    "/* " FF_MARK "\n"
+    " *\n"
+    " * An Othello evaluator. C99 or C++11; include it in one source file.\n"
     " *\n"
     " *     int ffeval_score(uint64_t mover, uint64_t opponent);\n"
     " *\n"
@@ -28,28 +30,28 @@ static const char preamble[] =
     " * margin, with FFEVAL_DISC units in a disc. It knows nothing of passes or the end. */\n"
     "#ifndef FFEVAL_H\n#define FFEVAL_H\n#include <stddef.h>\n#include <stdint.h>\n\n";
 
-static char *in_capitals(const char *name, char capitals[MACRO_SIZE]) {
-    snprintf(capitals, MACRO_SIZE, "%s", name);
-    for (char *letter = capitals; *letter; letter++) *letter = (char)toupper(*letter);
-    return capitals;
+/* ---- Tables: each is read by ffeval_NAME(start, i), which gives the value at start + i ---- */
+
+static void begin_reader(ff_bytes *out, const ff_tensor *table) {
+    ff_bytes_print(out, "\nstatic inline int32_t ffeval_%s(size_t start, int i) {\n", table->name);
 }
 
-static void add_constant(ff_bytes *out, const char *name, int64_t value) {
-    char capitals[MACRO_SIZE];
-    ff_bytes_print(out, "#define FFEVAL_%s %lld\n", in_capitals(name, capitals), (long long)value);
+/* Compilers multiply narrow values faster. */
+static int bits_needed(const ff_tensor *table) {
+    for (size_t i = 0, count = ff_tensor_count(table); i < count; i++)
+        if (ff_tensor_at(table, i) != (int16_t)ff_tensor_at(table, i)) return 32;
+    return 16;
 }
 
-/* `type` is what the header declares, and all values must fit it. */
-static void add_numbers(ff_bytes *out, ff_tensor array, ff_tensor_type type) {
-    const size_t count = ff_tensor_count(&array);
-    ff_bytes_print(out, "\nstatic const int%d_t ffeval_%s[%zu] = {", 8 * type, array.name, count);
+static void add_numbers(ff_bytes *out, const ff_tensor *table) {
+    const size_t count = ff_tensor_count(table);
+    ff_bytes_print(out, "\nstatic const int%d_t ffeval_%s_values[%zu] = {", bits_needed(table),
+                   table->name, count);
     for (size_t i = 0; i < count; i++)
-        ff_bytes_print(out, "%s%d,", i % LINE_NUMBERS ? "" : "\n", ff_tensor_at(&array, i));
+        ff_bytes_print(out, "%s%d,", i % LINE_NUMBERS ? "" : "\n", ff_tensor_at(table, i));
     ff_bytes_add_text(out, "\n};\n");
-}
-
-static void add_integers(ff_bytes *out, const char *name, uint64_t count, void *values) {
-    add_numbers(out, ff_array(name, FF_INT32, FF_H5_SHAPE(count), values), FF_INT32);
+    begin_reader(out, table);
+    ff_bytes_print(out, "    return (ffeval_%s_values + start)[i];\n}\n", table->name);
 }
 
 static void add_character(ff_bytes *out, uint8_t byte) {
@@ -60,131 +62,148 @@ static void add_character(ff_bytes *out, uint8_t byte) {
         ff_bytes_add(out, octal, sizeof octal);
 }
 
-static void add_strings(ff_bytes *out, const ff_tensor *array, const char *prefix) {
-    const size_t size = (size_t)array->type;
-    const size_t count = ff_tensor_count(array);
+/* The table has values of 8 or 16 bits. */
+static void add_strings(ff_bytes *out, const ff_tensor *table, const char *prefix) {
+    const size_t size = (size_t)table->type;
     ff_bytes_print(out,
                    "\n/* The %s: little-endian int%zu_t values, plus 'O' for each byte. */\n"
                    "static const char %s_weights[][%d] = {\n\"",
-                   array->name, 8 * size, prefix, LINE_BYTES + 1);
-    for (size_t i = 0; i < count; i++) {
+                   table->name, 8 * size, prefix, LINE_BYTES + 1);
+    for (size_t i = 0, count = ff_tensor_count(table); i < count; i++) {
         if (i && i * size % LINE_BYTES == 0) ff_bytes_add_text(out, "\",\n\"");
-        const uint32_t value = (uint32_t)(ff_tensor_at(array, i) + (ZERO << 8 | ZERO));
+        const uint32_t value = (uint32_t)(ff_tensor_at(table, i) + (ZERO << 8 | ZERO));
         for (size_t b = 0; b < size; b++) add_character(out, (uint8_t)(value >> 8 * b));
     }
     ff_bytes_add_text(out, "\"};\n");
 }
 
-/* FFEVAL_KIND_LOOKUP is a kind's first lookup, and turns on the code for that kind. */
-static ff_error *add_kinds(ff_bytes *out, const ff_feature_set *set) {
-    for (int kind = 0; kind < FF_KIND_COUNT; kind++) {
-        const ff_feature *feature = ff_feature_set_find(set, kind);
-        if (!feature || kind == FF_KIND_pattern || kind == FF_KIND_bias) continue;
-        char word[FF_FEATURE_NAME_SIZE];
-        char name[MACRO_SIZE];
-        char macro[MACRO_SIZE];
-        snprintf(name, sizeof name, "FFEVAL_%s_LOOKUP", ff_kind_identifier(feature, word));
-        if (!strstr(ff_source_text(CODE), in_capitals(name, macro)))
-            return ff_kind_not_exported(feature, "c");
-        ff_bytes_print(out, "#define %s %d\n", macro, feature->first_lookup);
+static void add_strings_reader(ff_bytes *out, const ff_tensor *table) {
+    const int in_a_line = LINE_BYTES / (int)table->type;
+    begin_reader(out, table);
+    ff_bytes_print(out,
+                   "    const char *bytes = ffeval_weights[start / %d] + start %% %d * %d + i * "
+                   "%d;\n    return %s;\n}\n",
+                   in_a_line, in_a_line, table->type, table->type,
+                   table->type == FF_INT8
+                       ? "(int8_t)(*bytes - 'O')"
+                       : "(int16_t)((uint8_t)bytes[0] + 256 * (uint8_t)bytes[1] - 257 * 'O')");
+}
+
+/* ---- Steps: step number N fills the array vN ---- */
+
+/* Item i of each step that goes item by item. A and B stand for item i of its inputs, a and b for
+ * those arrays, N for its number, X for that as a bitboard, and T for its table's reader. */
+static const char *const expressions[FF_OP_COUNT] = {[FF_OP_MOVER] = "mover",
+                                                     [FF_OP_OPPONENT] = "opponent",
+                                                     [FF_OP_SQUARES] = "$X",
+                                                     [FF_OP_AND] = "$A & $B",
+                                                     [FF_OP_OR] = "$A | $B",
+                                                     [FF_OP_NOT] = "~$A",
+                                                     [FF_OP_MOVE] =
+                                                         "ffeval_move($A, $N > 0 ? i : i ^ 4)",
+                                                     [FF_OP_AT_LEAST] = "ffeval_at_least($a, $N)",
+                                                     [FF_OP_BITS] = "(int64_t)($A >> i & 1)",
+                                                     [FF_OP_NUMBER] = "$N",
+                                                     [FF_OP_ADD] = "$A + $B",
+                                                     [FF_OP_MULTIPLY] = "$A * $B",
+                                                     [FF_OP_SHIFT] = "$A >> $B",
+                                                     [FF_OP_MIN] = "ffeval_min($A, $B)",
+                                                     [FF_OP_MAX] = "ffeval_max($A, $B)",
+                                                     [FF_OP_WRAP] = "ffeval_wrap($A, $N)",
+                                                     [FF_OP_COLUMN] = "$a[$K / $L * i + $N]",
+                                                     [FF_OP_TAKE] = "$T((size_t)$A, 0)"};
+
+/* The other steps. V is the step's own array, L its length and K that of its first input. S is how
+ * many values of a row are read from one start. */
+static const char *const statements[FF_OP_COUNT] = {
+    [FF_OP_SUM] = "    $V[0] = 0;\n"
+                  "    for (int k = 0; k < $K; k++) $V[0] += $a[k];\n",
+    [FF_OP_JOIN] = "    for (int i = 0; i < $K; i++) $V[i] = $a[i];\n"
+                   "    for (int i = $K; i < $L; i++) $V[i] = $b[i - $K];\n",
+    [FF_OP_SUM_ROWS] = "    {\n"
+                       "        int32_t sums[$L] = {0};\n"
+                       "        for (int k = 0; k < $K; k++)\n"
+                       "            for (int part = 0; part < $L; part += $S)\n"
+                       "                for (int i = 0; i < $S; i++)\n"
+                       "                    sums[part + i] += $T((size_t)($a[k] * $L + part), i);\n"
+                       "        for (int i = 0; i < $L; i++) $V[i] = sums[i];\n"
+                       "    }\n",
+    [FF_OP_DOT] = "    {\n"
+                  "        uint32_t sums[$L] = {0};\n"
+                  "        for (int k = 0; k < $K; k++) {\n"
+                  "            const size_t row = (size_t)($b[0] * $K + k) * $L;\n"
+                  "            if (!$a[k]) continue;\n"
+                  "            for (int i = 0; i < $L; i++) sums[i] += (uint32_t)$a[k] * "
+                  "(uint32_t)$T(row, i);\n"
+                  "        }\n"
+                  "        for (int i = 0; i < $L; i++) $V[i] = (int32_t)sums[i];\n"
+                  "    }\n"};
+
+static void add_item(ff_bytes *out, const ff_formula *formula, int step) {
+    ff_bytes_print(out, "v%d[%s]", step, formula->steps[step].length == 1 ? "0" : "i");
+}
+
+static void add_placeholder(ff_bytes *out, const ff_formula *formula, int number, char letter) {
+    const ff_step *step = &formula->steps[number];
+    if (letter == 'A' || letter == 'B') add_item(out, formula, step->inputs[letter - 'A']);
+    if (letter == 'a' || letter == 'b') ff_bytes_print(out, "v%d", step->inputs[letter - 'a']);
+    if (letter == 'V') ff_bytes_print(out, "v%d", number);
+    if (letter == 'N') ff_bytes_print(out, "%" PRId64, step->number);
+    if (letter == 'X') ff_bytes_print(out, "0x%016" PRIx64 "u", (uint64_t)step->number);
+    if (letter == 'T') ff_bytes_print(out, "ffeval_%s", step->table->name);
+    if (letter == 'L') ff_bytes_print(out, "%d", step->length);
+    if (letter == 'K') ff_bytes_print(out, "%d", formula->steps[step->inputs[0]].length);
+    if (letter == 'S') ff_bytes_print(out, "%d", step->length % BLOCK ? 1 : BLOCK);
+}
+
+static void add_code(ff_bytes *out, const ff_formula *formula, int number, const char *code) {
+    for (; *code; code++)
+        if (*code == '$')
+            add_placeholder(out, formula, number, *++code);
+        else
+            ff_bytes_add(out, code, 1);
+}
+
+static void add_step(ff_bytes *out, const ff_formula *formula, int number) {
+    const ff_step *step = &formula->steps[number];
+    ff_bytes_print(out, "    %sint64_t v%d[%d];", ff_step_gives_sets(step) ? "u" : "", number,
+                   step->length);
+    if (step->label) ff_bytes_print(out, " /* %s */", step->label);
+    ff_bytes_add_text(out, "\n");
+    if (statements[step->operation]) {
+        add_code(out, formula, number, statements[step->operation]);
+        return;
     }
-    return NULL;
+    const bool loops = step->length > 1 || step->operation == FF_OP_COLUMN;
+    add_code(out, formula, number,
+             loops ? "    for (int i = 0; i < $L; i++) $V[i] = " : "    $V[0] = ");
+    add_code(out, formula, number, expressions[step->operation]);
+    ff_bytes_add_text(out, ";\n");
 }
 
-static void add_network_sizes(ff_bytes *out, const ff_layers *layers) {
-    add_constant(out, "WIDTH", layers->width);
-    if (layers->products) add_constant(out, "PRODUCTS", layers->width / 2);
-    for (int layer = 0; layer < layers->dense_count; layer++)
-        add_constant(out, ff_dense_name(layer), layers->units[layer]);
-    add_constant(out, "MOST_UNITS", FF_MAX_UNITS);
-    add_constant(out, "HEADS", ff_head_count(layers->head_plies));
-    add_constant(out, "HEAD_PLIES", layers->head_plies);
-    add_constant(out, "ACTIVE", FF_MAX_ACTIVE);
-    add_constant(out, "HIDDEN_SHIFT", FF_DENSE_SHIFT);
-    add_constant(out, "OUTPUT_SHIFT", FF_OUTPUT_SHIFT);
-}
-
-static void add_sizes(ff_bytes *out, const ff_weights *weights) {
-    add_constant(out, "DISC", FF_DISC);
-    add_constant(out, "LOOKUPS", weights->set->lookups);
-    add_constant(out, "ENTRIES", weights->set->entries);
-    if (weights->scoring == FF_SCORING_EDAX) add_constant(out, "WHOLE_DISCS", FF_SQUARES - 1);
-    if (weights->scoring == FF_SCORING_EGAROUCID) add_constant(out, "WHOLE_DISCS", FF_SQUARES);
-    if (weights->scoring == FF_SCORING_ZEBRA) add_constant(out, "WRAPS", 1);
-    if (weights->network) add_network_sizes(out, &weights->model.layers);
-}
-
-/* Both arrays have a column for every lookup. Those of other kinds have no place values. */
-static ff_error *add_patterns(ff_bytes *out, const ff_feature_set *set) {
-    const size_t lookups = (size_t)set->lookups;
-    uint32_t offsets[FF_MAX_LOOKUPS];
-    for (int i = 0; i < set->features.count; i++) {
-        const ff_feature *feature = &set->features.items[i];
-        for (int p = 0; p < feature->placements; p++)
-            offsets[feature->first_lookup + p] = feature->offset;
-    }
-    add_integers(out, "offsets", lookups, offsets);
-
-    ff_placements patterns;
-    FF_TRY(ff_placements_of(set, FF_KIND_pattern, &patterns));
-    int32_t values[FF_SQUARES * FF_MAX_LOOKUPS] = {0};
-    for (size_t square = 0; square < FF_SQUARES; square++)
-        for (size_t p = 0; p < patterns.count; p++)
-            values[square * lookups + (size_t)patterns.lookups[p]] =
-                patterns.place_values[square * patterns.count + p];
-    free(patterns.place_values);
-    const bool all_short = patterns.count == (uint64_t)set->placement_count;
-    add_numbers(out, ff_array("place_values", FF_INT32, FF_H5_SHAPE(FF_SQUARES, lookups), values),
-                all_short ? FF_INT16 : FF_INT32);
-    return NULL;
-}
-
-static ff_error *add_moves(ff_bytes *out, const ff_feature_set *set) {
-    ff_placements all;
-    FF_TRY(ff_placements_of(set, FF_KIND_moves, &all));
-    add_constant(out, "MOVES_PLACEMENTS", (int64_t)all.count);
-    add_constant(out, "MOVES_IMAGES", (int64_t)all.images);
-    ff_bytes_print(out, "#define FFEVAL_MOVES_HASH %#xu\n", FF_MOVES_HASH);
-    add_integers(out, "moves_place_values", FF_SQUARES * all.count * all.images, all.place_values);
-    add_integers(out, "moves_hash_bits", all.count, all.hash_bits);
-    free(all.place_values);
-    return NULL;
-}
-
-static void add_basis(ff_bytes *out) {
-    int16_t basis[FF_PLIES][FF_BASIS];
-    ff_basis(basis);
-    add_constant(out, "BASIS", FF_BASIS);
-    add_constant(out, "BASIS_SHIFT", FF_BASIS_SHIFT);
-    add_numbers(out, ff_array("basis", FF_INT16, FF_H5_SHAPE(FF_PLIES, FF_BASIS), basis), FF_INT16);
-}
-
-/* All that comes before the first tensor. */
-static ff_error *add_declarations(ff_bytes *out, const ff_weights *weights) {
-    const ff_feature_set *set = weights->set;
-    const ff_tensors *tensors = &weights->tensors;
-    ff_bytes_add_text(out, preamble);
-    add_sizes(out, weights);
-    FF_TRY(add_kinds(out, set));
-    FF_TRY(add_patterns(out, set));
-    if (ff_feature_set_find(set, FF_KIND_moves)) FF_TRY(add_moves(out, set));
-    if (weights->model.layers.kind == FF_LINEAR) add_basis(out);
-    if (tensors->items[0].axis == FF_BY_ROW) add_integers(out, "rows", set->entries, set->row_of);
-    for (int t = 1; t < tensors->count; t++)
-        add_numbers(out, tensors->items[t], tensors->items[t].type);
+/* All that follows the strings, with a zero byte after it. */
+static void add_rest(ff_bytes *out, const ff_formula *formula) {
+    add_strings_reader(out, &formula->tables[0]);
+    for (int t = 1; t < formula->table_count; t++) add_numbers(out, &formula->tables[t]);
+    ff_bytes_add_text(out, ff_source_text(HELPERS));
+    ff_bytes_add_text(out,
+                      "\nstatic inline int ffeval_score(uint64_t mover, uint64_t opponent) {\n");
+    for (int number = 0; number < formula->step_count; number++) add_step(out, formula, number);
+    ff_bytes_print(out, "    return (int)v%d[0];\n}\n\n#define FFEVAL_DISC %d\n#endif\n",
+                   formula->step_count - 1, FF_DISC);
     ff_bytes_add(out, "", 1);
-    return out->failed ? FF_NO_MEMORY() : NULL;
 }
 
 ff_error *ff_export_c(const ff_weights *weights, ff_export_settings *settings, ff_bytes *out) {
-    const char *prefix = settings->prefix;
-    ff_bytes declarations = {0};
-    ff_error *error = add_declarations(&declarations, weights);
-    if (!error) {
-        ff_add_with_prefix(out, (const char *)declarations.data, prefix);
-        add_strings(out, &weights->tensors.items[0], prefix);
-        ff_add_with_prefix(out, ff_source_text(CODE), prefix);
-    }
-    free(declarations.data);
-    return error;
+    ff_formula *formula = NULL;
+    FF_TRY(ff_model_formula(weights, &formula));
+    ff_bytes rest = {0};
+    add_rest(&rest, formula);
+    out->failed |= rest.failed;
+    ff_add_with_prefix(out, preamble, settings->prefix);
+    add_strings(out, &formula->tables[0], settings->prefix); /* which may spell any word */
+    if (!rest.failed) ff_add_with_prefix(out, (const char *)rest.data, settings->prefix);
+    free(rest.data);
+    free(formula);
+    return NULL;
 }

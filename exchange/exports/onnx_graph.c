@@ -11,7 +11,7 @@ enum { ATTRIBUTE_NAME = 1, ATTRIBUTE_INTEGER = 3, ATTRIBUTE_TYPE = 20, TYPE_INTE
 enum { TENSOR_SIZE = 1, TENSOR_TYPE = 2, TENSOR_NAME = 8, TENSOR_DATA = 9 };
 enum { PORT_NAME = 1, PORT_TYPE = 2, TYPE_TENSOR = 1, ELEMENT_TYPE = 1, ELEMENT_SHAPE = 2 };
 enum { SHAPE_AXIS = 1, AXIS_SIZE = 1, AXIS_NAME = 2, OPERATORS_VERSION = 2 };
-enum { INT8 = 3, INT16 = 5, INT32 = 6, IR_VERSION = 7, OPERATOR_SET = 13 };
+enum { IR_VERSION = 7, OPERATOR_SET = 13 };
 enum { VARINT_BITS = 7, MORE_FOLLOWS = 1 << VARINT_BITS, WIRE_TYPE_BITS = 3, WITH_LENGTH = 2 };
 
 static void put_varint(ff_bytes *out, uint64_t value) {
@@ -53,17 +53,18 @@ static ff_onnx_value new_value(ff_onnx_graph *graph) {
     return (ff_onnx_value){.graph = graph, .number = ++graph->values};
 }
 
-/* `values` has the elements, of `element_bytes` each. */
-static ff_onnx_value put_constant(ff_onnx_graph *graph, int type, size_t element_bytes, int rank,
-                                  const uint64_t *shape, const void *values) {
+ff_onnx_value ff_onnx_constant(ff_onnx_graph *graph, ff_onnx_type type, ff_onnx_shape shape,
+                               const void *values) {
+    static const size_t sizes[] = {[FF_ONNX_FLOAT] = 4, [FF_ONNX_INT8] = 1,  [FF_ONNX_INT16] = 2,
+                                   [FF_ONNX_INT32] = 4, [FF_ONNX_INT64] = 8, [FF_ONNX_BOOL] = 1};
     const ff_onnx_value constant = new_value(graph);
     ff_bytes tensor = {0};
-    size_t bytes = element_bytes;
-    for (int i = 0; i < rank; i++) {
-        put_integer(&tensor, TENSOR_SIZE, shape[i]);
-        bytes *= shape[i];
+    size_t bytes = sizes[type];
+    for (int i = 0; i < shape.rank; i++) {
+        put_integer(&tensor, TENSOR_SIZE, shape.size[i]);
+        bytes *= shape.size[i];
     }
-    put_integer(&tensor, TENSOR_TYPE, (uint64_t)type);
+    put_integer(&tensor, TENSOR_TYPE, type);
     put_name(&tensor, TENSOR_NAME, constant);
     put_length(&tensor, TENSOR_DATA, bytes);
     ff_bytes_add(&tensor, values, bytes);
@@ -71,26 +72,15 @@ static ff_onnx_value put_constant(ff_onnx_graph *graph, int type, size_t element
     return constant;
 }
 
-ff_onnx_value ff_onnx_array(ff_onnx_graph *graph, ff_tensor array) {
-    static const int types[] = {[FF_INT8] = INT8, [FF_INT16] = INT16, [FF_INT32] = INT32};
-    return put_constant(graph, types[array.type], (size_t)array.type, array.rank, array.shape,
-                        array.data);
-}
-
-ff_onnx_value ff_onnx_integers(ff_onnx_graph *graph, ff_h5_shape shape, const int64_t *values) {
-    return put_constant(graph, FF_ONNX_INT64, sizeof *values, shape.rank, shape.size, values);
-}
-
 ff_onnx_value ff_onnx_number(ff_onnx_graph *graph, int64_t number) {
-    return ff_onnx_integers(graph, (ff_h5_shape){0}, &number);
+    return ff_onnx_constant(graph, FF_ONNX_INT64, (ff_onnx_shape){0}, &number);
 }
 
-ff_onnx_value ff_onnx_node(const char *operation, ff_onnx_value first, const ff_onnx_value *second,
+ff_onnx_value ff_onnx_node(const char *operation, const ff_onnx_value *inputs, int count,
                            const char *attribute, int64_t setting) {
-    const ff_onnx_value result = new_value(first.graph);
+    const ff_onnx_value result = new_value(inputs->graph);
     ff_bytes node = {0};
-    put_name(&node, NODE_INPUT, first);
-    if (second) put_name(&node, NODE_INPUT, *second);
+    for (int i = 0; i < count; i++) put_name(&node, NODE_INPUT, inputs[i]);
     put_name(&node, NODE_OUTPUT, result);
     put_text(&node, NODE_OPERATOR, operation);
     if (attribute) {
@@ -100,7 +90,7 @@ ff_onnx_value ff_onnx_node(const char *operation, ff_onnx_value first, const ff_
         put_integer(&message, ATTRIBUTE_TYPE, TYPE_INTEGER);
         put_message(&node, NODE_ATTRIBUTE, &message);
     }
-    put_message(&first.graph->fields, GRAPH_NODE, &node);
+    put_message(&result.graph->fields, GRAPH_NODE, &node);
     return result;
 }
 

@@ -1,7 +1,9 @@
-/* Our flat file and the files of Edax, Zebra and Egaroucid, packed or not. They run to megabytes,
- * so an input is short for one: its first three bytes count the zeros that follow the rest. */
+/* Our flat file, npz files and the files of Edax, Zebra and Egaroucid, packed or not. They run to
+ * megabytes, so an input is short for one: its first three bytes count the zeros that follow the
+ * rest. */
 #include "base/memory.h"
 #include "exchange/engines/engine.h"
+#include "exchange/npz.h"
 #include "exchange/weights_file.h"
 #include "fuzz.h"
 #include <string.h>
@@ -22,7 +24,36 @@ static bool read_as(size_t engine, const uint8_t *data, size_t size) {
     return true;
 }
 
+/* Few changes to an npz file get past its checksums. So the input may instead be its arrays laid
+ * end to end, each as NAME.npy, a line feed, its bytes and this word. */
+#define ARRAY_END "<end>"
+
+static bool read_arrays(const uint8_t *data, size_t size) {
+    ff_bytes file = {0};
+    const ff_zip zip = ff_zip_begin(&file);
+    for (const uint8_t *at = data, *end;
+         (end = memmem(at, size - (size_t)(at - data), ARRAY_END, strlen(ARRAY_END)));
+         at = end + strlen(ARRAY_END)) {
+        const uint8_t *name_end = memchr(at, '\n', (size_t)(end - at));
+        if (!name_end) break;
+        char name[FF_FEATURE_NAME_SIZE];
+        snprintf(name, sizeof name, "%.*s", (int)(name_end - at), (const char *)at);
+        ff_zip_add(zip, name, name_end + 1, (size_t)(end - name_end - 1));
+    }
+    ff_zip_finish(zip);
+    ff_weights *weights = NULL;
+    ff_clamped clamped;
+    const bool accepted =
+        !file.failed && succeeds(ff_npz_weights(file.data, file.size, &weights, &clamped));
+    ff_weights_free(weights);
+    free(file.data);
+    return accepted;
+}
+
 static bool read_any(const uint8_t *data, size_t size) {
+    const size_t end = strlen(ARRAY_END);
+    if (size > end && memcmp(data + size - end, ARRAY_END, end) == 0)
+        return read_arrays(data, size);
     for (size_t i = 0; i < FF_COUNT(engines); i++)
         if (engines[i]->recognises(data, size)) return read_as(i, data, size);
     ff_weights *weights = NULL;

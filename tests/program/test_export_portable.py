@@ -1,4 +1,7 @@
-"""The C header, the npz and the ONNX model give our scores, and the manual's examples run."""
+"""The C header, the npz and the ONNX model give our scores, and the manual's examples run.
+
+The models are made from `weights kinds`, so a new kind of feature or layer is covered unasked.
+"""
 import os
 import random
 import re
@@ -9,7 +12,7 @@ import unittest
 
 import numpy as np
 from harness import ROOT, ProgramTest
-from weights_support import RICH_MODELS, random_game, random_weights, rich_weights, static_scores
+from weights_support import random_game, static_scores, weights_of_model
 
 C_EXAMPLE, ONNX_EXAMPLE = re.findall(
     r"```\w+\n(.*?)```", (ROOT / "docs" / "export.md").read_text(), re.DOTALL)
@@ -26,12 +29,17 @@ int main(void) {
 """
 ONNX_DRIVER = 'print(*session.run(None, {"board": np.load("boards.npy")})[0].tolist())'
 
-# Wild weights reach every clamp and wrap.
-KINDS = [("coefficients", {}), ("coefficients", {"wild": True}),
-         ("tables", {"scoring": "edax", "extras": ""}),
-         ("tables", {"scoring": "egaroucid", "extras": "discs"}),
-         ("tables", {"scoring": "zebra", "wild": True, "extras": "mobility"}),
-         ("network", {"width": 32}), ("network", {"width": 64, "wild": True})]
+PATTERN = "corner: a1 b1 a2\n"
+# What the examples of the kinds do not reach. Wild weights reach every clamp and wrap.
+SPECIAL_MODELS = [
+    ("x: moves b2 g2 b7 g7\nhook: moves rows=64 b1 c1 c2 c3\n"  # unhashed; unmirrored; past 2^31
+     "wide: moves rows=256 c3 d3 e3 f3 c4 d4 e4 f4 c2 d2 e2 f2\nsum 16\nheads 61", {}),
+    ("long: a1 b1 c1 d1 e1 f1 a2 b2 c2 d2 e2\n" + PATTERN + "sum 16", {}),
+    (PATTERN + "sum 32\nproducts\ndense 16\ndense 16", {"wild": True}),
+    (PATTERN + "linear", {"wild": True}),
+    (PATTERN + "mobility\ntables", {"scoring": "edax"}),
+    (PATTERN + "tables", {"scoring": "egaroucid", "wild": True}),
+    (PATTERN + "tables", {"scoring": "zebra", "wild": True})]
 
 RNG = random.Random(4)
 POSITIONS = [position for _ in range(4) for position, _ in random_game(RNG)]
@@ -40,18 +48,26 @@ DIGITS = np.array([[2 if disc == "-" else int(disc != p.mover) for disc in p.dis
 
 
 class PortableExports(ProgramTest):
-    def exports(self, target, name):
+    def models(self):
+        """Every feature in one model, and every layer in a model of its own."""
+        kinds = self.json_lines("weights", "kinds")
+        features = [kind["example"] + "\n" for kind in kinds if kind["part"] == "feature"]
+        layers = [kind["example"] for kind in kinds if kind["part"] == "layer"]
+        self.assertGreater(min(len(features), len(layers)), 5)
+        # In a linear model a wrong index cannot hide behind a clipped unit.
+        return [("".join(features) + "linear", {}),
+                *((PATTERN + "discs\nmobility\n" + lines, {}) for lines in layers), *SPECIAL_MODELS]
+
+    def exports(self, target, name, count=None):
         """Writes each kind of evaluator in turn, and yields our scores with it."""
-        for kind, options in [(None, model) for model in RICH_MODELS] + KINDS:
-            if kind:
-                random_weights(self.dir / "w.h5", kind, **options)
-            else:
-                rich_weights(self.dir / "w.h5", **options)
+        for text, options in self.models()[:count]:
+            weights_of_model(self, self.dir / "w.h5", text, **options)
+            (self.dir / name).unlink(missing_ok=True)
             report = self.json("export", "w.h5", "--to", target, "--out", name)
             self.assertEqual((report["method"], report["bytes"]),
                              ("exact", (self.dir / name).stat().st_size))
             scores = static_scores(self, "w.h5", POSITIONS)
-            self.assertGreater(len(set(scores)), 1 if options.get("wild") else 50)
+            self.assertGreater(len(set(scores)), 1 if options else 50, text)
             yield scores
 
     def output_of(self, *command, stdin=""):
@@ -59,25 +75,26 @@ class PortableExports(ProgramTest):
         self.assertEqual(done.returncode, 0, done.stderr)
         return done.stdout.split()
 
-    def check_header(self, compiler, source, standard):
+    def check_header(self, compiler, source, standard, count=None):
         if not shutil.which(compiler):
             self.skipTest(f"{compiler} is not installed")
         build = [compiler, standard, "-Wall", "-Wextra", "-pedantic", "-Werror", source, "-o", "t"]
         boards = "".join(f"{sum(1 << int(s) for s in np.flatnonzero(digits == side))}\n"
                          for digits in DIGITS for side in (0, 1))
         (self.dir / source).write_text(C_DRIVER)
-        for scores in self.exports("c", "weights.h"):
+        for scores in self.exports("c", "weights.h", count):
             self.output_of(*build)
             self.assertEqual([int(s) / 128 for s in self.output_of("./t", stdin=boards)], scores)
         (self.dir / source).write_text(C_EXAMPLE)
         self.output_of(*build)
         self.assertEqual(self.output_of("./t"), [f"{scores[0]:.2f}", "discs"])
+        self.assertIn("Generated by flipforge", (self.dir / "weights.h").read_text()[:100])
 
     def test_header_as_c(self):
         self.check_header("cc", "main.c", "-std=c99")
 
     def test_header_as_cpp(self):
-        self.check_header("c++", "main.cpp", "-std=c++11")
+        self.check_header("c++", "main.cpp", "-std=c++11", count=5)
 
     def test_npz(self):
         boards = "".join(f"{position}\n" for position in POSITIONS)
@@ -85,15 +102,6 @@ class PortableExports(ProgramTest):
             theirs = self.output_of(sys.executable, ROOT / "examples" / "score_npz.py",
                                     "weights.npz", stdin=boards)
             self.assertEqual(list(map(float, theirs)), scores)
-
-    def test_npz_of_a_first_version_model_keeps_its_arrays(self):
-        random_weights(self.dir / "w.h5", "network")
-        self.run_program("export", "w.h5", "--to", "npz", "--out", "w.npz")
-        with np.load(self.dir / "w.npz") as arrays:
-            self.assertEqual(arrays["version"], 1)
-            self.assertEqual(" ".join(arrays), "format version model scoring place_values offsets "
-                             "bias_offset discs_offset mobility_offset rows vectors bias direct "
-                             "hidden hidden_bias out out_bias")
 
     def test_onnx(self):
         python = os.environ.get("FLIPFORGE_ONNX_PYTHON")

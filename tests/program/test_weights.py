@@ -5,6 +5,7 @@ import unittest
 import h5py
 
 from harness import ROOT, ProgramTest
+from weights_support import weights_of_model
 
 FEATURES = "edge: a1 b1 c1 d1 e1 f1 g1 h1\ncorner: a1 b1 a2 b2\ncentre: d4 e4 d5 e5\nmobility\n"
 NAMES = ["edge", "corner", "centre", "mobility"]
@@ -55,6 +56,32 @@ class WeightsTest(ProgramTest):
         lines = (ROOT / "models" / "patterns.txt").read_text().splitlines()
         self.assertEqual(self.run_program("weights", "model", "patterns").stdout.splitlines(),
                          [line for line in lines if line and not line.startswith("#")])
+
+    def test_default_names_one_model(self):
+        """The built-in `default` must be that of the shipped weights."""
+        shipped = self.json("weights", "info", "default")["model_text"]
+        built_in = self.json("weights", "model", ROOT / "models" / "default.txt")["model_text"]
+        self.assertEqual(built_in, shipped)
+
+    def test_a_model_file_is_checked_and_measured(self):
+        (self.dir / "mine.txt").write_text("# mine\nCorner: A1 b1 a2\r\nmobility\nsum 16")
+        done = self.run_program("weights", "model", "mine.txt")
+        self.assertEqual(done.stdout,
+                         "Corner: a1 b1 a2 | I H V R\nmobility\nsum 16\ndense 32\nheads 4\n")
+        found = self.json("weights", "model", "mine.txt")
+        self.assertEqual((found["lookups"], found["incremental_lookups"], found["rows"]),
+                         (6, 4, 18 + 1 + 1024))
+        for figure in "6 lookups", f"{found['parameters']} parameters":
+            self.assertIn(figure, done.stderr)
+        weights_of_model(self, self.dir / "w.h5", done.stdout)
+        self.run_program("import", "w.h5", "--out", "calibrated.h5")
+        flat = self.json("export", "calibrated.h5", "--to", "runtime", "--out", "runtime")
+        self.assertEqual(flat["bytes"], found["bytes"])
+        self.assertIn("no layers", self.run_program("weights", "model", "edax").stderr)
+        (self.dir / "mine.txt").write_text("corner: a1 b1\nedge: a1 i9\n")
+        self.refused("mine.txt: line 2: 'i9' is not a square", "weights", "model", "mine.txt")
+        (self.dir / "cut.h5").write_bytes((self.dir / "w.h5").read_bytes()[:2000])
+        self.assertNotIn("line", self.run_program("weights", "model", "cut.h5", status=1).stderr)
 
     def test_refusals(self):
         self.refused("no weights 'absent'", "weights", "model", "absent")

@@ -9,7 +9,7 @@ sys.path.append(str(ROOT / "scripts"))
 from check_export import Position, random_game  # noqa: E402
 
 __all__ = ["RICH_MODELS", "Position", "random_game", "random_weights", "rich_weights",
-           "static_scores", "write_weights"]
+           "static_scores", "weights_of_model", "write_weights"]
 
 # 27 + 81 entries; the corner is its own mirror image, so it has 18 rows.
 SMALL_SET = "corner: a1 b1 a2\nline: c2 d2 e2 b2\n"
@@ -79,6 +79,23 @@ def rich_weights(path, features, width, units, head_plies, products=True, wild=F
               f"heads {head_plies}"]
     with h5py.File(path, "r+") as file:
         file.attrs.update(version=2, layers="\n".join(layers))
+
+
+def weights_of_model(test, path, text, scoring="plain", wild=False):
+    """Random weights of any model, in the shapes that the program names. Returns the arrays."""
+    (test.dir / "model.txt").write_text(text)
+    model = test.json("weights", "model", "model.txt")
+    rng = np.random.default_rng(3)
+    arrays = {}
+    for tensor in model["tensors"]:
+        # Real values of up to 0.15 leave most scores and units short of their limits.
+        size = np.iinfo(tensor["type"]).max if wild else int(0.15 * tensor["scale"])
+        arrays[tensor["name"]] = rng.integers(-size, size, tensor["shape"], tensor["type"],
+                                              endpoint=True)
+    write_weights(path, model["model_text"], arrays, scoring)
+    with h5py.File(path, "r+") as file:
+        file.attrs.update(version=2, layers="")  # the one text has them
+    return arrays
 
 
 def static_scores(test, weights, positions):
