@@ -6,7 +6,7 @@
 #include "selfplay/sharing.h"
 
 /* Appends the positions of games first .. first + count - 1 in order, at most 128 a game and
- * about 50. A game depends only on the weights, the settings and its number. A stop cuts searches
+ * about 55. A game depends only on the weights, the settings and its number. A stop cuts searches
  * short and fails with FF_INTERRUPTED; some whole games from the first on then stay appended. */
 FF_CHECKED ff_error *ff_selfplay(const ff_weights *weights, const ff_selfplay_settings *settings,
                                  uint64_t first, uint64_t count, int threads,
