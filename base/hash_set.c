@@ -3,13 +3,28 @@
 
 enum { FIRST_CAPACITY = 1024 }; /* a power of two */
 
-static bool insert(ff_hash_set *set, uint64_t hash) {
+/* The slot that holds the hash, or else the empty one where it belongs. */
+static uint64_t *slot_of(const ff_hash_set *set, uint64_t hash) {
     size_t slot = hash & (set->capacity - 1);
-    for (; set->slots[slot]; slot = (slot + 1) & (set->capacity - 1))
-        if (set->slots[slot] == hash) return false;
-    set->slots[slot] = hash;
+    while (set->slots[slot] && set->slots[slot] != hash) slot = (slot + 1) & (set->capacity - 1);
+    return &set->slots[slot];
+}
+
+/* Zero marks an empty slot. */
+static uint64_t nonzero(uint64_t hash) {
+    return hash ? hash : 1;
+}
+
+static bool insert(ff_hash_set *set, uint64_t hash) {
+    uint64_t *slot = slot_of(set, hash);
+    if (*slot) return false;
+    *slot = hash;
     set->count++;
     return true;
+}
+
+bool ff_hash_set_has(const ff_hash_set *set, uint64_t hash) {
+    return set->count && *slot_of(set, nonzero(hash));
 }
 
 ff_error *ff_hash_set_add(ff_hash_set *set, uint64_t hash, bool *added) {
@@ -22,7 +37,7 @@ ff_error *ff_hash_set_add(ff_hash_set *set, uint64_t hash, bool *added) {
         free(set->slots);
         *set = larger;
     }
-    const bool is_new = insert(set, hash ? hash : 1); /* zero marks an empty slot */
+    const bool is_new = insert(set, nonzero(hash));
     if (added) *added = is_new;
     return NULL;
 }

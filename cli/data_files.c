@@ -79,11 +79,10 @@ void ff_file_reports_print(const ff_file_reports *reports) {
 
 /* JSON holds only UTF-8, which a file's name need not be. */
 static json_t *text_json(const char *text) {
-    json_t *value = json_string(text);
-    if (value) return value;
-    char *plain = ff_plain_text(text);
-    value = json_string(plain ? plain : "");
-    free(plain);
+    char *mended = strdup(text);
+    if (mended) ff_mend_utf8(mended);
+    json_t *value = json_string(mended ? mended : "");
+    free(mended);
     return value;
 }
 

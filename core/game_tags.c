@@ -13,3 +13,11 @@ void ff_tag_copy(char tag[FF_TAG_TEXT], const char *text, size_t length) {
     memcpy(tag, text, length);
     tag[length] = '\0';
 }
+
+void ff_tags_clear(ff_game_tags *tags) {
+    *tags->names[0] = *tags->names[1] = *tags->forfeit = '\0';
+    *tags->date = *tags->time = *tags->event = *tags->round = '\0';
+    tags->ending = FF_GGF_NO_RESULT;
+    tags->margin = 0;
+    tags->opening_plies = 0;
+}

@@ -18,8 +18,9 @@ typedef enum {
 /* All zero says nothing. */
 typedef struct {
     char names[2][FF_TAG_TEXT]; /* by colour */
-    char date[FF_TAG_TEXT];     /* as written */
-    char forfeit[FF_TAG_TEXT];  /* the cause of a forfeit or of a loss on time */
+    /* As written. GGF has a date with its time, and a place, which stands for the event. */
+    char date[FF_TAG_TEXT], time[FF_TAG_TEXT], event[FF_TAG_TEXT], round[FF_TAG_TEXT];
+    char forfeit[FF_TAG_TEXT]; /* the cause of a forfeit or of a loss on time */
     ff_ggf_ending ending;
     /* Black's margin as stated, after any komi. Where the record names only the winner, 1 or -1. */
     float margin;
@@ -31,5 +32,7 @@ static inline bool ff_tags_have_result(const ff_game_tags *tags) {
     return tags->ending != FF_GGF_NO_RESULT && tags->ending != FF_GGF_UNFINISHED;
 }
 
+/* Makes them say nothing, at less cost than zeroing. */
+void ff_tags_clear(ff_game_tags *tags);
 /* Copies `length` bytes of UTF-8, or as many whole characters as fit. */
 void ff_tag_copy(char tag[FF_TAG_TEXT], const char *text, size_t length);

@@ -181,6 +181,7 @@ static ff_error *read_property(parser *self, const property *item) {
     if (is_named(item, "BO")) return read_start(item->value, &out->game);
     if (is_named(item, "RE")) read_result(item->value, &out->tags);
     if (is_named(item, "CO")) read_comment(item, &out->tags);
+    if (is_named(item, "PC")) ff_tag_copy(out->tags.event, item->value, item->length);
     if (is_named(item, "DT")) ff_tag_copy(out->tags.date, item->value, item->length);
     read_players_property(self, item, FF_BLACK);
     read_players_property(self, item, FF_WHITE);

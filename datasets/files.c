@@ -6,6 +6,7 @@
 #include "datasets/shard.h"
 #include <dirent.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 enum { MAX_DEPTH = 16, FIRST_CAPACITY = 8 };
@@ -13,6 +14,29 @@ enum { MAX_DEPTH = 16, FIRST_CAPACITY = 8 };
 bool ff_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     return dot && strcasecmp(dot, extension) == 0;
+}
+
+int ff_compare_names(const char *a, const char *b) {
+    static const char digits[] = "0123456789";
+    const int as_text = strcmp(a, b); /* for 01 beside 1 */
+    while (*a && *b) {
+        size_t length = 1;
+        if (strchr(digits, *a) && strchr(digits, *b)) {
+            a += strspn(a, "0");
+            b += strspn(b, "0");
+            length = strspn(a, digits);
+            if (length != strspn(b, digits)) return length < strspn(b, digits) ? -1 : 1;
+        }
+        const int order = strncmp(a, b, length);
+        if (order) return order;
+        a += length;
+        b += length;
+    }
+    return *a || *b ? strcmp(a, b) : as_text;
+}
+
+static int compare_entries(const struct dirent **a, const struct dirent **b) {
+    return ff_compare_names((*a)->d_name, (*b)->d_name);
 }
 
 bool ff_is_companion(const char *path) {
@@ -26,7 +50,7 @@ bool ff_is_companion(const char *path) {
 static ff_error *add(ff_data_files *files, const char *path, ff_data_file file) {
     if (files->count == files->capacity) {
         const size_t capacity = 2 * files->count + FIRST_CAPACITY;
-        ff_data_file *larger = reallocarray(files->items, capacity, sizeof *larger);
+        ff_data_file *larger = realloc(files->items, capacity * sizeof *larger);
         if (!larger) return FF_NO_MEMORY();
         files->items = larger;
         files->capacity = capacity;
@@ -73,7 +97,7 @@ static ff_error *add_folder(ff_data_files *files, const char *folder, int depth)
         return FF_FAIL("'%s' is more than %d folders deep; is there a loop of links?", folder,
                        MAX_DEPTH);
     struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, versionsort);
+    const int count = scandir(folder, &entries, NULL, compare_entries);
     if (count < 0) return FF_ERRNO("cannot read the folder '%s'", folder);
     ff_error *error = NULL;
     for (int i = 0; i < count; i++) {

@@ -22,5 +22,7 @@ void ff_data_files_free(ff_data_files *files);
 
 /* Whether the name is that of a README, a report, settings or the like, which sit beside data. */
 bool ff_is_companion(const char *path);
+/* As strcmp, but numbers count by value: v2 comes before v10. */
+int ff_compare_names(const char *a, const char *b);
 /* In any case; `extension` has its dot. */
 bool ff_has_extension(const char *path, const char *extension);

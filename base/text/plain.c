@@ -20,6 +20,11 @@ bool ff_is_ascii(const char *text) {
     return !(all & high_bits);
 }
 
+void ff_mend_utf8(char *text) {
+    const char *const end = text + strlen(text);
+    while ((text = (char *)u8_check((uint8_t *)text, (size_t)(end - text)))) *text = '?';
+}
+
 /* Unicode's compatibility form (NFKC) leaves these as they are. */
 static ucs4_t plain_punctuation(ucs4_t character) {
     if (character < FIRST_BEYOND_ASCII) return character;

@@ -74,6 +74,9 @@ static void read_about(const char *tag, const char *value, ff_game_tags *tags) {
     if (is_tag(tag, "Black")) ff_tag_copy(tags->names[FF_BLACK], value, strlen(value));
     if (is_tag(tag, "White")) ff_tag_copy(tags->names[FF_WHITE], value, strlen(value));
     if (is_tag(tag, "Date")) ff_tag_copy(tags->date, value, strlen(value));
+    if (is_tag(tag, "Time")) ff_tag_copy(tags->time, value, strlen(value));
+    if (is_tag(tag, "Event")) ff_tag_copy(tags->event, value, strlen(value));
+    if (is_tag(tag, "Round")) ff_tag_copy(tags->round, value, strlen(value));
     if (is_tag(tag, "Result")) read_result(value, tags);
     if (is_tag(tag, "Variant") && strcasecmp(value, "xot") == 0) tags->opening_plies = XOT_PLIES;
 }
