@@ -1,9 +1,9 @@
 #include "arena/match.h"
-#include "arena/referee.h"
+#include "arena/running_time.h"
 #include "arena/saved/folder.h"
 #include "arena/saved/result.h"
-#include "base/clock.h"
-#include "base/jobs.h"
+#include "arena/schedule.h"
+#include "base/memory.h"
 #include <inttypes.h>
 
 enum { FORFEITS_NOTED = 20 };
@@ -13,67 +13,78 @@ typedef struct {
     const ff_match *match;
     const ff_progress *progress;
     const ff_match_watcher *watcher;
-    double began; /* as if the earlier sittings had come just before this one */
+    double began; /* as if the earlier runs had come just before this one */
     ff_standings *standings;
+    ff_schedule schedule;
     ff_match_folder folder;
-} sitting;
+} match_run;
 
-/* What one thread plays with. */
-typedef struct {
-    ff_referee referee;
-    ff_seat seats[FF_MAX_PLAYERS];
-} table;
-
-static ff_error *open_table(void *context, void *worker, const atomic_bool *stop) {
-    const ff_match *match = ((const sitting *)context)->match;
-    table *own = worker;
-    for (int i = 0; i < match->player_count; i++)
-        FF_TRY(ff_seat_open(&own->seats[i], &match->players[i], match->timeout, stop));
-    return ff_referee_open(&own->referee, match->adjudicate, stop);
+static const ff_saved_pair *saved_early(const match_run *self, const ff_pair_order *order) {
+    return ff_match_folder_early(&self->folder, order->players, order->opening);
 }
 
-static void close_table(void *worker) {
-    table *own = worker;
-    for (int i = 0; i < FF_MAX_PLAYERS; i++) ff_seat_close(&own->seats[i]);
-    ff_referee_close(&own->referee);
-}
-
-static ff_error *play_pair(void *context, void *worker, int64_t number, void *result) {
-    const sitting *self = context;
-    table *own = worker;
-    ff_saved_pair *pair = result;
-    const ff_openings *openings = self->match->openings;
-    const int pairings = self->standings->pairing_count;
-    const ff_pairing *pairing = &self->standings->pairings[number % pairings];
-    const ff_game *opening = &openings->games[(size_t)(number / pairings) % openings->count];
-    pair->number = number;
-    ff_referee_play_pair(&own->referee, &own->seats[pairing->first], &own->seats[pairing->second],
-                         opening, &pair->result, self->match->folder ? pair->ggf : NULL);
+static ff_error *choose_pair(void *context, int64_t number, ff_pair_order *order,
+                             ff_job_choice *choice) {
+    (void)number;
+    match_run *self = context;
+    FF_TRY(ff_schedule_next(&self->schedule, order, choice));
+    if (*choice == FF_JOB_TO_RUN && saved_early(self, order)) *choice = FF_JOB_KNOWN;
     return NULL;
 }
 
-static void note_forfeits(const sitting *self, int64_t first) {
+static void write_up(const match_run *self, const ff_played_pair *played, ff_saved_pair *pair) {
+    pair->result = ff_played_pair_result(played);
+    const ff_standing *all = self->standings->standings;
+    const int *players = pair->result.players;
+    for (int i = 0; i < 2 && self->match->folder; i++)
+        ff_record_ggf(&played->games[i], &all[players[i]].player, &all[players[!i]].player,
+                      pair->ggf[i]);
+}
+
+static ff_error *save(match_run *self, ff_saved_pair *pair, bool early) {
+    pair->number = self->standings->pairs;
+    pair->early = early;
+    self->standings->wall_seconds = ff_running_time() - self->began;
+    if (!self->match->folder) return NULL;
+    return ff_match_folder_add(&self->folder, pair, self->standings->wall_seconds);
+}
+
+/* When a rank is lost, the others end too. By then many pairs may be waiting for that rank's. */
+static ff_error *receive_pair(void *context, int64_t number, const ff_played_pair *played) {
+    match_run *self = context;
+    const ff_cluster *cluster = self->match->cluster;
+    if (!cluster || cluster->world.size == 1 || number == self->standings->pairs) return NULL;
+    ff_saved_pair pair;
+    write_up(self, played, &pair);
+    return save(self, &pair, true);
+}
+
+static void note_forfeits(const match_run *self, int64_t first) {
     const ff_standings *standings = self->standings;
     for (int64_t i = first; i < standings->forfeit_count && i < FORFEITS_NOTED; i++) {
         const ff_forfeit *forfeit = &standings->forfeits[i];
         ff_progress_notef(self->progress, "game %" PRId64 ": %s forfeits (%s): %s", forfeit->game,
-                          self->match->players[forfeit->player].name, ff_fault_name(forfeit->fault),
-                          forfeit->detail);
+                          standings->standings[forfeit->player].player.name,
+                          ff_fault_name(forfeit->fault), forfeit->detail);
     }
     if (first <= FORFEITS_NOTED && standings->forfeit_count > FORFEITS_NOTED)
         ff_progress_note(self->progress, "further forfeits are only counted");
 }
 
-static ff_error *count_pair(void *context, int64_t number, const void *result, bool *done) {
+static ff_error *count_pair(void *context, int64_t number, const ff_played_pair *played,
+                            bool *done) {
     (void)number;
-    sitting *self = context;
-    const ff_saved_pair *pair = result;
+    match_run *self = context;
     ff_standings *standings = self->standings;
+    const ff_saved_pair *early = saved_early(self, &played->order);
+    ff_saved_pair pair;
+    if (early)
+        pair = *early;
+    else
+        write_up(self, played, &pair);
+    FF_TRY(save(self, &pair, false));
     const int64_t forfeits = standings->forfeit_count;
-    standings->wall_seconds = ff_now() - self->began;
-    if (self->match->folder)
-        FF_TRY(ff_match_folder_add(&self->folder, pair, standings->wall_seconds));
-    FF_TRY(ff_standings_add(standings, self->match, &pair->result));
+    FF_TRY(ff_standings_add(standings, self->match, &pair.result));
     note_forfeits(self, forfeits);
     /* Only a new fault stops a match, so one that is resumed goes on if the cause has gone. */
     if (standings->forfeit_count > forfeits) ff_standings_judge_faults(standings, self->match);
@@ -82,42 +93,48 @@ static ff_error *count_pair(void *context, int64_t number, const void *result, b
     return NULL;
 }
 
-static ff_error *play_schedule(sitting *self) {
-    const ff_jobs jobs = {.first = self->standings->pairs,
-                          .end = self->standings->scheduled,
-                          .threads = self->match->threads,
-                          .context = self,
-                          .worker_size = sizeof(table),
-                          .result_size = sizeof(ff_saved_pair),
-                          .open = open_table,
-                          .close = close_table,
-                          .run = play_pair,
-                          .count = count_pair};
-    self->began -= self->standings->wall_seconds;
-    ff_error *error = ff_jobs_run(&jobs, self->progress);
-    self->standings->wall_seconds = ff_now() - self->began;
+static ff_error *play_schedule(match_run *self) {
+    const ff_pair_loop loop = {.match = self->match,
+                               .plays_out = self->match->folder != NULL,
+                               .first = self->standings->pairs,
+                               .end = INT64_MAX,
+                               .context = self,
+                               .choose = choose_pair,
+                               .receive = receive_pair,
+                               .count = count_pair};
+    self->began = ff_running_time() - self->standings->wall_seconds;
+    ff_error *error = ff_pairs_play(&loop, self->progress);
+    self->standings->wall_seconds = ff_running_time() - self->began;
     return error;
 }
 
-static ff_error *run_match(sitting *self) {
+static ff_error *run_match(match_run *self) {
     const ff_match *match = self->match;
     FF_TRY(ff_standings_new(match, &self->standings));
     ff_standings *standings = self->standings;
     if (match->folder)
         FF_TRY(ff_match_folder_open(&self->folder, match, standings, self->progress));
+    FF_TRY(ff_schedule_begin(&self->schedule, match, standings));
     if (!ff_standings_played_out(standings)) FF_TRY(play_schedule(self));
     if (ff_standings_played_out(standings)) ff_standings_judge_faults(standings, match);
-    FF_TRY(ff_standings_rate(standings, match->player_count));
+    FF_TRY(ff_standings_rate(standings));
     return match->folder ? ff_match_folder_finish(&self->folder, match, standings) : NULL;
 }
 
 ff_error *ff_match_run(const ff_match *match, const ff_progress *progress,
                        const ff_match_watcher *watcher, ff_standings **out) {
-    sitting self = {.match = match, .progress = progress, .watcher = watcher, .began = ff_now()};
-    ff_error *error = run_match(&self);
-    ff_match_folder_close(&self.folder);
-    if (error) ff_standings_free(self.standings);
-    *out = error ? NULL : self.standings;
+    *out = NULL;
+    FF_SCOPED match_run *self = FF_OWN(calloc(1, sizeof *self));
+    if (!self) return FF_NO_MEMORY();
+    self->match = match;
+    self->progress = progress;
+    self->watcher = watcher;
+    ff_error *error = run_match(self);
+    ff_match_folder_close(&self->folder);
+    if (error)
+        ff_standings_free(self->standings);
+    else
+        *out = self->standings;
     return error;
 }
 
@@ -131,8 +148,8 @@ ff_error *ff_match_require_result(const ff_match *match, const ff_standings *sta
     const int64_t games = 2 * ff_tally_pairs(&standing->tally);
     return FF_FAIL("no result: %s failed in %" PRId64 " of %" PRId64 " games, over the %g%% "
                    "allowed; mend it, or count faults as losses with --max-faults 100; %s",
-                   match->players[standings->faulty_player].name, ff_standing_failures(standing),
-                   games, match->max_faults, resuming);
+                   standing->player.name, ff_standing_failures(standing), games, match->max_faults,
+                   resuming);
 }
 
 static void report_games(void *progress, const ff_standings *standings) {

@@ -4,7 +4,6 @@
 #include "arena/try_out.h"
 #include "base/memory.h"
 #include "core/notation.h"
-#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -37,7 +36,8 @@ static bool continues(const ff_game *game, const ff_game *earlier) {
 /* A game that goes on is not set up again, since that would clear the engine's hash table. */
 static ff_fault ask(copy *own, const ff_game *game, ff_turn *turn) {
     const ff_player *player = own->seat.player;
-    const ff_played_game record = ff_record_begin(player, player, game);
+    ff_played_game record;
+    ff_record_begin(&record, game);
     if (!own->has_game || !continues(game, &own->known))
         FF_TRY_ENGINE(ff_seat_begin(&own->seat, &record));
     FF_TRY_ENGINE(ff_seat_choose(&own->seat, &record, turn));
@@ -62,8 +62,11 @@ static ff_error *advise(void *context, int thread, const ff_game *game, ff_advic
         return FF_FAIL("%s failed (%s) in %s: %s", self->player.name, ff_fault_name(fault),
                        ff_board_format(game->board, game->colour, board),
                        own->seat.process->detail);
-    /* Some engines score a sure win beyond a wipe-out. */
-    if (fabsf(turn.score) > FF_SQUARES) turn.score = copysignf(FF_SQUARES, turn.score);
+    if (*turn.bad_score)
+        return FF_FAIL("%s gave the score '%s' in %s, so its scores cannot be trusted; it must "
+                       "give discs from -64 to 64, with a decimal point",
+                       self->player.name, turn.bad_score,
+                       ff_board_format(game->board, game->colour, board));
     *out = (ff_advice){.move = turn.move,
                        .score = turn.score,
                        .nodes = (uint64_t)turn.nodes,
@@ -71,10 +74,12 @@ static ff_error *advise(void *context, int thread, const ff_game *game, ff_advic
     return NULL;
 }
 
-/* The first legal move, again and again, leads to an endgame. */
+/* The first legal move, again and again, leads to an endgame. There has to be a choice in it, since
+ * an engine may give a forced move no score. */
 static ff_game trial_game(void) {
     ff_game game = ff_game_from(FF_START, FF_BLACK);
-    while (ff_board_empties(game.board) > TRIAL_EMPTIES) {
+    while (ff_board_empties(game.board) > TRIAL_EMPTIES ||
+           __builtin_popcountll(ff_board_moves(game.board)) == 1) {
         const uint64_t moves = ff_board_moves(game.board);
         ff_error_free(ff_game_play(&game, moves ? __builtin_ctzll(moves) : FF_PASS));
     }
@@ -94,10 +99,13 @@ static ff_error *hash_settings(const ff_player *player, uint64_t *hash) {
 }
 
 static ff_error *read_player(const char *description, const ff_budget *budget, ff_player *player) {
-    ff_player common = FF_UNSET_PLAYER;
-    common.budget = *budget;
     FF_TRY(ff_player_parse(description, player));
-    FF_TRY(ff_player_settle(player, &common));
+    /* With one player, no limit is unfair. Commands have a default depth, which GTP cannot take. */
+    if (!ff_budget_is_set(&player->budget)) {
+        player->budget = *budget;
+        if (player->kind == FF_PLAYER_GTP) player->budget.depth = 0;
+    }
+    FF_TRY(ff_player_settle(player, &FF_UNSET_PLAYER));
     if (player->budget.clock > 0) return FF_USAGE("a clock is for matches; give a movetime");
     return ff_player_open(player, 1);
 }
@@ -115,8 +123,10 @@ static ff_error *set_up(outside *self, const char *description, const ff_budget 
     const ff_game trial = trial_game();
     FF_TRY(ff_player_try_out(player, &trial, FF_DEFAULT_TIMEOUT, progress,
                              &self->engine.gives_scores));
-    for (int i = 0; i < self->threads; i++)
+    for (int i = 0; i < self->threads; i++) {
         FF_TRY(ff_seat_open(&self->copies[i].seat, player, FF_DEFAULT_TIMEOUT, self->stop));
+        self->copies[i].seat.wants_labels = true;
+    }
     return hash_settings(player, &self->engine.hash);
 }
 

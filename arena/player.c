@@ -1,7 +1,9 @@
 /* Making a player that has been read ready to play. */
 #include "arena/player.h"
+#include "arena/drivers/log.h"
+#include "arena/drivers/program.h"
 #include "arena/words.h"
-#include "base/file.h"
+#include "book/book.h"
 #include "exchange/weights_file.h"
 #include "search/calibrate.h"
 #include <stdlib.h>
@@ -18,21 +20,24 @@ ff_search_parameters ff_player_parameters(const ff_player *player) {
     return parameters;
 }
 
-static ff_error *settle_engine(ff_player *player, const ff_player *common, bool own_limits) {
-    if (player->exact != FF_UNSETTLED || player->probcut != FF_UNSETTLED)
-        return FF_USAGE("exact and probcut are for weights; set an engine's in its command");
+static ff_error *check_protocol_limits(const ff_player *player) {
+    const ff_budget *budget = &player->budget;
+    const bool is_gtp = player->kind == FF_PLAYER_GTP;
+    if (!budget->nodes && !(is_gtp && budget->depth)) return NULL;
+    const char *lack = is_gtp ? "GTP has no depth or node limit" : "NBoard has no node limit";
+    if (player->has_common_limits) return FF_USAGE("%s, " FF_OWN_LIMITS_REMEDY, lack);
+    return FF_USAGE("%s; %s", lack,
+                    is_gtp ? "set the engine's level in its command" : "give it a depth=");
+}
+
+static ff_error *settle_engine(ff_player *player, const ff_player *common) {
+    if (player->exact != FF_UNSETTLED || player->probcut != FF_UNSETTLED || player->book.path)
+        return FF_USAGE("exact, probcut and book are for weights; set an engine's in its command");
     player->exact = 0;
     player->probcut = false;
     if (!player->program.log_path && common->program.log_path)
         FF_TRY(ff_player_set(player, "log", common->program.log_path));
-    ff_budget *budget = &player->budget;
-    if (player->kind == FF_PLAYER_NBOARD)
-        return budget->nodes ? FF_USAGE("NBoard has no node limit; add \",depth=N\"") : NULL;
-    if (own_limits && (budget->depth || budget->nodes))
-        return FF_USAGE("GTP has no depth or node limit; set the engine's level in its command");
-    budget->depth = 0;
-    budget->nodes = 0;
-    return NULL;
+    return check_protocol_limits(player);
 }
 
 static ff_error *settle_weights(ff_player *player, const ff_player *common) {
@@ -48,34 +53,52 @@ static ff_error *settle_weights(ff_player *player, const ff_player *common) {
 
 ff_error *ff_player_settle(ff_player *player, const ff_player *common) {
     ff_budget *budget = &player->budget;
-    const bool own_limits = ff_budget_is_set(budget);
-    if (!own_limits) *budget = common->budget;
-    if (!ff_budget_is_set(budget)) budget->depth = FF_DEFAULT_MATCH_DEPTH;
+    player->has_common_limits = !ff_budget_is_set(budget) && ff_budget_is_set(&common->budget);
+    if (player->has_common_limits) *budget = common->budget;
+    if (!ff_budget_is_set(budget) && player->kind != FF_PLAYER_GTP)
+        budget->depth = FF_DEFAULT_MATCH_DEPTH;
     if (budget->movetime > 0 && budget->clock > 0)
         return FF_USAGE("give a movetime or a clock, not both");
+    if (player->book.loss > 0 && !player->book.path) return FF_USAGE("book-loss needs a book=");
     return player->kind == FF_PLAYER_WEIGHTS ? settle_weights(player, common)
-                                             : settle_engine(player, common, own_limits);
+                                             : settle_engine(player, common);
 }
 
-/* Whole lines are appended, so players and threads can share a file. */
-static ff_error *open_log(ff_program *program) {
-    if (!program->log_path) return NULL;
-    program->log = fopen(program->log_path, "ae");
-    if (!program->log) return FF_ERRNO("cannot write the log '%s'", program->log_path);
-    setlinebuf(program->log);
+/* A relative path is taken from the player's folder. */
+static ff_error *path_of(const ff_player *player, const char *name, char path[FF_PATH_MAX]) {
+    return ff_path_join(path, player->folder && name[0] != '/' ? player->folder : "", name);
+}
+
+static ff_error *open_book(ff_player *player) {
+    char path[FF_PATH_MAX];
+    FF_TRY(path_of(player, player->book.path, path));
+    FF_TRY(ff_book_open(path, &player->book.positions));
+    player->book.hash = ff_book_hash(&player->book.positions);
     return NULL;
 }
 
 ff_error *ff_player_open(ff_player *player, int threads) {
     if (player->folder && !ff_path_is_folder(player->folder))
         return FF_FAIL("its working folder '%s' does not exist", player->folder);
-    if (player->kind != FF_PLAYER_WEIGHTS) return open_log(&player->program);
+    ff_program *program = &player->program;
+    if (player->kind != FF_PLAYER_WEIGHTS)
+        return program->log_path ? ff_log_open(program->log_path, &program->log) : NULL;
     char path[FF_PATH_MAX];
-    const bool inside = player->folder && player->source[0] != '/';
-    if (inside) FF_TRY(ff_path_join(path, player->folder, player->source));
-    FF_TRY(ff_weights_open(inside ? path : player->source, &player->weights));
+    FF_TRY(path_of(player, player->source, path));
+    FF_TRY(ff_weights_open(path, &player->weights));
+    if (player->book.path) FF_TRY(open_book(player));
     if (!player->probcut || player->weights->calibration_count) return NULL;
     return ff_search_calibrate(player->weights, CALIBRATION_EFFORT, threads);
+}
+
+bool ff_player_exists(const ff_player *player) {
+    if (player->folder && !ff_path_is_folder(player->folder)) return false;
+    char path[FF_PATH_MAX] = "";
+    if (player->kind == FF_PLAYER_WEIGHTS)
+        ff_error_free(path_of(player, player->source, path));
+    else
+        ff_program_locate(player->program.words[0], player->folder, path);
+    return player->weights || ff_path_exists(path);
 }
 
 void ff_player_free(ff_player *player) {
@@ -84,6 +107,8 @@ void ff_player_free(ff_player *player) {
     for (int i = 0; i < program->init_count; i++) free(program->init[i]);
     free(program->log_path);
     if (program->log) fclose(program->log);
+    free(player->book.path);
+    ff_book_free(&player->book.positions);
     free(player->source);
     free(player->folder);
     if (player->weights) ff_weights_free(player->weights);

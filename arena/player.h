@@ -50,13 +50,15 @@ typedef struct {
     char *source;            /* the weights or the command, as written */
     char *folder;            /* NULL: ours */
     ff_budget budget;
-    int exact;   /* solves exactly from this many empties; or FF_UNSETTLED */
-    int probcut; /* 0, 1 or FF_UNSETTLED */
+    bool has_common_limits; /* the budget is not its own */
+    int exact;              /* solves exactly from this many empties; or FF_UNSETTLED */
+    int probcut;            /* 0, 1 or FF_UNSETTLED */
     ff_player_option options[FF_MAX_PLAYER_OPTIONS];
     int option_count;
     ff_weights *weights;
     ff_player_book book;
     ff_program program;
+    bool gone; /* its files are; it keeps its games in a saved match, and plays no more */
 } ff_player;
 
 #define FF_UNSET_PLAYER ((ff_player){.exact = FF_UNSETTLED, .probcut = FF_UNSETTLED})
@@ -74,11 +76,19 @@ FF_CHECKED ff_error *ff_player_set_option(ff_player *player, const char *name, c
 /* The search's parameters, with the options of a player that is weights. */
 ff_search_parameters ff_player_parameters(const ff_player *player);
 /* Takes what the player left unset from `common`. A player with any limit of its own takes none of
- * the common ones. Refuses limits of its own that its protocol cannot pass on. */
+ * the common ones. Refuses limits that its protocol cannot pass on. */
 FF_CHECKED ff_error *ff_player_settle(ff_player *player, const ff_player *common);
-/* Loads the weights of a settled player, or checks an engine's folder and opens its log. */
+/* Loads the weights and the book of a settled player, or checks an engine's folder and opens its
+ * log. */
 FF_CHECKED ff_error *ff_player_open(ff_player *player, int threads);
+/* Whether the weights or the program of a settled player are there at all. */
+bool ff_player_exists(const ff_player *player);
 void ff_player_free(ff_player *player);
+
+/* The end of an error about a common limit that one player cannot take. */
+#define FF_OWN_LIMITS_REMEDY                                                                       \
+    "so the limit would not hold for all players; leave out the common limit and give each its "   \
+    "own, as in: match W,depth=4 'gtp:ENGINE --its-level 3' 'nboard:ENGINE,clock=10+0.1'"
 
 /* Numbers the names that are taken by an earlier player. */
 void ff_players_rename_twins(ff_player *players, int count);

@@ -89,7 +89,7 @@ static ff_error *set_movetime(ff_player *player, const char *value) {
 }
 
 static ff_error *set_clock(ff_player *player, const char *value) {
-    const char *plus = strchrnul(value, '+');
+    const char *plus = value + strcspn(value, "+");
     FF_SCOPED char *initial = FF_OWN(strndup(value, (size_t)(plus - value)));
     if (!initial) return FF_NO_MEMORY();
     ff_budget *budget = &player->budget;
@@ -109,6 +109,14 @@ static ff_error *set_probcut(ff_player *player, const char *value) {
     return FF_USAGE("probcut must be on or off, not '%s'", value);
 }
 
+static ff_error *set_book(ff_player *player, const char *value) {
+    return replace_path(&player->book.path, value);
+}
+
+static ff_error *set_book_loss(ff_player *player, const char *value) {
+    return ff_parse_real("book-loss", value, 0, FF_SQUARES, &player->book.loss);
+}
+
 static const struct {
     const char *key;
     ff_error *(*set)(ff_player *player, const char *value);
@@ -118,6 +126,7 @@ static const struct {
     {.key = "movetime", .set = set_movetime}, {.key = "clock", .set = set_clock},
     {.key = "exact", .set = set_exact},       {.key = "probcut", .set = set_probcut},
     {.key = "init", .set = add_init},         {.key = "log", .set = set_log},
+    {.key = "book", .set = set_book},         {.key = "book-loss", .set = set_book_loss},
 };
 
 ff_error *ff_player_set_option(ff_player *player, const char *name, const char *value) {
@@ -144,7 +153,7 @@ ff_error *ff_player_set(ff_player *player, const char *key, const char *value) {
     for (size_t i = 0; i < FF_COUNT(setters); i++)
         if (strcmp(key, setters[i].key) == 0) return setters[i].set(player, value);
     return FF_USAGE("unknown option '%s'; use name, dir, depth, nodes, movetime, clock, exact, "
-                    "probcut, init, log or option.NAME",
+                    "probcut, book, book-loss, init, log or option.NAME",
                     key);
 }
 
@@ -160,6 +169,7 @@ static size_t key_length(const char *text) {
 /* Whether `text` begins with "KEY=", but for case and punctuation, as "Move-Time=" does. */
 static bool resembles(const char *text, const char *key) {
     for (; *text != '='; text++) {
+        if (*key == '-') key++;
         if (*text == '-' || *text == '_') continue;
         if (tolower((unsigned char)*text) != *key++) return false;
     }
@@ -176,6 +186,22 @@ static bool ends_command(const char *text) {
     for (size_t i = 0; i < FF_COUNT(setters); i++)
         if (resembles(key, setters[i].key)) return true;
     return false;
+}
+
+/* A key within quotes, or after a backslash, is a part of the command. */
+static ff_error *find_command_end(const char *text, size_t *length) {
+    const char *end = text;
+    char quote = 0;
+    for (; *end && (quote || !ends_command(end)); end++) {
+        if (*end == '\\' && end[1])
+            end++;
+        else if (*end == quote)
+            quote = 0;
+        else if (!quote && strchr("\"'", *end))
+            quote = *end;
+    }
+    *length = (size_t)(end - text);
+    return quote ? FF_USAGE("a quote in the command is not closed") : NULL;
 }
 
 static const char *next_key(const char *text) {
@@ -212,7 +238,8 @@ static const char *default_name(const ff_player *player) {
     const char **words = player->program.words;
     if (!words && strlen(player->source) <= FF_NAME_SIZE / 2) return player->source;
     const char *path = words ? words[0] : player->source;
-    return *basename(path) ? basename(path) : path;
+    const char *slash = strrchr(path, '/');
+    return slash && slash[1] ? slash + 1 : path;
 }
 
 static ff_error *split_command(ff_player *player) {
@@ -227,7 +254,8 @@ ff_error *ff_player_parse(const char *text, ff_player *player) {
     player->kind = ff_player_kind_of(text);
     const bool is_program = player->kind != FF_PLAYER_WEIGHTS;
     if (is_program) text = strchr(text, ':') + 1;
-    const size_t length = is_program ? ff_unquoted_span(text, ends_command) : path_length(text);
+    size_t length = is_program ? 0 : path_length(text);
+    if (is_program) FF_TRY(find_command_end(text, &length));
     player->source = strndup(text, length);
     if (!player->source) return FF_NO_MEMORY();
     if (is_program) FF_TRY(split_command(player));

@@ -1,7 +1,7 @@
 /* One game of a match, while it is played and afterwards. */
 #pragma once
+#include "arena/entrant.h"
 #include "arena/fault.h"
-#include "arena/player.h"
 #include "core/ggf.h"
 
 /* What a player spent on the moves it chose. */
@@ -28,7 +28,6 @@ typedef struct {
 } ff_pair_result;
 
 typedef struct {
-    const ff_player *players[2]; /* by colour */
     ff_game game;
     int opening_count;                                 /* plies */
     float scores[FF_MAX_PLIES], seconds[FF_MAX_PLIES]; /* by ply; NAN where there is none */
@@ -41,7 +40,7 @@ static inline int ff_pair_margin(const ff_pair_result *pair, int game) {
     return game == 0 ? pair->games[0].margin : -pair->games[1].margin;
 }
 
-ff_played_game ff_record_begin(const ff_player *black, const ff_player *white,
-                               const ff_game *opening);
-/* The game as one line of GGF, with its players, scores and result. */
-char *ff_record_ggf(const ff_played_game *record, char text[FF_GGF_TEXT]);
+void ff_record_begin(ff_played_game *record, const ff_game *opening);
+/* The game as one line of GGF, with its players, scores, result, and the cause of a forfeit. */
+char *ff_record_ggf(const ff_played_game *record, const ff_entrant *black, const ff_entrant *white,
+                    char text[FF_GGF_TEXT]);

@@ -1,5 +1,5 @@
 #include "arena/referee.h"
-#include "base/clock.h"
+#include "arena/running_time.h"
 #include "base/random.h"
 #include <math.h>
 
@@ -11,8 +11,9 @@ enum {
     UNSTOPPABLE_EMPTIES = 18 /* up to here, a solve is over before anybody would stop it */
 };
 
-ff_error *ff_referee_open(ff_referee *referee, int adjudicate, const atomic_bool *stop) {
-    *referee = (ff_referee){.adjudicate = adjudicate, .stop = stop};
+ff_error *ff_referee_open(ff_referee *referee, int adjudicate, bool plays_out,
+                          const atomic_bool *stop) {
+    *referee = (ff_referee){.adjudicate = adjudicate, .plays_out = plays_out, .stop = stop};
     const int hash_bits = adjudicate > SMALL_SOLVE_EMPTIES ? LARGE_HASH_BITS : SMALL_HASH_BITS;
     return ff_search_new(NULL, hash_bits, 1, &referee->solver);
 }
@@ -38,15 +39,24 @@ static void forfeit(ff_game_result *result, ff_seat *seat, ff_colour colour, ff_
     if (seat->process && ff_fault_is_failure(fault)) ff_process_close(seat->process, 0);
 }
 
+/* A movetime is enforced on a move that was made only if the user has set a margin. */
+static bool lost_on_time(const ff_seat *seat, const ff_turn *turn, ff_fault fault) {
+    const ff_budget *budget = &seat->player->budget;
+    const bool strict = budget->clock > 0 || (budget->movetime > 0 && !isnan(seat->time_margin));
+    return strict && (fault == FF_FAULT_HANG || turn->seconds > turn->allowed);
+}
+
 /* Asks for a move and plays it, or else records a forfeit. */
-static void take_turn(ff_seat *seat, ff_played_game *record, double *left) {
+static void take_turn(ff_seat *seat, ff_played_game *record, ff_random *random, double *left) {
     ff_game *game = &record->game;
     const ff_budget *budget = &seat->player->budget;
-    ff_turn turn = {.left = *left, .allowed = ff_seat_time_allowed(seat, *left)};
+    ff_turn turn = {.left = *left, .allowed = ff_seat_time_allowed(seat, *left), .random = random};
     const ff_fault fault = ff_seat_choose(seat, record, &turn);
-    if (budget->clock > 0 && (fault == FF_FAULT_HANG || turn.seconds > turn.allowed)) {
+    if (lost_on_time(seat, &turn, fault)) {
         char detail[FF_DETAIL_SIZE];
-        snprintf(detail, sizeof detail, "overran the %.3g seconds left on its clock", *left);
+        snprintf(detail, sizeof detail, "overran the %.3g seconds %s",
+                 budget->clock > 0 ? *left : budget->movetime,
+                 budget->clock > 0 ? "left on its clock" : "for its move");
         forfeit(&record->result, seat, game->colour, FF_FAULT_TIME, detail);
         return;
     }
@@ -75,13 +85,13 @@ static int solve(const ff_referee *referee, ff_board board, int *move) {
     return best.score / FF_DISC;
 }
 
-/* Returns Black's margin after perfect play. With `play_out`, those moves are added to the game. */
-static int adjudicate(const ff_referee *referee, ff_game *game, bool play_out) {
+/* Returns Black's margin after perfect play. */
+static int adjudicate(const ff_referee *referee, ff_game *game) {
     ff_search_clear(referee->solver);
     while (!ff_board_is_over(game->board) && !is_stopped(referee)) {
         int move = FF_PASS;
         const int margin = solve(referee, game->board, &move);
-        if (!play_out) return game->colour == FF_BLACK ? margin : -margin;
+        if (!referee->plays_out) return game->colour == FF_BLACK ? margin : -margin;
         play_legal(game, ff_board_moves(game->board) ? move : FF_PASS);
     }
     return ff_game_black_margin(game);
@@ -93,9 +103,10 @@ static uint64_t hash_of(const ff_game *game) {
     return hash;
 }
 
-/* `seats` are by colour. */
-static void play_game(const ff_referee *referee, ff_seat *const seats[2], ff_played_game *record,
-                      bool play_out) {
+void ff_referee_play(const ff_referee *referee, ff_seat *const seats[2], const ff_game *opening,
+                     ff_random *random, ff_played_game *record) {
+    ff_record_begin(record, opening);
+    if (is_stopped(referee)) return;
     ff_game *game = &record->game;
     ff_game_result *result = &record->result;
     double left[2] = {0};
@@ -108,7 +119,7 @@ static void play_game(const ff_referee *referee, ff_seat *const seats[2], ff_pla
     while (!result->fault && ff_board_empties(game->board) > referee->adjudicate &&
            !is_stopped(referee)) {
         if (ff_board_moves(game->board))
-            take_turn(seats[game->colour], record, &left[game->colour]);
+            take_turn(seats[game->colour], record, random, &left[game->colour]);
         else if (ff_board_is_over(game->board))
             break;
         else
@@ -120,21 +131,7 @@ static void play_game(const ff_referee *referee, ff_seat *const seats[2], ff_pla
         result->margin = ff_game_black_margin(game);
         return;
     }
-    const double began = ff_now();
-    result->margin = adjudicate(referee, game, play_out);
-    result->adjudication_seconds = ff_now() - began;
-}
-
-void ff_referee_play_pair(const ff_referee *referee, ff_seat *first, ff_seat *second,
-                          const ff_game *opening, ff_pair_result *result,
-                          char (*ggf)[FF_GGF_TEXT]) {
-    ff_seat *const seatings[2][2] = {{first, second}, {second, first}};
-    for (int game = 0; game < 2 && !is_stopped(referee); game++) {
-        ff_seat *const *seats = seatings[game];
-        ff_played_game record =
-            ff_record_begin(seats[FF_BLACK]->player, seats[FF_WHITE]->player, opening);
-        play_game(referee, seats, &record, ggf != NULL);
-        result->games[game] = record.result;
-        if (ggf) ff_record_ggf(&record, ggf[game]);
-    }
+    const double began = ff_running_time();
+    result->margin = adjudicate(referee, game);
+    result->adjudication_seconds = ff_running_time() - began;
 }

@@ -1,38 +1,60 @@
 #include "arena/standings.h"
-#include "arena/stats/ratings.h"
 #include <stdlib.h>
 #include <string.h>
 
-_Static_assert((int)FF_MAX_PLAYERS <= (int)FF_MAX_RATED, "every player can be rated");
+const ff_pairing *ff_standings_pairing(const ff_standings *standings, int a, int b) {
+    const int number = standings->pairing_numbers[a][b];
+    return number ? &standings->pairings[number - 1] : NULL;
+}
 
-int ff_list_pairings(int player_count, bool gauntlet, ff_pairing pairings[FF_MAX_PAIRINGS]) {
-    int count = 0;
-    for (int first = 0; first < (gauntlet ? 1 : player_count); first++)
-        for (int second = first + 1; second < player_count; second++)
-            pairings[count++] = (ff_pairing){.first = first, .second = second};
-    return count;
+static ff_pairing *find_or_add_pairing(ff_standings *standings, int first, int second) {
+    if (!standings->pairing_numbers[first][second]) {
+        standings->pairings[standings->pairing_count++] =
+            (ff_pairing){.first = first, .second = second};
+        standings->pairing_numbers[first][second] = (int16_t)standings->pairing_count;
+        standings->pairing_numbers[second][first] = (int16_t)standings->pairing_count;
+    }
+    return &standings->pairings[standings->pairing_numbers[first][second] - 1];
+}
+
+static void allow_pairings(ff_standings *standings, const ff_match *match) {
+    for (int first = 0; first < (match->gauntlet ? 1 : match->player_count); first++)
+        for (int second = first + 1; second < match->player_count; second++)
+            if (!match->players[first].gone && !match->players[second].gone)
+                find_or_add_pairing(standings, first, second)->allowed = true;
 }
 
 ff_error *ff_standings_new(const ff_match *match, ff_standings **out) {
     ff_standings *standings = calloc(1, sizeof *standings);
-    if (!standings) return FF_NO_MEMORY();
     *out = standings;
-    standings->pairing_count =
-        ff_list_pairings(match->player_count, match->gauntlet, standings->pairings);
-    for (int i = 0; i < match->player_count; i++) standings->standings[i].rating = FF_NO_ESTIMATE;
-    standings->scheduled = match->pairs * standings->pairing_count;
-    if (standings->scheduled < 1 || standings->scheduled > FF_MAX_PAIRS)
+    if (!standings) return FF_NO_MEMORY();
+    standings->anchor = match->player_count - 1;
+    for (int i = 0; i < match->player_count; i++) {
+        ff_standing *standing = &standings->standings[standings->player_count++];
+        *standing = (ff_standing){.absent = match->players[i].gone, .rating = FF_NO_ESTIMATE};
+        FF_TRY(ff_entrant_from_player(&match->players[i], &standing->player));
+    }
+    allow_pairings(standings, match);
+    const int chosen = match->opponents * match->player_count;
+    const bool chooses = chosen && chosen < standings->pairing_count;
+    standings->scheduled = match->pairs * (chooses ? chosen : standings->pairing_count);
+    if (match->pairs < 1 || standings->scheduled > FF_MAX_PAIRS)
         return FF_USAGE("a match has from 1 to %d pairs in all; change --pairs", FF_MAX_PAIRS);
-    standings->half_points = calloc((size_t)standings->scheduled, 1);
-    if (!standings->half_points) return FF_NO_MEMORY();
     return match->sprt ? ff_sprt_test(match->sprt, &(ff_tally){0}, &standings->sprt) : NULL;
 }
 
 void ff_standings_free(ff_standings *standings) {
     if (!standings) return;
-    free(standings->half_points);
+    for (int i = 0; i < standings->player_count; i++)
+        ff_entrant_free(&standings->standings[i].player);
+    free(standings->results);
     ff_hash_set_free(&standings->games);
     free(standings);
+}
+
+void ff_standings_add_absent(ff_standings *standings, const ff_entrant *player) {
+    standings->standings[standings->player_count++] =
+        (ff_standing){.player = ff_entrant_copy(player), .absent = true, .rating = FF_NO_ESTIMATE};
 }
 
 static void add_game(ff_standings *standings, int64_t number, int black, int white,
@@ -60,19 +82,38 @@ static ff_tally tally_of(const ff_pair_result *pair, int sign) {
     return tally;
 }
 
+static ff_error *keep_result(ff_standings *standings, const ff_pair_result *pair,
+                             const ff_tally *tally) {
+    if ((size_t)standings->pairs == standings->result_capacity) {
+        const size_t capacity = 2 * standings->result_capacity + 1;
+        ff_rated_result *results = realloc(standings->results, capacity * sizeof *results);
+        if (!results) return FF_NO_MEMORY();
+        standings->results = results;
+        standings->result_capacity = capacity;
+    }
+    standings->results[standings->pairs] =
+        (ff_rated_result){.first = pair->players[0],
+                          .second = pair->players[1],
+                          .opening = (uint64_t)pair->opening,
+                          .games = 2,
+                          .points = (double)tally->wins + (double)tally->draws / 2};
+    return NULL;
+}
+
 ff_error *ff_standings_add(ff_standings *standings, const ff_match *match,
                            const ff_pair_result *pair) {
-    const ff_game_result *games = pair->games;
-    for (int i = 0; i < 2; i++) FF_TRY(ff_hash_set_add(&standings->games, games[i].hash, NULL));
-    ff_pairing *pairing = &standings->pairings[standings->pairs % standings->pairing_count];
-    add_game(standings, 2 * standings->pairs + 1, pairing->first, pairing->second, &games[0]);
-    add_game(standings, 2 * standings->pairs + 2, pairing->second, pairing->first, &games[1]);
-    const ff_tally first = tally_of(pair, 1);
-    const ff_tally second = tally_of(pair, -1);
-    ff_tally_merge(&pairing->tally, &first);
-    ff_tally_merge(&standings->standings[pairing->first].tally, &first);
-    ff_tally_merge(&standings->standings[pairing->second].tally, &second);
-    standings->half_points[standings->pairs++] = (uint8_t)(2 * first.wins + first.draws);
+    const int *players = pair->players;
+    const ff_tally tallies[2] = {tally_of(pair, 1), tally_of(pair, -1)};
+    if (standings->player_count > 2) FF_TRY(keep_result(standings, pair, &tallies[0]));
+    for (int i = 0; i < 2; i++) {
+        FF_TRY(ff_hash_set_add(&standings->games, pair->games[i].hash, NULL));
+        add_game(standings, 2 * standings->pairs + i + 1, players[i], players[!i], &pair->games[i]);
+        ff_tally_merge(&standings->standings[players[i]].tally, &tallies[i]);
+    }
+    const bool swapped = players[0] > players[1];
+    ff_pairing *pairing = find_or_add_pairing(standings, players[swapped], players[!swapped]);
+    ff_tally_merge(&pairing->tally, &tallies[swapped]);
+    standings->pairs++;
     return match->sprt ? ff_sprt_test(match->sprt, &pairing->tally, &standings->sprt) : NULL;
 }
 
@@ -89,46 +130,36 @@ void ff_standings_judge_faults(ff_standings *standings, const ff_match *match) {
         const ff_standing *standing = &standings->standings[i];
         standings->faulty_player = i;
         standings->has_faulty_player =
+            !standing->absent &&
             ff_too_many_failures(ff_standing_failures(standing),
                                  2 * ff_tally_pairs(&standing->tally), match->max_faults, final);
     }
     if (standings->has_faulty_player) standings->sprt.verdict = FF_UNDECIDED;
 }
 
-/* Adds those counted pairs that were played from one opening. */
-static void add_opening(const void *context, int64_t opening, ff_cross_table *table) {
-    const ff_standings *standings = context;
-    const int64_t first_pair = opening * standings->pairing_count;
-    for (int i = 0; i < standings->pairing_count && first_pair + i < standings->pairs; i++) {
-        const ff_pairing *pairing = &standings->pairings[i];
-        const double points = standings->half_points[first_pair + i] / 2.0;
-        table->points[pairing->first][pairing->second] += points;
-        table->points[pairing->second][pairing->first] += 2 - points;
-    }
+ff_rating_input ff_standings_rating_input(ff_standings *standings) {
+    return (ff_rating_input){.player_count = standings->player_count,
+                             .results = standings->results,
+                             .count = standings->results ? (size_t)standings->pairs : 0,
+                             .anchors = &standings->anchor,
+                             .anchor_count = 1};
 }
 
-ff_error *ff_standings_rate(ff_standings *standings, int player_count) {
-    if (player_count == 2) {
-        standings->standings[0].rating = ff_tally_figures_of(&standings->pairings[0].tally).elo;
-        standings->standings[1].rating.value = 0;
-        return NULL;
+ff_error *ff_standings_rate(ff_standings *standings) {
+    ff_standing *all = standings->standings;
+    if (standings->player_count == 2) {
+        all[0].rating = ff_tally_figures_of(&all[0].tally).elo;
+    } else {
+        const ff_rating_input input = ff_standings_rating_input(standings);
+        ff_rating ratings[FF_MAX_PLAYERS];
+        FF_TRY(ff_ratings_compute(&input, ratings));
+        for (int i = 0; i < standings->player_count; i++) {
+            if (ratings[i].group != ratings[standings->anchor].group) continue;
+            all[i].rating = ratings[i].elo;
+            standings->virtual_draws |= ratings[i].virtual_draws;
+        }
     }
-    const int64_t whole_openings = standings->pairs / standings->pairing_count;
-    ff_cross_table table = {.count = player_count};
-    for (int64_t opening = 0; opening <= whole_openings; opening++)
-        add_opening(standings, opening, &table);
-    double values[FF_MAX_RATED] = {0};
-    standings->virtual_draws = ff_ratings_fit(&table, values);
-    ff_estimate ratings[FF_MAX_RATED];
-    const ff_rated_games games = {.player_count = player_count,
-                                  .openings = whole_openings,
-                                  .add_opening = add_opening,
-                                  .context = standings};
-    FF_TRY(ff_ratings_resample(&games, ratings));
-    for (int i = 0; i < player_count; i++) {
-        standings->standings[i].rating = ratings[i];
-        standings->standings[i].rating.value = values[i];
-    }
+    all[standings->anchor].rating = (ff_estimate){.value = 0, .low = NAN, .high = NAN};
     return NULL;
 }
 

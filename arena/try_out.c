@@ -8,15 +8,27 @@ bool ff_player_can_set_up(const ff_player *player, const ff_game *game) {
            (ff_board_equal(game->start, FF_START) && game->start_colour == FF_BLACK);
 }
 
+/* A limit that was meant for all, and holds for some, gives a wrong result. */
+static ff_error *check_limits(const ff_seat *seat, const ff_progress *progress) {
+    const ff_player *player = seat->player;
+    if (!seat->unmet_limit) return NULL;
+    if (player->has_common_limits)
+        return FF_USAGE("%s %s, " FF_OWN_LIMITS_REMEDY, player->name, seat->unmet_limit);
+    ff_progress_notef(progress, "warning: %s %s", player->name, seat->unmet_limit);
+    return NULL;
+}
+
 static ff_error *ask_for_move(ff_seat *seat, const ff_game *opening, const ff_progress *progress,
                               ff_turn *turn) {
     const ff_player *player = seat->player;
-    ff_played_game record = ff_record_begin(player, player, opening);
+    ff_played_game record;
+    ff_record_begin(&record, opening);
     if (!ff_board_moves(opening->board)) FF_TRY(ff_game_play(&record.game, FF_PASS));
     /* A slow answer is only worth a warning, since the first may have files to load. */
     const double limit = ff_seat_time_allowed(seat, player->budget.clock);
     *turn = (ff_turn){.left = player->budget.clock, .allowed = fmax(limit, seat->timeout)};
     ff_fault fault = ff_seat_begin(seat, &record);
+    if (!fault) FF_TRY(check_limits(seat, progress));
     if (!fault) fault = ff_seat_choose(seat, &record, turn);
     if (ff_progress_stopped(progress)) return FF_STOPPED();
     if (ff_fault_is_failure(fault)) {
@@ -45,14 +57,14 @@ ff_error *ff_player_try_out(ff_player *player, const ff_game *opening, double ti
     if (error) return error;
     const ff_program_files after = ff_program_files_of(player);
     player->program.hash = ff_program_hash(&before, &after);
-    if (gives_scores) *gives_scores = !isnan(turn.score);
+    if (gives_scores) *gives_scores = turn.gives_scores;
     return NULL;
 }
 
 ff_error *ff_players_try_out(ff_player *players, int count, const ff_openings *openings,
                              double timeout, const ff_progress *progress) {
     for (ff_player *player = players; player < players + count; player++) {
-        if (player->kind == FF_PLAYER_WEIGHTS) continue;
+        if (player->kind == FF_PLAYER_WEIGHTS || player->gone) continue;
         for (size_t i = 0; i < openings->count; i++)
             if (!ff_player_can_set_up(player, &openings->games[i]))
                 return FF_USAGE("%s speaks GTP, which cannot set up a board; use openings that are "

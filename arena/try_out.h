@@ -9,8 +9,8 @@
 bool ff_player_can_set_up(const ff_player *player, const ff_game *game);
 
 /* Starts the engine, gives it its options, asks for a move after `opening`, and ends it again.
- * Warns of limits that it does not take, and sets the hash of its program. `timeout` is in seconds.
- * `gives_scores`, which may be NULL, tells whether the move came with one. */
+ * Refuses common limits that it does not take, warns of such limits of its own, and sets the hash
+ * of its program. `timeout` is in seconds. `gives_scores` may be NULL. */
 FF_CHECKED ff_error *ff_player_try_out(ff_player *player, const ff_game *opening, double timeout,
                                        const ff_progress *progress, bool *gives_scores);
 /* The same for each engine among `players`, which also has to be able to play all the openings. */

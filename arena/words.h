@@ -10,5 +10,3 @@ char *ff_expand_home(const char *path);
 /* Splits `command` into words: quotes and backslashes keep a word together, and nothing is
  * expanded. NULL ends `*words`, which is one block for the caller to free. */
 FF_CHECKED ff_error *ff_split_command(const char *command, const char ***words);
-/* The length of the part of `text` before the first unquoted place where `ends` holds. */
-size_t ff_unquoted_span(const char *text, bool (*ends)(const char *place));

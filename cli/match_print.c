@@ -1,4 +1,5 @@
 #include "cli/match_print.h"
+#include "arena/stats/elo_text.h"
 #include "base/clock.h"
 #include "cli/output.h"
 #include <inttypes.h>
@@ -10,7 +11,9 @@
 enum {
     LIVE_PLAYERS = 16,
     PAIRING_LINES = 8,
-    TELLING_TIES = 5 /* so many pairs tied to the disc are no accident */
+    MOST_LISTED_PAIRINGS = 10,
+    MOST_IN_A_CROSSTABLE = 16, /* players */
+    TELLING_TIES = 5           /* so many pairs tied to the disc are no accident */
 };
 #define SECONDS_BETWEEN_DRAWINGS 0.25
 #define TOLERATED_OVERRUN 1.5 /* of a movetime, on average */
@@ -35,21 +38,24 @@ static figure estimate(const char *format, ff_estimate range, double scale) {
     return out;
 }
 
+static const char *name_of(const ff_standings *standings, int player) {
+    return standings->standings[player].player.name;
+}
+
 /* Each function that prints standings returns the number of lines. */
-static int print_pairing(FILE *stream, const ff_match *match, const ff_pairing *pairing) {
+static int print_pairing(FILE *stream, const ff_standings *standings, const ff_pairing *pairing) {
     const ff_tally *tally = &pairing->tally;
     const ff_tally_figures summary = ff_tally_figures_of(tally);
     const int64_t forfeited = ff_tally_pairs(tally) - tally->margin_pairs;
-    fprintf(stream, "%s against %s\n", match->players[pairing->first].name,
-            match->players[pairing->second].name);
+    fprintf(stream, "%s against %s\n", name_of(standings, pairing->first),
+            name_of(standings, pairing->second));
     fprintf(stream, "  Games  %" PRId64 ": %" PRId64 " won, %" PRId64 " drawn, %" PRId64 " lost\n",
             2 * ff_tally_pairs(tally), tally->wins, tally->draws, tally->losses);
     fputs("  Pairs ", stream);
     for (int i = 0; i < FF_PAIR_RESULTS; i++) fprintf(stream, " %" PRId64, tally->pentanomial[i]);
     fprintf(stream, " (with 0, 0.5, 1, 1.5, 2 points)\n  Score  %s\n",
             estimate("%.1f%%", summary.score, 100).text);
-    fprintf(stream, "  Elo    %s%s\n", estimate("%+.1f", summary.elo, 1).text,
-            summary.clamped ? ", clamped to +-1199.8" : "");
+    fprintf(stream, "  Elo    %s\n", ff_elo_text(summary.elo, 1).text);
     fprintf(stream, "  nElo   %s\n", estimate("%+.1f", summary.normalized_elo, 1).text);
     fprintf(stream, "  Discs  %s", estimate("%+.2f", summary.discs, 1).text);
     if (forfeited) fprintf(stream, ", without %" PRId64 " pairs that had a forfeit", forfeited);
@@ -66,25 +72,49 @@ static int print_sprt(FILE *stream, const ff_sprt *sprt, const ff_sprt_state *st
     return 1;
 }
 
-/* By rating once there is one, and until then by score. */
-static double rank_key(const ff_standing *standing) {
-    return isnan(standing->rating.value) ? ff_tally_figures_of(&standing->tally).score.value
-                                         : standing->rating.value;
+/* By rating once there are any, and until then by score. Those without either come last. */
+static double rank_key(const ff_standing *standing, bool rated) {
+    const double key =
+        rated ? standing->rating.value : ff_tally_figures_of(&standing->tally).score.value;
+    return isnan(key) ? -INFINITY : key;
 }
 
-static void print_player(FILE *stream, const ff_player *player, const ff_standing *standing,
-                         int width, bool rated) {
+typedef struct {
+    int players[FF_MAX_PLAYERS]; /* the best first */
+    int width;                   /* of the longest name */
+    bool rated;
+} ranking;
+
+static ranking rank_players(const ff_standings *standings, bool rated) {
+    const ff_standing *all = standings->standings;
+    ranking out = {.width = (int)strlen("Player"), .rated = rated};
+    for (int i = 0; i < standings->player_count; i++) {
+        int place = i;
+        for (; place && rank_key(&all[out.players[place - 1]], rated) < rank_key(&all[i], rated);
+             place--)
+            out.players[place] = out.players[place - 1];
+        out.players[place] = i;
+        out.width = (int)fmax(out.width, (double)strlen(name_of(standings, i)));
+    }
+    return out;
+}
+
+static void print_player(FILE *stream, const ff_standings *standings, const ranking *ranks,
+                         int place) {
+    const int player = ranks->players[place];
+    const ff_standing *standing = &standings->standings[player];
     const ff_effort *effort = &standing->effort;
     const double moves = effort->moves ? (double)effort->moves : NAN;
-    fprintf(stream, "%-*s %7" PRId64 " %7s %10s %11s", width, player->name,
-            2 * ff_tally_pairs(&standing->tally),
+    if (ranks->rated) fprintf(stream, "%2d ", place + 1);
+    fprintf(stream, "%-*s", ranks->width, standing->player.name);
+    if (ranks->rated)
+        fprintf(stream, "  %-24s",
+                player == standings->anchor ? "0" : ff_elo_text(standing->rating, 0).text);
+    fprintf(stream, " %7" PRId64 " %7s %10s %11s", 2 * ff_tally_pairs(&standing->tally),
             number("%.1f%%", 100 * ff_tally_figures_of(&standing->tally).score.value).text,
             number("%.3f", 1000 * effort->seconds / moves).text,
             number("%.0f", effort->nodes ? (double)effort->nodes / moves : NAN).text);
-    if (rated && standing->rating.value == 0 && isnan(standing->rating.low))
-        fputs("  0", stream);
-    else if (rated)
-        fprintf(stream, "  %s", estimate("%+.1f", standing->rating, 1).text);
+    if (standing->absent) fputs("  [absent]", stream);
     for (ff_fault fault = FF_NO_FAULT + 1; fault < FF_FAULTS; fault++)
         if (standing->forfeits[fault])
             fprintf(stream, "  [%" PRId64 " forfeited: %s]", standing->forfeits[fault],
@@ -92,30 +122,71 @@ static void print_player(FILE *stream, const ff_player *player, const ff_standin
     fputc('\n', stream);
 }
 
-static int print_table(FILE *stream, const ff_match *match, const ff_standings *standings,
-                       bool live) {
-    const ff_standing *all = standings->standings;
-    const int count = match->player_count;
-    const int shown = live && count > LIVE_PLAYERS ? LIVE_PLAYERS : count;
-    const bool rated = !live && count > 2;
-    int order[FF_MAX_PLAYERS] = {0};
-    int width = (int)strlen("Player");
-    for (int i = 0; i < count; i++) {
-        int place = i;
-        for (; place && rank_key(&all[order[place - 1]]) < rank_key(&all[i]); place--)
-            order[place] = order[place - 1];
-        order[place] = i;
-        width = (int)fmax(width, (double)strlen(match->players[i].name));
-    }
-    fprintf(stream, "%-*s   Games   Score    ms/move  nodes/move%s\n", width, "Player",
-            rated ? "  Rating" : "");
-    for (int i = 0; i < shown; i++)
-        print_player(stream, &match->players[order[i]], &all[order[i]], width, rated);
+static int print_list(FILE *stream, const ff_standings *standings, const ranking *ranks, int most) {
+    const int shown = standings->player_count < most ? standings->player_count : most;
+    if (ranks->rated)
+        fprintf(stream, " # %-*s  %-24s", ranks->width, "Player", "Rating");
+    else
+        fprintf(stream, "%-*s", ranks->width, "Player");
+    fputs("   Games   Score    ms/move  nodes/move\n", stream);
+    for (int place = 0; place < shown; place++) print_player(stream, standings, ranks, place);
     return shown + 1;
 }
 
+static void print_pairing_lines(const ff_standings *standings) {
+    putchar('\n');
+    for (int i = 0; i < standings->pairing_count; i++) {
+        const ff_pairing *pairing = &standings->pairings[i];
+        if (!ff_tally_pairs(&pairing->tally)) continue;
+        const ff_tally_figures figures = ff_tally_figures_of(&pairing->tally);
+        printf("%s against %s: %.1f%%, Elo %s\n", name_of(standings, pairing->first),
+               name_of(standings, pairing->second), 100 * figures.score.value,
+               ff_elo_text(figures.elo, 0).text);
+    }
+}
+
+static figure percent_against(const ff_standings *standings, int player, int opponent) {
+    const ff_pairing *pairing = ff_standings_pairing(standings, player, opponent);
+    if (!pairing || !ff_tally_pairs(&pairing->tally)) return (figure){"."};
+    const double score = ff_tally_figures_of(&pairing->tally).score.value;
+    return number("%.0f", 100 * (pairing->first == player ? score : 1 - score));
+}
+
+static void print_crosstable(const ff_standings *standings, const ranking *ranks) {
+    printf("\n # %-*s", ranks->width, "Score%");
+    for (int column = 0; column < standings->player_count; column++) printf(" %3d", column + 1);
+    for (int row = 0; row < standings->player_count; row++) {
+        const int player = ranks->players[row];
+        printf("\n%2d %-*s", row + 1, ranks->width, name_of(standings, player));
+        for (int column = 0; column < standings->player_count; column++)
+            printf(" %3s", percent_against(standings, player, ranks->players[column]).text);
+    }
+    putchar('\n');
+}
+
+/* The list, and as much of the pairings as can be taken in. --json has them all. */
+static void print_tournament(const ff_standings *standings) {
+    const ranking ranks = rank_players(standings, true);
+    print_list(stdout, standings, &ranks, FF_MAX_PLAYERS);
+    if (standings->virtual_draws)
+        puts("To keep the ratings finite, a virtual draw was added to each one-sided pairing.");
+    if (standings->pairing_count <= MOST_LISTED_PAIRINGS)
+        print_pairing_lines(standings);
+    else if (standings->player_count <= MOST_IN_A_CROSSTABLE)
+        print_crosstable(standings, &ranks);
+}
+
+static void print_two_players(const ff_match *match, const ff_standings *standings) {
+    if (standings->pairing_count) print_pairing(stdout, standings, &standings->pairings[0]);
+    print_sprt(stdout, match->sprt, &standings->sprt);
+    putchar('\n');
+    const ranking ranks = rank_players(standings, false);
+    print_list(stdout, standings, &ranks, FF_MAX_PLAYERS);
+}
+
 /* What a player with a time limit really took, beside that limit. */
-static void print_time_use(const ff_player *player, const ff_standing *standing) {
+static void print_time_use(const ff_standing *standing) {
+    const ff_entrant *player = &standing->player;
     const ff_budget *budget = &player->budget;
     const ff_effort *effort = &standing->effort;
     if (!ff_budget_is_timed(budget) || !effort->moves) return;
@@ -130,16 +201,11 @@ static void print_time_use(const ff_player *player, const ff_standing *standing)
 }
 
 void ff_match_print(const ff_match *match, const ff_standings *standings) {
-    for (int i = 0; i < standings->pairing_count; i++) {
-        print_pairing(stdout, match, &standings->pairings[i]);
-        print_sprt(stdout, match->sprt, &standings->sprt);
-        putchar('\n');
-    }
-    print_table(stdout, match, standings, false);
-    for (int i = 0; i < match->player_count; i++)
-        print_time_use(&match->players[i], &standings->standings[i]);
-    if (standings->virtual_draws)
-        puts("To keep the ratings finite, one virtual draw was added to each pairing.");
+    if (standings->player_count == 2)
+        print_two_players(match, standings);
+    else
+        print_tournament(standings);
+    for (int i = 0; i < match->player_count; i++) print_time_use(&standings->standings[i]);
     printf("\nRanges are 95%% intervals%s. %zu of %" PRId64 " games are distinct.\n",
            standings->sprt.verdict ? ", biased by the SPRT's stop" : "", standings->games.count,
            2 * standings->pairs);
@@ -160,20 +226,21 @@ static bool are_meant_to_differ(const ff_player *a, const ff_player *b) {
 void ff_match_print_warnings(const ff_match *match, const ff_standings *standings) {
     for (int i = 0; i < standings->pairing_count; i++) {
         const ff_pairing *pairing = &standings->pairings[i];
+        if (!pairing->allowed) continue;
         const ff_player *a = &match->players[pairing->first];
         const ff_player *b = &match->players[pairing->second];
         if (pairing->tally.margin_pairs >= TELLING_TIES && !pairing->tally.margin_squares &&
             are_meant_to_differ(a, b))
             fprintf(stderr,
                     "warning: %s and %s tied every pair to the disc; check that they differ\n",
-                    a->name, b->name);
+                    name_of(standings, pairing->first), name_of(standings, pairing->second));
     }
     for (int i = 0; i < match->player_count; i++) {
         const ff_effort *effort = &standings->standings[i].effort;
         const double movetime = match->players[i].budget.movetime;
         if (movetime > 0 && effort->seconds > TOLERATED_OVERRUN * movetime * (double)effort->moves)
             fprintf(stderr, "warning: %s took far longer than its movetime\n",
-                    match->players[i].name);
+                    name_of(standings, i));
     }
 }
 
@@ -197,10 +264,11 @@ static void update(void *context, const ff_standings *standings) {
         ff_match_display_clear(display);
         fputs("\033[?7l", stderr); /* a line that wrapped would spoil the count */
         if (match->player_count == 2) {
-            display->lines += print_pairing(stderr, match, &standings->pairings[0]);
+            display->lines += print_pairing(stderr, standings, &standings->pairings[0]);
             display->lines += print_sprt(stderr, match->sprt, &standings->sprt);
         }
-        display->lines += print_table(stderr, match, standings, true);
+        const ranking ranks = rank_players(standings, false);
+        display->lines += print_list(stderr, standings, &ranks, LIVE_PLAYERS);
         fputs("\033[?7h", stderr);
     }
     ff_progress_report(display->terminal, "games", 2 * (double)standings->pairs,

@@ -1,11 +1,12 @@
 #include "cli/options_games.h"
 #include "arena/drivers/seat.h"
+#include "arena/pairs.h"
 #include "cli/options_data.h"
 #include "cli/output.h"
 #include "selfplay/builtin_openings.h"
 #include <string.h>
 
-enum { MAX_ADJUDICATED_EMPTIES = 30 };
+enum { MAX_ADJUDICATED_EMPTIES = 30, MAIN_LIMITS = 4 /* that --help leads with */ };
 #define LEAST_TIMEOUT_SECONDS 0.01
 #define MOST_TIMEOUT_SECONDS 1e6
 
@@ -29,14 +30,26 @@ static const ff_option limit_options[FF_LIMIT_FLAGS] = {
 
 void ff_game_options(void *target, ff_option_list *list) {
     ff_game_flags *flags = target;
-    ff_option limits[FF_LIMIT_FLAGS + 1] = {0};
+    ff_option limits[FF_LIMIT_FLAGS + 1] = {0}, more_limits[FF_LIMIT_FLAGS + 1] = {0};
     for (int i = 0; i < FF_LIMIT_FLAGS; i++) {
-        limits[i] = limit_options[i];
-        limits[i].type = FF_TEXT;
-        limits[i].value = &flags->limits[i];
+        ff_option *option = i < MAIN_LIMITS ? &limits[i] : &more_limits[i - MAIN_LIMITS];
+        *option = limit_options[i];
+        option->type = FF_TEXT;
+        option->value = &flags->limits[i];
     }
     const ff_option options[] = {
         FF_OPTION_TABLE(limits),
+        FF_THREADS_OPTION(&flags->match.threads),
+        FF_JSON_OPTION(&flags->json),
+        FF_MORE_OPTIONS,
+        FF_OPTION_TABLE(more_limits),
+        {.name = "time-margin",
+         .type = FF_REAL,
+         .value = &flags->margin_ms,
+         .argument = "MS",
+         .help = "overrun of a clock or movetime that is forgiven (default for clocks: 100)",
+         .high = 1000 * MOST_TIMEOUT_SECONDS,
+         .given = &flags->match.has_time_margin},
         {.name = "adjudicate",
          .type = FF_INT,
          .value = &flags->match.adjudicate,
@@ -58,7 +71,7 @@ void ff_game_options(void *target, ff_option_list *list) {
          .type = FF_U64,
          .value = &flags->seed,
          .argument = "N",
-         .help = "shuffle the openings with this seed",
+         .help = "shuffle the openings, and vary the moves from books",
          .given = &flags->shuffle},
         {.name = "openings",
          .type = FF_TEXT,
@@ -66,8 +79,6 @@ void ff_game_options(void *target, ff_option_list *list) {
          .argument = "FILE",
          .help = "a list of openings, or none (default: the built-in list)"},
         FF_OPENING_FILE_OPTIONS(&flags->opening_file),
-        FF_THREADS_OPTION(&flags->match.threads),
-        FF_JSON_OPTION(&flags->json),
         {0}};
     ff_option_list_add(list, options);
 }
@@ -75,6 +86,7 @@ void ff_game_options(void *target, ff_option_list *list) {
 void ff_outside_engine_options(void *target, ff_option_list *list) {
     ff_game_flags *flags = target;
     const ff_option options[] = {
+        FF_MORE_OPTIONS,
         {.name = "timeout",
          .type = FF_REAL,
          .value = &flags->match.timeout,
@@ -118,6 +130,8 @@ ff_error *ff_game_flags_read(ff_game_flags *flags) {
         if (error) return FF_WRAP(error, "--%s", limit_options[i].name);
     }
     if (flags->log) FF_TRY(ff_player_set(&flags->common, "log", flags->log));
+    flags->match.time_margin = flags->margin_ms / 1000;
+    flags->match.seed = flags->seed;
     FF_TRY(read_openings(flags));
     if (flags->shuffle) ff_openings_shuffle(&flags->openings, flags->seed);
     if (flags->openings.duplicates)
@@ -130,15 +144,29 @@ ff_error *ff_game_flags_read(ff_game_flags *flags) {
 ff_error *ff_game_flags_open_player(const ff_game_flags *flags, const char *description,
                                     ff_player *player) {
     ff_error *error = ff_player_parse(description, player);
-    const bool takes_common_limits = !ff_budget_is_set(&player->budget);
     if (!error) error = ff_player_settle(player, &flags->common);
-    if (!error) error = ff_player_open(player, flags->match.threads);
     if (error) return FF_WRAP(error, "player '%.200s'", description);
-    const ff_budget *common = &flags->common.budget;
-    if (player->kind == FF_PLAYER_GTP && takes_common_limits && (common->depth || common->nodes))
-        fprintf(stderr, "warning: GTP has no depth or node limit: %s plays as its command says\n",
-                player->name);
-    return NULL;
+    error = ff_player_open(player, flags->match.threads);
+    const ff_match *match = &flags->match;
+    if (match->folder && ff_match_keeps_gone_player(match, player)) {
+        player->gone = true;
+        ff_error_free(error);
+        return NULL;
+    }
+    return error ? FF_WRAP(error, "player '%.200s'", description) : NULL;
+}
+
+ff_error *ff_game_flags_lead(ff_game_flags *flags, ff_error *(*lead)(void *context),
+                             void *context) {
+    ff_cluster cluster;
+    FF_TRY(ff_cluster_open(&cluster, flags->match.threads));
+    flags->match.cluster = &cluster;
+    flags->match.threads = cluster.threads;
+    ff_error *error = ff_cluster_leads(&cluster) ? lead(context)
+                                                 : ff_pairs_serve(&cluster, ff_terminal_progress());
+    flags->match.cluster = NULL;
+    ff_cluster_close(&cluster);
+    return error;
 }
 
 void ff_game_flags_free(ff_game_flags *flags) {

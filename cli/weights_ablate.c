@@ -1,4 +1,5 @@
 #include "arena/saved/result.h"
+#include "arena/stats/elo_text.h"
 #include "cli/options_data.h"
 #include "cli/output.h"
 #include "cli/weights.h"
@@ -24,16 +25,16 @@ static void print_json(const ff_ablation *result, const ff_ablation_settings *se
                             settings->depth, "features", features));
 }
 
-static void print_estimate(ff_estimate estimate, int decimals) {
-    printf(" %+9.*f", decimals, estimate.value);
-    if (isnan(estimate.low))
+static void print_rise(ff_estimate rise) {
+    printf(" %+9.3f", rise.value);
+    if (isnan(rise.low))
         printf(" %-16s", "");
     else
-        printf(" [%+6.*f, %+6.*f]", decimals, estimate.low, decimals, estimate.high);
+        printf(" [%+6.3f, %+6.3f]", rise.low, rise.high);
 }
 
 static void print_table(const ff_ablation *result, const ff_ablation_settings *settings) {
-    enum { RMSE_DECIMALS = 3, NAME_WIDTH = FF_FEATURE_NAME_SIZE - 1 };
+    enum { NAME_WIDTH = FF_FEATURE_NAME_SIZE - 1 };
     ff_terminal_clear();
     printf("RMSE %.3f discs on %" PRIu64 " positions.", result->rmse, result->positions);
     if (settings->pairs)
@@ -41,14 +42,14 @@ static void print_table(const ff_ablation *result, const ff_ablation_settings *s
                settings->depth);
     puts("\nWhat it costs to be blind to each feature, with 95% intervals:\n");
     printf("%-*s %7s %8s %9s", NAME_WIDTH, "feature", "lookups", "rows", "RMSE");
-    if (settings->pairs) printf(" %26s", "Elo");
+    if (settings->pairs) printf(" %21s", "Elo");
     putchar('\n');
     for (int i = 0; i < result->count; i++) {
         const ff_feature_worth *worth = &result->features[i];
         printf("%-*s %7d %8" PRIu32, NAME_WIDTH, worth->feature->name, worth->feature->placements,
                worth->feature->rows);
-        print_estimate(worth->rmse_rise, RMSE_DECIMALS);
-        if (settings->pairs) print_estimate(worth->elo, 0);
+        print_rise(worth->rmse_rise);
+        if (settings->pairs) printf("  %s", ff_elo_text(worth->elo, 0).text);
         putchar('\n');
     }
 }

@@ -1,7 +1,7 @@
 /* Driving an engine over GTP, in the subset that all known engines accept: no ids, colours in lower
  * case, and no passes. */
 #include "arena/drivers/seat.h"
-#include "base/clock.h"
+#include "arena/running_time.h"
 #include "core/notation.h"
 #include <math.h>
 #include <stdarg.h>
@@ -60,18 +60,15 @@ __attribute__((format(printf, 2, 3))) static ff_fault commandf(ff_seat *seat, co
     return command(seat, line);
 }
 
-static void warn_of_limits(const ff_seat *seat) {
-    const ff_budget *budget = &seat->player->budget;
-    if (!ff_budget_is_timed(budget)) return;
-    if (!seat->gtp.has_time_settings && (budget->movetime > 0 || !seat->gtp.has_time_left))
-        ff_seat_warn(seat, "has no clock commands: it plays at the level in its command, and "
-                           "loses on time if that is too slow");
-    else if (budget->movetime != ceil(budget->movetime))
-        ff_seat_warn(seat, "is told its movetime rounded up, since GTP counts whole seconds");
-    else if (budget->clock > 0 && budget->clock < 1)
-        ff_seat_warn(seat, "cannot be told a clock below a second, and may lose on time");
-    else if (budget->increment > 0 && !seat->gtp.has_time_left)
-        ff_seat_warn(seat, "cannot be told the increment, and will not use it");
+static const char *unmet_limit(const ff_gtp_state *engine, const ff_budget *budget) {
+    if (!ff_budget_is_timed(budget)) return NULL;
+    if (!engine->has_time_settings && (budget->movetime > 0 || !engine->has_time_left))
+        return "has no clock commands, and plays at the level in its command";
+    if (budget->movetime != ceil(budget->movetime))
+        return "is told its movetime rounded up, since GTP counts whole seconds";
+    if (budget->clock > 0 && budget->clock < 1) return "cannot be told a clock below a second";
+    if (budget->increment > 0 && !engine->has_time_left) return "cannot be told the increment";
+    return NULL;
 }
 
 static ff_fault greet(ff_seat *seat) {
@@ -82,7 +79,7 @@ static ff_fault greet(ff_seat *seat) {
     engine->is_edax = engine->has_name && strncmp(answer.text, "Edax", strlen("Edax")) == 0;
     /* On time_left, Edax would drop its level for 60. Without it, it keeps its own clock. */
     if (engine->is_edax) engine->has_time_left = false;
-    warn_of_limits(seat);
+    seat->unmet_limit = unmet_limit(engine, &seat->player->budget);
     return FF_NO_FAULT;
 }
 
@@ -129,10 +126,10 @@ static ff_fault choose(ff_seat *seat, const ff_played_game *record, ff_turn *tur
     char genmove[COMMAND_SIZE];
     snprintf(genmove, sizeof genmove, "genmove %s", colour);
     ff_process_allow(seat->process, turn->allowed);
-    const double began = ff_now();
+    const double began = ff_running_time();
     reply answer = {0};
     FF_TRY_ENGINE(demand(seat, genmove, &answer));
-    turn->seconds = ff_now() - began;
+    turn->seconds = ff_running_time() - began;
     seat->told++; /* genmove plays the move too */
     return ff_seat_read_move(seat, answer.text, turn);
 }

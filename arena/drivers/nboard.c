@@ -1,25 +1,24 @@
 /* Driving an engine over the NBoard protocol. */
 #include "arena/drivers/seat.h"
-#include "base/clock.h"
+#include "arena/running_time.h"
+#include "base/number.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { UNLIMITED_DEPTH = 60, EMPTIES_AFTER_PLACING = 60, PONG_SIZE = 32 };
-/* Beyond these, what an engine reports is nonsense. */
-#define MAX_SCORE 1000
-#define MAX_NODES 1e13
+enum { UNLIMITED_DEPTH = 60, EMPTIES_AFTER_PLACING = 60, PONG_SIZE = 32, WORD_SIZE = 32 };
+#define MAX_NODES 1e13 /* beyond this, what an engine reports is nonsense */
 
 /* The rest of `line` if it begins with `prefix`, or else NULL. */
 static const char *after(const char *line, const char *prefix) {
     return strncmp(line, prefix, strlen(prefix)) == 0 ? line + strlen(prefix) : NULL;
 }
 
-static void note_name(ff_nboard_state *engine, const char *line) {
-    const bool is_ntest = after(line, "set myname Ntest");
-    engine->blank_score_is_zero |= is_ntest;
-    engine->ignores_clock |= is_ntest || after(line, "set myname Edax");
+static void note_traits(ff_nboard_state *engine, const char *line) {
+    engine->is_ntest |= after(line, "set myname Ntest") != NULL;
+    engine->ignores_clock |= engine->is_ntest || after(line, "set myname Edax");
+    engine->ends_hints |= engine->is_ntest && strcmp(line, "status Analyzing") == 0;
 }
 
 /* Waits until the engine has dealt with all that it was sent. The protocol has no error reply, but
@@ -30,7 +29,7 @@ static ff_fault await_pong(ff_seat *seat, char refusal[FF_DETAIL_SIZE]) {
     FF_TRY_ENGINE(ff_process_send(seat->process, "ping %u", seat->nboard.pings));
     for (const char *line = ""; strcmp(line, pong) != 0;) {
         FF_TRY_ENGINE(ff_process_read(seat->process, &line));
-        note_name(&seat->nboard, line);
+        note_traits(&seat->nboard, line);
         if (refusal && after(line, "status ignored"))
             snprintf(refusal, FF_DETAIL_SIZE, "%s", after(line, "status "));
     }
@@ -49,8 +48,7 @@ static ff_fault greet(ff_seat *seat) {
         ff_process_send(seat->process, "set depth %d", limited ? budget->depth : UNLIMITED_DEPTH));
     FF_TRY_ENGINE(synchronise(seat));
     if (seat->nboard.ignores_clock && ff_budget_is_timed(budget))
-        ff_seat_warn(seat, "ignores time limits over NBoard, and searches to its depth; give it "
-                           "a depth=, or drive Edax over GTP");
+        seat->unmet_limit = "ignores time limits over NBoard, and searches to its depth";
     return FF_NO_FAULT;
 }
 
@@ -116,6 +114,9 @@ static ff_fault set_game(ff_seat *seat, const ff_played_game *record, double lef
 static ff_fault begin(ff_seat *seat, const ff_played_game *record) {
     const ff_budget *budget = &seat->player->budget;
     FF_TRY_ENGINE(set_game(seat, record, budget->clock + budget->movetime));
+    /* The ping cuts this hint short. It only shows whether one's end can be told. */
+    if (seat->wants_labels && seat->nboard.is_ntest && !seat->nboard.ends_hints)
+        FF_TRY_ENGINE(ff_process_send(seat->process, "hint 1"));
     return synchronise(seat);
 }
 
@@ -135,16 +136,53 @@ static ff_fault catch_up(ff_seat *seat, const ff_played_game *record, double lef
     return synchronise(seat);
 }
 
+/* `text` has `length` bytes; none is no score. */
+static void read_score(const char *text, size_t length, ff_turn *turn) {
+    if (!length) return;
+    turn->gives_scores = true;
+    char *end = NULL;
+    const double score = ff_strtod(text, &end);
+    if (end == text + length && fabs(score) <= FF_SQUARES)
+        turn->score = (float)score;
+    else
+        snprintf(turn->bad_score, sizeof turn->bad_score, "%.*s", (int)length, text);
+}
+
 /* "D6/0.25/0.01", "D6//0.01", "D6" or, from Edax, "d6 0.25 0.0". */
 static ff_fault read_answer(ff_seat *seat, const char *answer, ff_turn *turn) {
     answer += strspn(answer, " \t");
     FF_TRY_ENGINE(ff_seat_read_move(seat, answer, turn));
-    if (seat->nboard.blank_score_is_zero) turn->score = 0;
     const char *field = answer + strcspn(answer, "/ ");
-    if (!*field) return FF_NO_FAULT;
-    char *end = NULL;
-    const double score = strtod(field + 1, &end);
-    if (end > field + 1 && fabs(score) < MAX_SCORE) turn->score = (float)score;
+    if (*field) field += 1 + strspn(field + 1, " ");
+    read_score(field, strcspn(field, "/ "), turn);
+    return FF_NO_FAULT;
+}
+
+/* What an engine says of its search before it has finished. */
+typedef struct {
+    char score[WORD_SIZE];
+    bool is_bound; /* the search asked only who wins */
+} search_report;
+
+/* "search PV SCORE 0 DEPTH", where a DEPTH such as "100%W" marks a win/loss search. */
+static void read_report(const char *line, search_report *report, ff_turn *turn) {
+    const char *statistics = after(line, "nodestats ");
+    const double nodes = statistics ? ff_strtod(statistics, NULL) : 0;
+    if (nodes > 0 && nodes < MAX_NODES) turn->nodes = (int64_t)nodes;
+    char depth[WORD_SIZE];
+    if (sscanf(line, "search %*s %31s %*s %31s", report->score, depth) == 2)
+        report->is_bound = strstr(depth, "%W");
+}
+
+/* Ntest's answer to `go` does not tell a bound from a margin, and is blank for both a forced move
+ * and 0. Its hints tell all of these, and a bare status line ends them. */
+static ff_fault ask_for_hint(ff_seat *seat, search_report *report, ff_turn *turn) {
+    FF_TRY_ENGINE(ff_process_send(seat->process, "hint 1"));
+    for (const char *line = ""; strcmp(line, "status") != 0;) {
+        FF_TRY_ENGINE(ff_process_read(seat->process, &line));
+        read_report(line, report, &(ff_turn){0});
+    }
+    if (isnan(turn->score)) read_score(report->score, strlen(report->score), turn);
     return FF_NO_FAULT;
 }
 
@@ -152,17 +190,21 @@ static ff_fault choose(ff_seat *seat, const ff_played_game *record, ff_turn *tur
     ff_process_allow(seat->process, seat->timeout);
     FF_TRY_ENGINE(catch_up(seat, record, turn->left));
     ff_process_allow(seat->process, turn->allowed);
-    const double began = ff_now();
+    const double began = ff_running_time();
     FF_TRY_ENGINE(ff_process_send(seat->process, "go"));
+    search_report report = {0};
     const char *line = "";
     while (!after(line, "===")) {
         FF_TRY_ENGINE(ff_process_read(seat->process, &line));
-        const char *statistics = after(line, "nodestats ");
-        const double nodes = statistics ? strtod(statistics, NULL) : 0;
-        if (nodes > 0 && nodes < MAX_NODES) turn->nodes = (int64_t)nodes;
+        read_report(line, &report, turn);
     }
-    turn->seconds = ff_now() - began;
-    return read_answer(seat, after(line, "==="), turn);
+    turn->seconds = ff_running_time() - began;
+    FF_TRY_ENGINE(read_answer(seat, after(line, "==="), turn));
+    if (seat->wants_labels && seat->nboard.ends_hints)
+        FF_TRY_ENGINE(ask_for_hint(seat, &report, turn));
+    if (report.is_bound) turn->score = NAN;
+    turn->gives_scores |= seat->nboard.is_ntest;
+    return FF_NO_FAULT;
 }
 
 const ff_driver ff_nboard_driver = {

@@ -1,15 +1,14 @@
 /* An outside program that speaks in lines. It runs without a shell, in a process group that ends
- * when it is closed or when we end, however that happens. Every wait has a deadline. */
+ * when it is closed or when we end, however that happens. Every wait has a deadline, by the
+ * clock of arena/running_time.h. */
 #pragma once
+#include "arena/drivers/log.h"
 #include "arena/fault.h"
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <sys/types.h>
-
-/* The marks of the log. */
-enum { FF_LOG_SENT = '>', FF_LOG_RECEIVED = '<', FF_LOG_STDERR = '!', FF_LOG_EVENT = '*' };
 
 enum {
     FF_MAX_ENGINE_LINE = 1 << 16,

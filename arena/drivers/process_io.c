@@ -1,7 +1,7 @@
 /* Talking to outside programs. */
 #include "arena/drivers/process.h"
+#include "arena/running_time.h"
 #include "arena/words.h"
-#include "base/clock.h"
 #include "base/text/text.h"
 #include <errno.h>
 #include <poll.h>
@@ -11,22 +11,13 @@
 #include <unistd.h>
 
 enum {
-    NS_PER_MICROSECOND = 1000,
     TICK_MS = 20,           /* how often a wait looks at its deadline and at `stop` */
     MAX_SENT_LINE = 1 << 14 /* bytes; a whole game in GGF fits */
 };
 #define SECONDS_TO_EXIT 0.5 /* for a program that has closed its pipes */
 
 void ff_process_log(const ff_process *process, char mark, const char *line) {
-    if (!process->log) return;
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    struct tm day;
-    localtime_r(&now.tv_sec, &day);
-    char clean[MAX_SENT_LINE];
-    ff_copy_printable(clean, sizeof clean, line);
-    fprintf(process->log, "%02d:%02d:%02d.%06ld %s[%d] %c %s\n", day.tm_hour, day.tm_min,
-            day.tm_sec, now.tv_nsec / NS_PER_MICROSECOND, process->name, process->pid, mark, clean);
+    ff_log_line(process->log, process->name, process->pid, mark, line);
 }
 
 ff_fault ff_process_fail(ff_process *process, ff_fault fault, const char *format, ...) {
@@ -42,7 +33,7 @@ ff_fault ff_process_fail(ff_process *process, ff_fault fault, const char *format
 
 void ff_process_allow(ff_process *process, double seconds) {
     process->allowed = seconds;
-    process->deadline = ff_now() + seconds;
+    process->deadline = ff_running_time() + seconds;
     process->received = 0;
 }
 
@@ -98,7 +89,7 @@ static ff_fault await(ff_process *process, int end, short events) {
         if (process->received > FF_MAX_ENGINE_OUTPUT)
             return ff_process_fail(process, FF_FAULT_FLOOD, "wrote over %d MB without an answer",
                                    FF_MAX_ENGINE_OUTPUT >> 20);
-        if (ff_now() > process->deadline || (process->stop && atomic_load(process->stop)))
+        if (ff_running_time() > process->deadline || (process->stop && atomic_load(process->stop)))
             return ff_process_fail(process, FF_FAULT_HANG, "gave no answer within %.3g seconds",
                                    process->allowed);
         struct pollfd ends[2] = {{.fd = end, .events = events},
@@ -121,7 +112,9 @@ static ssize_t write_quietly(int end, const char *data, size_t size) {
     pthread_sigmask(SIG_BLOCK, &broken, &before);
     const ssize_t count = write(end, data, size);
     const int cause = errno;
-    if (count < 0 && cause == EPIPE) sigtimedwait(&broken, NULL, &(struct timespec){0});
+    sigset_t pending;
+    if (count < 0 && sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE))
+        sigwait(&broken, &(int){0});
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     errno = cause;
     return count;

@@ -1,19 +1,22 @@
 /* Starting and ending outside programs. */
 #include "arena/drivers/process.h"
 #include "arena/drivers/program.h"
-#include "base/clock.h"
+#include "arena/running_time.h"
 #include "base/file.h"
 #include "base/memory.h"
+#include "base/system/files.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { INPUT, OUTPUT, ERRORS, LIFELINE, PIPES };
+extern char **environ; /* NOLINT(readability-redundant-declaration): macOS has no header for it */
+
+/* FAILURE carries the errno of a start that fails, and closes by itself on one that succeeds. */
+enum { INPUT, OUTPUT, ERRORS, FAILURE, LIFELINE, PIPES };
 enum { READ_END, WRITE_END };
 enum { EXIT_POLL_MS = 2 };
 
@@ -26,7 +29,7 @@ static pid_t start_keeper(int lifeline) {
     const pid_t keeper = fork();
     if (keeper == 0) {
         if (setpgid(0, 0) != 0 || dup2(lifeline, STDIN_FILENO) < 0) _exit(1);
-        closefrom(STDOUT_FILENO);
+        ff_close_from(STDOUT_FILENO);
         char byte = 0;
         while (read(STDIN_FILENO, &byte, 1) != 0 && errno == EINTR) continue;
         kill(0, SIGKILL);
@@ -49,33 +52,58 @@ static char **engine_environment(void) {
     return entries;
 }
 
-/* Returns 0 or an errno value. */
-static int spawn(ff_process *process, char *const *words, const char *folder, int pipes[PIPES][2]) {
-    FF_SCOPED char **environment = FF_OWN(engine_environment());
-    if (!environment) return ENOMEM;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, pipes[INPUT][READ_END], STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, pipes[OUTPUT][WRITE_END], STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, pipes[ERRORS][WRITE_END], STDERR_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
-    if (folder) posix_spawn_file_actions_addchdir_np(&actions, folder);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    posix_spawnattr_setpgroup(&attributes, process->keeper);
+typedef struct {
     char path[FF_PATH_MAX];
-    ff_program_locate(words[0], folder, path);
-    pid_t pid = 0;
-    const int failure = posix_spawnp(&pid, path, &actions, &attributes, words, environment);
-    if (!failure) process->pid = pid;
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
+    char *const *words, *const *environment;
+    const char *folder;
+    pid_t group;
+} launch;
+
+/* Runs in the child, where only what is safe in a signal handler may be called. */
+_Noreturn static void become_program(const launch *program, int pipes[PIPES][2]) {
+    enum { FAILURE_END = STDERR_FILENO + 1 };
+    setpgid(0, program->group);
+    dup2(pipes[INPUT][READ_END], STDIN_FILENO);
+    dup2(pipes[OUTPUT][WRITE_END], STDOUT_FILENO);
+    dup2(pipes[ERRORS][WRITE_END], STDERR_FILENO);
+    dup2(pipes[FAILURE][WRITE_END], FAILURE_END);
+    fcntl(FAILURE_END, F_SETFD, FD_CLOEXEC);
+    ff_close_from(FAILURE_END + 1);
+    if (!program->folder || chdir(program->folder) == 0)
+        execve(program->path, program->words, program->environment);
+    const int failure = errno;
+    _exit(write(FAILURE_END, &failure, sizeof failure) > 0 ? 1 : 2);
 }
 
 static void close_end(int end) {
     if (end >= 0) close(end);
+}
+
+/* This and the next two return 0 or an errno value. */
+static int spawn(ff_process *process, char *const *words, const char *folder, int pipes[PIPES][2]) {
+    FF_SCOPED char **environment = FF_OWN(engine_environment());
+    if (!environment) return ENOMEM;
+    launch program = {
+        .words = words, .environment = environment, .folder = folder, .group = process->keeper};
+    ff_program_locate(words[0], folder, program.path);
+    const pid_t pid = fork();
+    if (pid < 0) return errno;
+    if (pid == 0) become_program(&program, pipes);
+    process->pid = pid;
+    return 0;
+}
+
+static int read_failure(int end) {
+    int failure = 0;
+    while (read(end, &failure, sizeof failure) < 0 && errno == EINTR) continue;
+    return failure;
+}
+
+static int open_pipe(int ends[2]) {
+    if (pipe(ends) != 0) return errno;
+    fcntl(ends[READ_END], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[WRITE_END], F_SETFD, FD_CLOEXEC);
+    return 0;
 }
 
 static void kill_and_reap(pid_t *pid) {
@@ -96,11 +124,10 @@ static void release(ff_process *process) {
 }
 
 ff_fault ff_process_start(ff_process *process, char *const *words, const char *folder) {
-    int pipes[PIPES][2] = {{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}};
+    int pipes[PIPES][2] = {{-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}, {-1, -1}};
     int failure = 0;
     process->keeper = 0;
-    for (int i = 0; i < PIPES && !failure; i++)
-        if (pipe2(pipes[i], O_CLOEXEC) != 0) failure = errno;
+    for (int i = 0; i < PIPES && !failure; i++) failure = open_pipe(pipes[i]);
     if (!failure) process->keeper = start_keeper(pipes[LIFELINE][READ_END]);
     if (process->keeper < 0) failure = errno;
     if (!failure) failure = spawn(process, words, folder, pipes);
@@ -108,6 +135,9 @@ ff_fault ff_process_start(ff_process *process, char *const *words, const char *f
     close_end(pipes[OUTPUT][WRITE_END]);
     close_end(pipes[ERRORS][WRITE_END]);
     close_end(pipes[LIFELINE][READ_END]);
+    close_end(pipes[FAILURE][WRITE_END]);
+    if (!failure) failure = read_failure(pipes[FAILURE][READ_END]);
+    close_end(pipes[FAILURE][READ_END]);
     process->input = pipes[INPUT][WRITE_END];
     process->output = pipes[OUTPUT][READ_END];
     process->errors = pipes[ERRORS][READ_END];
@@ -120,9 +150,8 @@ ff_fault ff_process_start(ff_process *process, char *const *words, const char *f
         return FF_NO_FAULT;
     }
     release(process);
-    char cause[128];
     return ff_process_fail(process, FF_FAULT_MISSING, "cannot run '%s': %s", words[0],
-                           strerror_r(failure, cause, sizeof cause));
+                           strerror(failure));
 }
 
 void ff_process_close(ff_process *process, double grace) {
@@ -134,12 +163,12 @@ void ff_process_close(ff_process *process, double grace) {
 }
 
 bool ff_process_wait_for_exit(const ff_process *process, double seconds, siginfo_t *how) {
-    const double deadline = ff_now() + seconds;
+    const double deadline = ff_running_time() + seconds;
     for (;;) {
         how->si_pid = 0;
         if (waitid(P_PID, (id_t)process->pid, how, WEXITED | WNOHANG | WNOWAIT) != 0) return true;
         if (how->si_pid) return true;
-        if (ff_now() >= deadline) return false;
+        if (ff_running_time() >= deadline) return false;
         poll(NULL, 0, EXIT_POLL_MS);
     }
 }

@@ -1,6 +1,6 @@
 #include "arena/drivers/seat.h"
 #include "arena/drivers/program.h"
-#include "base/clock.h"
+#include "arena/running_time.h"
 #include "base/memory.h"
 #include "core/notation.h"
 #include <ctype.h>
@@ -18,7 +18,7 @@ static const ff_driver *const drivers[] = {
 
 ff_error *ff_seat_open(ff_seat *seat, const ff_player *player, double timeout,
                        const atomic_bool *stop) {
-    *seat = (ff_seat){.player = player, .stop = stop, .timeout = timeout};
+    *seat = (ff_seat){.player = player, .stop = stop, .timeout = timeout, .time_margin = NAN};
     if (player->kind == FF_PLAYER_WEIGHTS) {
         const ff_search_parameters parameters = ff_player_parameters(player);
         const ff_search_player_settings settings = {.budget = player->budget,
@@ -121,20 +121,53 @@ ff_fault ff_seat_begin(ff_seat *seat, const ff_played_game *record) {
 
 double ff_seat_time_allowed(const ff_seat *seat, double left) {
     const ff_budget *budget = &seat->player->budget;
-    if (budget->clock > 0) return left + CLOCK_GRACE;
+    const bool usual = isnan(seat->time_margin);
+    if (budget->clock > 0) return left + (usual ? CLOCK_GRACE : seat->time_margin);
     if (budget->movetime == 0) return seat->timeout;
     const bool whole_seconds = seat->player->kind == FF_PLAYER_GTP;
     const double told = whole_seconds ? ceil(budget->movetime) : budget->movetime;
-    return MOVETIMES_ALLOWED * told + MOVETIME_GRACE;
+    return usual ? MOVETIMES_ALLOWED * told + MOVETIME_GRACE : told + seat->time_margin;
+}
+
+static bool choose_from_book(const ff_player_book *book, ff_board board, ff_turn *turn) {
+    ff_book_move found;
+    if (!book->path || !ff_book_choose(&book->positions, board, (int)lround(book->loss * FF_DISC),
+                                       turn->random, &found))
+        return false;
+    turn->move = found.move;
+    turn->score = (float)found.score / FF_DISC;
+    return true;
+}
+
+/* The search goes by the wall clock, so it ends early if the process is stopped meanwhile. It then
+ * gets the rest of its time. */
+static ff_search_result search_through_stops(ff_search *search, ff_board board,
+                                             ff_search_limits limits) {
+    const double deadline = ff_running_time() + limits.seconds;
+    double stopped = ff_stopped_time();
+    ff_search_result found = ff_search_run(search, board, &limits);
+    while (ff_stopped_time() > stopped && !found.exact) {
+        stopped = ff_stopped_time();
+        const double left = deadline - ff_running_time();
+        if (left <= 0) break;
+        limits.aim_seconds *= left / limits.seconds;
+        limits.seconds = left;
+        const ff_search_result again = ff_search_run(search, board, &limits);
+        if (again.depth > found.depth) found = again;
+    }
+    return found;
 }
 
 static void choose_by_search(ff_seat *seat, ff_board board, ff_turn *turn) {
     ff_game_clock clock = ff_budget_clock(&seat->player->budget);
     clock.left = turn->left;
-    const double began = ff_now();
-    const ff_search_result found =
-        ff_search_player_move(&seat->searcher, board, &clock, seat->stop);
-    turn->seconds = ff_now() - began;
+    ff_search_limits limits = ff_search_player_limits(&seat->searcher, board, &clock);
+    limits.stop = seat->stop;
+    ff_search *search = seat->searcher.search;
+    const double began = ff_running_time();
+    const ff_search_result found = limits.seconds > 0 ? search_through_stops(search, board, limits)
+                                                      : ff_search_run(search, board, &limits);
+    turn->seconds = ff_running_time() - began;
     turn->move = found.move;
     turn->score = (float)found.score / FF_DISC;
     turn->nodes = (int64_t)found.nodes;
@@ -143,7 +176,8 @@ static void choose_by_search(ff_seat *seat, ff_board board, ff_turn *turn) {
 ff_fault ff_seat_choose(ff_seat *seat, const ff_played_game *record, ff_turn *turn) {
     const ff_game *game = &record->game;
     if (!seat->process) {
-        choose_by_search(seat, game->board, turn);
+        if (!choose_from_book(&seat->player->book, game->board, turn))
+            choose_by_search(seat, game->board, turn);
         return FF_NO_FAULT;
     }
     turn->score = NAN;
@@ -162,8 +196,4 @@ ff_fault ff_seat_read_move(ff_seat *seat, const char *answer, ff_turn *turn) {
         return ff_process_fail(seat->process, FF_FAULT_RESIGN, "resigned");
     return ff_process_fail(seat->process, FF_FAULT_ILLEGAL, "answered '%.40s', which is no move",
                            answer);
-}
-
-void ff_seat_warn(const ff_seat *seat, const char *text) {
-    ff_progress_notef(seat->warnings, "warning: %s %s", seat->player->name, text);
 }

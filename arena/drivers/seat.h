@@ -9,9 +9,10 @@
 
 typedef struct {
     unsigned pings;
-    bool ignores_clock;       /* by its name, the engine is known to */
-    bool blank_score_is_zero; /* likewise */
-    double clock_surplus[2];  /* by colour: the program's idea of the clock, less the real one */
+    bool ignores_clock; /* by its name, the engine is known to */
+    bool is_ntest;
+    bool ends_hints;         /* it marks the end of a hint, as Ntest does */
+    double clock_surplus[2]; /* by colour: the program's idea of the clock, less the real one */
 } ff_nboard_state;
 
 typedef struct {
@@ -23,7 +24,10 @@ typedef struct {
     const ff_player *player;
     const atomic_bool *stop;     /* may be NULL */
     double timeout;              /* seconds for an answer that no clock or movetime limits */
-    const ff_progress *warnings; /* gets what an engine will not do as asked; may be NULL */
+    double time_margin;          /* seconds that a time limit may be overrun; NAN: the usual */
+    bool wants_labels;           /* its scores are worth a second question */
+    const ff_progress *warnings; /* gets doubts about an engine's options; may be NULL */
+    const char *unmet_limit;     /* how the engine will not keep to its limits, or NULL */
     ff_search_player searcher;   /* for weights */
     ff_process *process;         /* for an outside program, as is all below */
     bool configured;             /* it has the player's init commands and options */
@@ -32,12 +36,17 @@ typedef struct {
     ff_gtp_state gtp;
 } ff_seat;
 
+enum { FF_BAD_SCORE_SIZE = 24 };
+
 /* One request for a move, and its answer. The mover has a legal move. */
 typedef struct {
-    double left;    /* seconds on the mover's clock */
-    double allowed; /* seconds after which an outside program is given up */
-    int move;       /* a square or FF_PASS */
-    float score;    /* in discs, or NAN */
+    double left;                       /* seconds on the mover's clock */
+    double allowed;                    /* seconds after which an outside program is given up */
+    ff_random *random;                 /* varies the moves from a book; may be NULL */
+    int move;                          /* a square or FF_PASS */
+    float score;                       /* in discs; NAN if there is none, or only a bound */
+    bool gives_scores;                 /* the engine does, if perhaps not this time */
+    char bad_score[FF_BAD_SCORE_SIZE]; /* what stood for the score, if it is no number of discs */
     int64_t nodes;
     double seconds;
 } ff_turn;
@@ -70,5 +79,3 @@ extern const ff_driver ff_nboard_driver, ff_gtp_driver;
 
 /* For drivers: takes the first word of `answer` as the move. */
 ff_fault ff_seat_read_move(ff_seat *seat, const char *answer, ff_turn *turn);
-/* For drivers: "warning: NAME TEXT". */
-void ff_seat_warn(const ff_seat *seat, const char *text);

@@ -2,22 +2,28 @@
 #include "arena/saved/games.h"
 #include "arena/saved/result.h"
 #include "arena/saved/state.h"
+#include "base/destination.h"
 #include "base/jobs.h"
 #include "base/json/json.h"
 #include "base/memory.h"
 #include "core/notation.h"
 #include "exchange/weights_file.h"
 #include "search/player.h"
+#include <string.h>
+
+enum { USUAL_DEPTH = 10, LEAST_LEAD_IN_DEPTH = 2, MOST_CHOSEN_DEPTH = 16 };
 
 typedef struct {
     const ff_match_review *review;
     const ff_progress *progress;
+    int depth;
     ff_saved_games saved;
     ff_losses *losses; /* by player */
 } reviewing;
 
 typedef struct {
     ff_search_player player;
+    int opening_moves;
     const atomic_bool *stop;
 } judge;
 
@@ -27,10 +33,12 @@ typedef struct {
 } judged_pair;
 
 static ff_error *open_judge(void *context, void *worker, const atomic_bool *stop) {
-    const ff_match_review *review = ((const reviewing *)context)->review;
+    const reviewing *self = context;
+    const ff_match_review *review = self->review;
     judge *own = worker;
+    own->opening_moves = review->opening_moves;
     own->stop = stop;
-    const ff_search_player_settings settings = {.budget = {.depth = review->depth},
+    const ff_search_player_settings settings = {.budget = {.depth = self->depth},
                                                 .exact_empties = review->exact_empties,
                                                 .selective = true};
     return ff_search_player_open(&own->player, review->weights, &settings);
@@ -45,6 +53,8 @@ static void judge_game(judge *own, const ff_saved_game *saved, int64_t number, j
         const int move = saved->game.moves[ply];
         if (move == FF_PASS) continue;
         const ff_game before = ff_game_prefix(&saved->game, ply);
+        const int made = ff_board_empties(before.start) - ff_board_empties(before.board);
+        if (made < own->opening_moves) continue;
         ff_search_limits limits = ff_search_player_limits(&own->player, before.board, NULL);
         limits.stop = own->stop;
         ff_search_player_forget(&own->player);
@@ -144,7 +154,7 @@ static json_t *result_json(const reviewing *self) {
                      "format", FF_REVIEW_FORMAT,
                      "version", FF_REVIEW_VERSION,
                      "games", 2 * self->saved.pairs,
-                     "depth", self->review->depth,
+                     "depth", self->depth,
                      "exact", self->review->exact_empties,
                      "weights_hash", ff_hash_to_json(ff_weights_hash(self->review->weights)),
                      "players", players);
@@ -169,23 +179,76 @@ static ff_error *write_problems(const reviewing *self) {
     for (int player = 0; player < self->saved.player_count; player++)
         for (int i = 0; i < self->losses[player].worst_count; i++)
             write_problem(file.stream, &self->losses[player].worst[i]);
-    return ff_atomic_commit(&file);
+    return ff_export_commit(&file);
+}
+
+/* The match's own files are never replaced, and neither are those that it has yet to write. */
+static ff_error *refuse_match_files(const ff_match_review *review) {
+    static const char *const names[] = {"match.state", "games.ggf", FF_RESULT_FILE, FF_REVIEW_FILE,
+                                        "report.html"};
+    const char *slash = strrchr(review->obf_path, '/');
+    const char *name = slash ? slash + 1 : review->obf_path;
+    for (size_t i = 0; i < FF_COUNT(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return FF_USAGE("'%s' has the name of a match's own file, and is never replaced; name "
+                            "another file",
+                            review->obf_path);
+    return NULL;
+}
+
+static ff_error *check_obf_path(const ff_match_review *review) {
+    FF_TRY(refuse_match_files(review));
+    char state[FF_PATH_MAX], games[FF_PATH_MAX], weights[FF_PATH_MAX] = "";
+    FF_TRY(ff_path_join(state, review->folder, "match.state"));
+    FF_TRY(ff_path_join(games, review->folder, "games.ggf"));
+    ff_error_free(ff_weights_locate(review->weights_name, weights));
+    const char *const inputs[] = {state, games, weights};
+    const ff_overwrite overwrite = {
+        .force = review->force, .inputs = inputs, .input_count = FF_COUNT(inputs)};
+    return ff_destination_check(review->obf_path, overwrite);
+}
+
+/* A review's mark is its format. */
+static ff_error *check_result_path(const ff_match_review *review) {
+    char path[FF_PATH_MAX];
+    FF_TRY(ff_path_join(path, review->folder, FF_REVIEW_FILE));
+    json_auto_t *earlier = json_load_file(path, 0, NULL);
+    const char *format = json_string_value(json_object_get(earlier, "format"));
+    if (format && strcmp(format, FF_REVIEW_FORMAT) == 0) return NULL;
+    return ff_destination_check(path, (ff_overwrite){.force = review->force});
+}
+
+/* A judge that sees no further than a player would blame it for being right. */
+static ff_error *choose_depth(reviewing *self) {
+    const ff_entrant *deepest = self->saved.players;
+    for (int i = 1; i < self->saved.player_count; i++)
+        if (self->saved.players[i].budget.depth > deepest->budget.depth)
+            deepest = &self->saved.players[i];
+    const int depth = deepest->budget.depth;
+    self->depth = self->review->depth;
+    if (self->depth && depth >= self->depth)
+        ff_progress_notef(self->progress,
+                          "warning: %s searched as deep as its judge does; raise --depth",
+                          deepest->name);
+    if (self->depth) return NULL;
+    self->depth = (int)fmax(USUAL_DEPTH, depth + LEAST_LEAD_IN_DEPTH);
+    if (self->depth <= MOST_CHOSEN_DEPTH) return NULL;
+    return FF_USAGE("%s searched to depth %d, and a judge that sees further would be slow; say "
+                    "how deep it is to search, with --depth",
+                    deepest->name, depth);
 }
 
 static ff_error *run(reviewing *self, json_t **result) {
     const ff_match_review *review = self->review;
     ff_saved_games *saved = &self->saved;
+    if (review->obf_path) FF_TRY(check_obf_path(review));
+    FF_TRY(check_result_path(review));
     FF_TRY(ff_saved_games_read(review->folder, review->pairs, saved));
     if (!saved->pairs) return FF_FAIL("the match in '%s' has no games yet", review->folder);
     self->losses = calloc((size_t)saved->player_count, sizeof *self->losses);
     if (!self->losses) return FF_NO_MEMORY();
-    for (int i = 0; i < saved->player_count; i++) {
-        self->losses[i].worst_wanted = review->worst;
-        if (saved->players[i].budget.depth >= review->depth)
-            ff_progress_notef(self->progress,
-                              "warning: %s searched as deep as its judge does; raise --depth",
-                              saved->players[i].name);
-    }
+    for (int i = 0; i < saved->player_count; i++) self->losses[i].worst_wanted = review->worst;
+    FF_TRY(choose_depth(self));
     const ff_jobs jobs = {.end = saved->pairs,
                           .threads = review->threads,
                           .context = self,

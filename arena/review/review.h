@@ -11,11 +11,15 @@ enum { FF_REVIEW_VERSION = 1 };
 typedef struct {
     const char *folder; /* of the match */
     const ff_weights *weights;
-    int depth, exact_empties;
-    int64_t pairs; /* the first so many are reviewed */
-    int worst;     /* moves to keep for each player */
+    int depth; /* 0: one that is well beyond the players' */
+    int exact_empties;
+    int opening_moves; /* are not judged, even where the match's openings are shorter */
+    int64_t pairs;     /* the first so many are reviewed */
+    int worst;         /* moves to keep for each player */
     int threads;
-    const char *obf_path; /* gets the positions of those moves; may be NULL */
+    const char *obf_path;     /* gets the positions of those moves; may be NULL */
+    const char *weights_name; /* so that --obf cannot replace them; may be NULL */
+    bool force;
 } ff_match_review;
 
 /* Writes review.json into the match's folder. `*result` is the same; the caller releases it. */

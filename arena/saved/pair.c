@@ -7,7 +7,7 @@
 #define MAX_NODES ((json_int_t)1 << 50)
 #define MAX_SECONDS 1e12
 
-const ff_state_format ff_match_state_format = {.job = "match", .version = 1, .output = "games.ggf"};
+const ff_state_format ff_match_state_format = {.job = "match", .version = 2, .output = "games.ggf"};
 
 static json_t *game_to_json(const ff_game_result *game, const char *ggf) {
     const ff_effort *black = &game->effort[FF_BLACK], *white = &game->effort[FF_WHITE];
@@ -26,9 +26,17 @@ static json_t *game_to_json(const ff_game_result *game, const char *ggf) {
 }
 
 json_t *ff_saved_pair_to_json(const ff_saved_pair *pair, double wall_seconds) {
-    return json_pack("{sI sf s[oo]}", "pair", pair->number, "wall", wall_seconds, "games",
-                     game_to_json(&pair->result.games[0], pair->ggf[0]),
-                     game_to_json(&pair->result.games[1], pair->ggf[1]));
+    const ff_pair_result *result = &pair->result;
+    // clang-format off
+    return json_pack("{sI so* s[ii] sI sf s[oo]}",
+                     "pair", pair->number,
+                     "early", pair->early ? json_true() : NULL,
+                     "players", result->players[0], result->players[1],
+                     "opening", result->opening,
+                     "wall", wall_seconds,
+                     "games", game_to_json(&result->games[0], pair->ggf[0]),
+                              game_to_json(&result->games[1], pair->ggf[1]));
+    // clang-format on
 }
 
 static bool is_sane(const ff_effort *effort) {

@@ -1,4 +1,4 @@
-/* The records of match.state: one for each counted pair. */
+/* The records of match.state: one for each pair. */
 #pragma once
 #include "arena/record.h"
 #include "arena/saved/state.h"

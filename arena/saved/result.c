@@ -57,11 +57,12 @@ static json_t *forfeit_counts(const ff_standing *standing) {
     return counts;
 }
 
-static json_t *player_json(const ff_player *player, const ff_standing *standing) {
+static json_t *player_json(const ff_standing *standing) {
     const ff_effort *effort = &standing->effort;
     const double moves = effort->moves ? (double)effort->moves : NAN;
     const int64_t games = 2 * ff_tally_pairs(&standing->tally);
-    json_t *object = ff_player_settings_json(player);
+    json_t *object = json_copy(standing->player.settings);
+    set(object, "absent", json_boolean(standing->absent));
     set(object, "games", json_integer(games));
     set(object, "score", real(ff_tally_figures_of(&standing->tally).score.value));
     set(object, "moves", json_integer(effort->moves));
@@ -91,32 +92,37 @@ static json_t *sprt_json(const ff_sprt *sprt, const ff_sprt_state *state) {
     return object;
 }
 
-static json_t *players_json(const ff_match *match, const ff_standings *standings) {
+static json_t *players_json(const ff_standings *standings) {
     json_t *players = json_array();
-    for (int i = 0; i < match->player_count; i++)
-        json_array_append_new(players, player_json(&match->players[i], &standings->standings[i]));
+    for (int i = 0; i < standings->player_count; i++)
+        json_array_append_new(players, player_json(&standings->standings[i]));
     return players;
+}
+
+static const char *name_of(const ff_standings *standings, int player) {
+    return standings->standings[player].player.name;
 }
 
 static json_t *pairings_json(const ff_match *match, const ff_standings *standings) {
     json_t *pairings = json_array();
     for (int i = 0; i < standings->pairing_count; i++) {
         const ff_pairing *pairing = &standings->pairings[i];
-        json_t *object = json_pack("{ss ss}", "first", match->players[pairing->first].name,
-                                   "second", match->players[pairing->second].name);
+        if (match->opponents && !ff_tally_pairs(&pairing->tally)) continue;
+        json_t *object = json_pack("{ss ss}", "first", name_of(standings, pairing->first), "second",
+                                   name_of(standings, pairing->second));
         set_tally(object, &pairing->tally);
         json_array_append_new(pairings, object);
     }
     return pairings;
 }
 
-static json_t *forfeits_json(const ff_match *match, const ff_standings *standings) {
+static json_t *forfeits_json(const ff_standings *standings) {
     json_t *forfeits = json_array();
     for (int i = 0; i < standings->forfeit_count && i < FF_FORFEITS_KEPT; i++) {
         const ff_forfeit *forfeit = &standings->forfeits[i];
         json_t *object = json_object();
         set(object, "game", json_integer(forfeit->game));
-        set(object, "player", json_string(match->players[forfeit->player].name));
+        set(object, "player", json_string(name_of(standings, forfeit->player)));
         set(object, "cause", json_string(ff_fault_name(forfeit->fault)));
         set(object, "detail", json_string(forfeit->detail));
         json_array_append_new(forfeits, object);
@@ -124,9 +130,20 @@ static json_t *forfeits_json(const ff_match *match, const ff_standings *standing
     return forfeits;
 }
 
+/* Earlier builds of an opponent are not pooled with the one that was asked about. */
+static ff_tally first_players_tally(const ff_match *match, const ff_standings *standings) {
+    ff_tally tally = {0};
+    for (int i = 1; i < match->player_count; i++) {
+        const ff_pairing *pairing = ff_standings_pairing(standings, 0, i);
+        if (pairing) ff_tally_merge(&tally, &pairing->tally);
+    }
+    return tally;
+}
+
 json_t *ff_match_result_json(const ff_match *match, const ff_standings *standings) {
     json_t *object = json_pack("{ss si}", "format", FF_RESULT_FORMAT, "version", FF_RESULT_VERSION);
-    set_tally(object, &standings->standings[0].tally);
+    const ff_tally first = first_players_tally(match, standings);
+    set_tally(object, &first);
     set(object, "games", json_integer(2 * standings->pairs));
     set(object, "pairs", json_integer(standings->pairs));
     set(object, "distinct_games", json_integer((json_int_t)standings->games.count));
@@ -134,14 +151,15 @@ json_t *ff_match_result_json(const ff_match *match, const ff_standings *standing
     set(object, "too_many_faults", json_boolean(standings->has_faulty_player));
     set(object, "sprt", sprt_json(match->sprt, &standings->sprt));
     set(object, "adjudicate", json_integer(match->adjudicate));
-    set(object, "threads", json_integer(match->threads));
+    set(object, "threads",
+        json_integer(match->cluster ? match->cluster->all_threads : match->threads));
     set(object, "search_seconds", real(ff_standings_search_seconds(standings)));
     set(object, "adjudication_seconds", real(standings->adjudication_seconds));
     set(object, "wall_seconds", real(standings->wall_seconds));
     set(object, "virtual_draws", json_boolean(standings->virtual_draws));
-    set(object, "players", players_json(match, standings));
+    set(object, "players", players_json(standings));
     set(object, "pairings", pairings_json(match, standings));
-    set(object, "forfeits", forfeits_json(match, standings));
+    set(object, "forfeits", forfeits_json(standings));
     return object;
 }
 
@@ -160,13 +178,16 @@ static void add_player_settings(json_t *object, int number, const ff_player *pla
     }
 }
 
+json_t *ff_match_conditions_json(const ff_match *match) {
+    return json_pack("{so si so}", "openings", ff_hash_to_json(ff_openings_hash(match->openings)),
+                     "adjudicate", match->adjudicate, "sprt", sprt_settings(match->sprt));
+}
+
 json_t *ff_match_settings_json(const ff_match *match) {
     json_t *object = json_object();
     set(object, "players", json_integer(match->player_count));
     set(object, "gauntlet", json_boolean(match->gauntlet));
-    set(object, "openings", ff_hash_to_json(ff_openings_hash(match->openings)));
-    set(object, "adjudicate", json_integer(match->adjudicate));
-    set(object, "sprt", sprt_settings(match->sprt));
+    json_object_update_new(object, ff_match_conditions_json(match));
     for (int i = 0; i < match->player_count; i++)
         add_player_settings(object, i + 1, &match->players[i]);
     return object;

@@ -10,7 +10,10 @@ enum { FF_RESULT_VERSION = 1 };
 
 /* What `match --json` prints, and result.json holds. */
 json_t *ff_match_result_json(const ff_match *match, const ff_standings *standings);
-/* All that decides a match's games, as one flat object whose keys can be shown to the user. */
+/* What all games of a saved match have in common, as one flat object whose keys can be shown to
+ * the user. */
+json_t *ff_match_conditions_json(const ff_match *match);
+/* The same with the players, but for their books. Stored tunings and sweeps go by these keys. */
 json_t *ff_match_settings_json(const ff_match *match);
 
 /* Sets `key`, KEY_low and KEY_high. */

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <xxhash.h>
 
+#define VERSION_KEY "\"version\":"
 enum {
     CHECKSUM_WIDTH = 17, /* sixteen hexadecimal digits and a space */
     SECONDS_BETWEEN_FLUSHES = 5,
@@ -47,9 +48,9 @@ static json_t *parse_line(const char *line) {
 typedef struct {
     const ff_state_format *format;
     const ff_state_reader *reader;
-    const ff_progress *progress;
     const json_t *wanted; /* the settings to resume with, or NULL */
     bool has_header;
+    int version;
     bool refused; /* the reading ended for a reason other than damage */
 } reading;
 
@@ -57,26 +58,7 @@ static ff_error *not_ours(const ff_state_format *format) {
     return FF_FAIL("it is damaged, or not a saved %s; use another folder", format->job);
 }
 
-/* Version 0.1.0 kept no hash of an engine's program, so there is none to compare with. */
-static ff_error *compare_settings(const reading *self, const json_t *saved) {
-    json_auto_t *comparable = json_object();
-    if (!comparable) return FF_NO_MEMORY();
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach((json_t *)self->wanted, key, value) {
-        if (json_object_get(value, "contents") && !json_object_get(saved, key))
-            ff_progress_notef(self->progress,
-                              "warning: the contents of %s were not recorded, so a change to them "
-                              "would go unnoticed",
-                              key);
-        else
-            json_object_set(comparable, key, value);
-    }
-    return ff_refuse_changed_settings(saved, comparable,
-                                      "repeat the first command, or use another folder");
-}
-
-static ff_error *take_header(const reading *self, json_t *header) {
+static ff_error *take_header(reading *self, json_t *header) {
     const char *format = "";
     json_int_t version = 0;
     json_t *settings = NULL;
@@ -87,7 +69,10 @@ static ff_error *take_header(const reading *self, json_t *header) {
     if (version > self->format->version)
         return FF_FAIL("it has version %lld, newer than this program's %d; upgrade flipforge",
                        version, self->format->version);
-    if (self->wanted) FF_TRY(compare_settings(self, settings));
+    self->version = (int)version;
+    if (self->wanted)
+        FF_TRY(ff_refuse_changed_settings(settings, self->wanted,
+                                          "repeat the first command, or use another folder"));
     const ff_state_reader *reader = self->reader;
     return reader->take_settings ? reader->take_settings(reader->context, settings) : NULL;
 }
@@ -145,6 +130,20 @@ static ff_error *refuse_foreign_files(const char *folder, const ff_state_format 
     return NULL;
 }
 
+/* The lines after a damaged one may be games that cannot be played again. */
+static ff_error *keep_damaged_copy(const char *path) {
+    char copy[FF_PATH_MAX];
+    snprintf(copy, sizeof copy, "%s.damaged", path);
+    for (int number = 2; ff_path_exists(copy); number++)
+        snprintf(copy, sizeof copy, "%s.damaged-%d", path, number);
+    char *data = NULL;
+    size_t size = 0;
+    FF_TRY(ff_file_read(path, SIZE_MAX / 2, &data, &size));
+    ff_error *error = ff_file_write(copy, data, size);
+    free(data);
+    return error;
+}
+
 ff_error *ff_state_file_open(ff_state_file *state, const char *folder,
                              const ff_state_format *format, const json_t *settings,
                              const ff_state_reader *reader, const ff_progress *progress) {
@@ -153,9 +152,12 @@ ff_error *ff_state_file_open(ff_state_file *state, const char *folder,
     FF_TRY(refuse_foreign_files(folder, format));
     FF_TRY(ff_make_folders(folder));
     FF_TRY(ff_lock_take(&state->lock, folder, own.file, format->job, progress));
-    reading self = {.format = format, .reader = reader, .progress = progress, .wanted = settings};
+    reading self = {.format = format, .reader = reader, .wanted = settings};
     FF_TRY(read_lines(&self, folder, &state->journal));
+    if (state->journal.damaged) FF_TRY(keep_damaged_copy(state->journal.path));
     state->was_damaged = state->journal.has_tail;
+    state->version = format->version;
+    state->old_version = self.version < format->version ? self.version : 0;
     state->flushed = ff_now();
     ff_error *error = NULL;
     if (!self.has_header)
@@ -167,8 +169,37 @@ ff_error *ff_state_file_open(ff_state_file *state, const char *folder,
     return error ? error : flushing;
 }
 
+/* Changes the one digit, and the checksum. */
+static bool restate_version(char *header, int version) {
+    char *stated = strstr(header, VERSION_KEY);
+    if (!stated) return false;
+    stated[strlen(VERSION_KEY)] = (char)('0' + version);
+    const char *text = header + CHECKSUM_WIDTH;
+    snprintf(header, CHECKSUM_WIDTH, "%016" PRIx64, XXH3_64bits(text, strcspn(text, "\n")));
+    header[CHECKSUM_WIDTH - 1] = ' ';
+    return true;
+}
+
+/* An older program would take new records for damage, and cut them off. The header is changed in
+ * place, since the lock is on this very file. */
+static ff_error *raise_version(ff_state_file *state) {
+    FILE *stream = fopen(state->journal.path, "r+e");
+    if (!stream) return FF_ERRNO("cannot write '%s'", state->journal.path);
+    char *header = NULL;
+    size_t room = 0;
+    const bool written = getline(&header, &room, stream) > CHECKSUM_WIDTH &&
+                         restate_version(header, state->version) &&
+                         fseek(stream, 0, SEEK_SET) == 0 && fputs(header, stream) >= 0;
+    free(header);
+    if (fclose(stream) != 0 || !written) return FF_ERRNO("cannot write '%s'", state->journal.path);
+    state->old_version = 0;
+    return NULL;
+}
+
 ff_error *ff_state_file_add(ff_state_file *state, json_t *record) {
-    FF_TRY(add_line(&state->journal, record));
+    ff_error *error = state->old_version ? raise_version(state) : NULL;
+    if (error) json_decref(record);
+    FF_TRY(error ? error : add_line(&state->journal, record));
     if (ff_now() < state->flushed + SECONDS_BETWEEN_FLUSHES) return NULL;
     state->flushed = ff_now();
     return ff_journal_flush(&state->journal);

@@ -9,14 +9,15 @@
 
 typedef struct {
     const char *job; /* "match" makes the file match.state and the format flipforge-match-state */
-    int version;
+    int version;     /* each can hold all that the earlier ones can */
     const char *output; /* another file that the job writes beside its result, or NULL */
 } ff_state_format;
 
 /* The first two get what is saved; any may be NULL. */
 typedef struct {
     ff_error *(*take_settings)(void *context, json_t *settings);
-    /* Setting `damaged` ends the reading; what follows is then given up. */
+    /* Setting `damaged` ends the reading; what follows is then given up, and kept only in a
+     * copy of the file, JOB.state.damaged. */
     ff_error *(*take_record)(void *context, json_t *record, bool *damaged);
     void *context;
 } ff_state_reader;
@@ -27,6 +28,8 @@ typedef struct {
     ff_journal_file journal;
     double flushed;   /* when it last reached the disk */
     bool was_damaged; /* or cut short; the lines from there on are gone */
+    int old_version;  /* that the file still states, or 0 if it is the present one */
+    int version;
 } ff_state_file;
 
 /* Makes and locks the folder. Writes `settings` if the job is new, and otherwise refuses any that

@@ -7,7 +7,7 @@ bool ff_elo_is_clamped(double elo) {
     return isinf(elo) || fabs(fabs(elo) - ff_elo(1)) < ROUNDING;
 }
 
-static ff_elo_figure value_text(double elo, int decimals) {
+ff_elo_figure ff_elo_value_text(double elo, int decimals) {
     ff_elo_figure out = {"n/a"};
     if (ff_elo_is_clamped(elo))
         snprintf(out.text, sizeof out.text, "unbounded %s", elo > 0 ? "gain" : "loss");
@@ -16,7 +16,7 @@ static ff_elo_figure value_text(double elo, int decimals) {
     return out;
 }
 
-static ff_elo_figure interval_text(ff_estimate elo, int decimals) {
+ff_elo_figure ff_elo_interval_text(ff_estimate elo, int decimals) {
     const bool has_low = !isnan(elo.low) && !ff_elo_is_clamped(elo.low);
     const bool has_high = !isnan(elo.high) && !ff_elo_is_clamped(elo.high);
     ff_elo_figure out = {"n/a"};
@@ -31,9 +31,10 @@ static ff_elo_figure interval_text(ff_estimate elo, int decimals) {
 }
 
 ff_elo_figure ff_elo_text(ff_estimate elo, int decimals) {
-    const ff_elo_figure value = value_text(elo.value, decimals);
+    const ff_elo_figure value = ff_elo_value_text(elo.value, decimals);
     if (isnan(elo.value) || (ff_elo_is_clamped(elo.value) && isnan(elo.low))) return value;
     ff_elo_figure out;
-    snprintf(out.text, sizeof out.text, "%s (%s)", value.text, interval_text(elo, decimals).text);
+    snprintf(out.text, sizeof out.text, "%s (%s)", value.text,
+             ff_elo_interval_text(elo, decimals).text);
     return out;
 }

@@ -11,3 +11,6 @@ typedef struct {
 bool ff_elo_is_clamped(double elo);
 /* Such as "+12 (+3 to +21)", "-534 (-390 or less)" or "unbounded gain". */
 ff_elo_figure ff_elo_text(ff_estimate elo, int decimals);
+/* Its two halves, for tables; the interval has no brackets. */
+ff_elo_figure ff_elo_value_text(double elo, int decimals);
+ff_elo_figure ff_elo_interval_text(ff_estimate elo, int decimals);

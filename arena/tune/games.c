@@ -1,9 +1,10 @@
 #include "arena/tune/games.h"
-#include "arena/referee.h"
+#include "arena/pairs.h"
 #include "arena/saved/result.h"
-#include "base/jobs.h"
+#include "base/json/json.h"
 #include "base/random.h"
 #include <inttypes.h>
+#include <string.h>
 
 /* A game counts as tanh(margin / this). Discs tell more than who won, and so save games, but a
  * rout must not outweigh several narrow losses. */
@@ -53,6 +54,10 @@ static json_t *settings_json(const ff_tuning *tuning, const ff_player *start) {
     alone.players = start;
     alone.player_count = 1;
     json_t *settings = ff_match_settings_json(&alone);
+    json_object_set_new(settings, "book",
+                        start->book.path
+                            ? json_pack("[of]", ff_hash_to_json(start->book.hash), start->book.loss)
+                            : json_null());
     json_object_set_new(settings, "pairs", json_integer(tuning->pairs));
     json_object_set_new(settings, "seed", json_sprintf("%" PRIu64, tuning->seed));
     json_object_set_new(settings, "parameters", json_integer(tuning->parameter_count));
@@ -91,52 +96,48 @@ ff_error *ff_tuning_games_open(ff_tuning_games *games, const ff_tuning *tuning,
 typedef struct {
     ff_tuning_games *games;
     const ff_tuning *tuning;
+    const ff_player *start;
     size_t openings;
     const ff_progress *progress;
-} sitting;
+} tuning_run;
 
-/* What one thread plays with: two copies of the player, each with options of its own. */
-typedef struct {
-    ff_referee referee;
-    ff_player players[2];
-    ff_seat seats[2];
-} table;
+static ff_error *order_value(const ff_player *placed, ff_pair_order *order, int side,
+                             const ff_tuned_parameter *parameter) {
+    int index = 0;
+    while (strcmp(placed->options[index].name, parameter->name) != 0) index++;
+    const int length = snprintf(order->values[side][index], FF_ORDERED_VALUE_SIZE, "%s",
+                                placed->options[index].value);
+    if (length < FF_ORDERED_VALUE_SIZE) return NULL;
+    return FF_USAGE("the range of %s is too narrow; scale the parameter", parameter->name);
+}
 
-static ff_error *open_table(void *context, void *worker, const atomic_bool *stop) {
-    const ff_tuning *tuning = ((const sitting *)context)->tuning;
-    table *own = worker;
-    for (int i = 0; i < 2; i++) {
-        own->players[i] = *tuning->player;
-        FF_TRY(ff_seat_open(&own->seats[i], &own->players[i], tuning->conditions->timeout, stop));
+static ff_error *choose_pair(void *context, int64_t number, ff_pair_order *order,
+                             ff_job_choice *choice) {
+    const tuning_run *self = context;
+    const ff_tuning *tuning = self->tuning;
+    const ff_spsa *spsa = &self->games->spsa;
+    if (number >= ff_spsa_survey_pairs(spsa) && spsa->learnt < ff_spsa_survey_pairs(spsa)) {
+        *choice = FF_JOB_NONE;
+        return NULL;
     }
-    return ff_referee_open(&own->referee, tuning->conditions->adjudicate, stop);
-}
-
-static void close_table(void *worker) {
-    table *own = worker;
-    for (int i = 0; i < 2; i++) ff_seat_close(&own->seats[i]);
-    ff_referee_close(&own->referee);
-}
-
-static ff_error *play_pair(void *context, void *worker, int64_t number, void *result) {
-    const sitting *self = context;
-    table *own = worker;
     ff_spsa_point points[2];
-    ff_spsa_propose(&self->games->spsa, number, points);
+    ff_spsa_propose(spsa, number, points);
     /* Rounding at random lets a whole number feel a step that is smaller than one. */
-    ff_random random = ff_random_stream(~self->tuning->seed, (uint64_t)number);
+    ff_random random = ff_random_stream(~tuning->seed, (uint64_t)number);
     const double rounding = ff_random_unit(&random);
-    for (int i = 0; i < 2; i++) {
-        FF_TRY(ff_tuning_place_player(self->tuning, &points[i], rounding, &own->players[i]));
-        ff_seat_reload_options(&own->seats[i]);
+    for (int side = 0; side < 2; side++) {
+        ff_player placed = *self->start;
+        FF_TRY(ff_tuning_place_player(tuning, &points[side], rounding, &placed));
+        for (int i = 0; i < tuning->parameter_count; i++)
+            FF_TRY(order_value(&placed, order, side, &tuning->parameters[i]));
+        order->players[side] = side;
     }
-    const ff_game *openings = self->tuning->conditions->openings->games;
-    ff_referee_play_pair(&own->referee, &own->seats[0], &own->seats[1],
-                         &openings[(size_t)number % self->openings], result, NULL);
+    order->opening = number;
+    order->start = tuning->conditions->openings->games[(size_t)number % self->openings];
     return NULL;
 }
 
-static ff_error *check_failures(const sitting *self, bool final) {
+static ff_error *check_failures(const tuning_run *self, bool final) {
     const int64_t failures = self->games->failures;
     const int64_t played = 2 * self->games->spsa.learnt;
     const double allowed = self->tuning->conditions->max_faults;
@@ -146,18 +147,19 @@ static ff_error *check_failures(const sitting *self, bool final) {
                    self->tuning->player->name, failures, played, allowed);
 }
 
-static ff_error *count_pair(void *context, int64_t number, const void *result, bool *done) {
+static ff_error *count_pair(void *context, int64_t number, const ff_played_pair *played,
+                            bool *done) {
     (void)done;
-    const sitting *self = context;
-    const ff_pair_result *pair = result;
+    const tuning_run *self = context;
+    const ff_pair_result pair = ff_played_pair_result(played);
     int failures = 0;
-    for (const ff_game_result *game = pair->games; game < pair->games + 2; game++) {
+    for (const ff_game_result *game = pair.games; game < pair.games + 2; game++) {
         if (!ff_fault_is_failure(game->fault)) continue;
         if (self->games->failures + failures++ < FORFEITS_NOTED)
             ff_progress_notef(self->progress, "pair %" PRId64 ": a forfeit (%s): %s", number + 1,
                               ff_fault_name(game->fault), game->detail);
     }
-    const int margins[2] = {ff_pair_margin(pair, 0), ff_pair_margin(pair, 1)};
+    const int margins[2] = {ff_pair_margin(&pair, 0), ff_pair_margin(&pair, 1)};
     FF_TRY(ff_state_file_add(&self->games->state,
                              json_pack("{sI s[ii] si}", "pair", number, "margins", margins[0],
                                        margins[1], "failures", failures)));
@@ -166,27 +168,26 @@ static ff_error *count_pair(void *context, int64_t number, const void *result, b
     return failures ? check_failures(self, false) : NULL;
 }
 
-static ff_error *play_until(sitting *self, int64_t end) {
-    const ff_jobs jobs = {.first = self->games->spsa.learnt,
-                          .end = end,
-                          .threads = self->tuning->conditions->threads,
-                          .lead = FF_SPSA_LAG,
-                          .context = self,
-                          .worker_size = sizeof(table),
-                          .result_size = sizeof(ff_pair_result),
-                          .open = open_table,
-                          .close = close_table,
-                          .run = play_pair,
-                          .count = count_pair};
-    FF_TRY(ff_jobs_run(&jobs, self->progress));
-    FF_TRY(ff_journal_flush(&self->games->state.journal));
-    return self->games->spsa.learnt < end ? FF_STOPPED() : NULL;
-}
-
-ff_error *ff_tuning_games_play(ff_tuning_games *games, const ff_tuning *tuning, size_t openings,
+ff_error *ff_tuning_games_play(ff_tuning_games *games, const ff_tuning *tuning,
+                               const ff_player *start, size_t openings,
                                const ff_progress *progress) {
-    sitting self = {.games = games, .tuning = tuning, .openings = openings, .progress = progress};
-    FF_TRY(play_until(&self, ff_spsa_survey_pairs(&games->spsa)));
-    FF_TRY(play_until(&self, tuning->pairs));
-    return check_failures(&self, true);
+    tuning_run self = {.games = games,
+                       .tuning = tuning,
+                       .start = start,
+                       .openings = openings,
+                       .progress = progress};
+    const ff_player sides[2] = {*start, *start};
+    ff_match match = *tuning->conditions;
+    match.players = sides;
+    match.player_count = 2;
+    const ff_pair_loop loop = {.match = &match,
+                               .first = games->spsa.learnt,
+                               .end = tuning->pairs,
+                               .lead = FF_SPSA_LAG,
+                               .context = &self,
+                               .choose = choose_pair,
+                               .count = count_pair};
+    FF_TRY(ff_pairs_play(&loop, progress));
+    FF_TRY(ff_journal_flush(&games->state.journal));
+    return games->spsa.learnt < tuning->pairs ? FF_STOPPED() : check_failures(&self, true);
 }

@@ -26,4 +26,5 @@ FF_CHECKED ff_error *ff_tuning_games_open(ff_tuning_games *games, const ff_tunin
                                           const ff_player *start, const ff_progress *progress);
 /* Plays the remaining pairs, on the first `openings`. A stop or too many faults is an error. */
 FF_CHECKED ff_error *ff_tuning_games_play(ff_tuning_games *games, const ff_tuning *tuning,
-                                          size_t openings, const ff_progress *progress);
+                                          const ff_player *start, size_t openings,
+                                          const ff_progress *progress);

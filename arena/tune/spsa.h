@@ -40,7 +40,7 @@ typedef struct {
 void ff_spsa_begin(ff_spsa *spsa, const ff_spsa_plan *plan);
 /* No later pair may be proposed until all of these are learnt. */
 int64_t ff_spsa_survey_pairs(const ff_spsa *spsa);
-/* The two points that play pair `number`. Safe beside ff_spsa_learn, within the lag. */
+/* The two points that play pair `number`. It must be within the lag of those learnt. */
 void ff_spsa_propose(const ff_spsa *spsa, int64_t number, ff_spsa_point points[2]);
 /* Takes the next pair's result: the first point's lead, in any one unit. */
 void ff_spsa_learn(ff_spsa *spsa, double lead);

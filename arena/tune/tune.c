@@ -3,6 +3,7 @@
 #include "arena/try_out.h"
 #include "arena/tune/games.h"
 #include "base/memory.h"
+#include "base/number.h"
 #include <string.h>
 
 enum {
@@ -100,7 +101,7 @@ static json_t *parameter_json(const ff_tuning *tuning, const outcome *self, int 
         json_array_append_new(trace, json_pack("[If]", self->games.trace[i].pairs,
                                                ff_tuned_parameter_value(parameter, place)));
     }
-    const double value = strtod(ff_tuned_parameter_text(parameter, &self->players[TUNED]), NULL);
+    const double value = ff_strtod(ff_tuned_parameter_text(parameter, &self->players[TUNED]), NULL);
     // clang-format off
     return json_pack("{ss sf sf sf so so}",
                      "name", parameter->name,
@@ -154,7 +155,8 @@ static ff_error *run(const ff_tuning *tuning, outcome *self, const ff_progress *
                      json_t **result) {
     FF_TRY(prepare(tuning, self, progress));
     const size_t openings = tuning->conditions->openings->count - fresh_openings(tuning);
-    ff_error *error = ff_tuning_games_play(&self->games, tuning, openings, progress);
+    ff_error *error =
+        ff_tuning_games_play(&self->games, tuning, &self->players[START], openings, progress);
     const ff_spsa_point best = ff_spsa_estimate(&self->games.spsa);
     self->players[TUNED] = self->players[START];
     /* Values between the ends that were tried cannot be refused. */

@@ -14,8 +14,8 @@ typedef struct {
     int parameter_count;
     int64_t pairs, confirming_pairs;
     uint64_t seed;
-    /* Gives the openings, adjudication, timeout, share of faults and threads. The last third of
-     * the openings is kept for the confirming match. */
+    /* Gives the openings, adjudication, timeout, share of faults, and threads or ranks. The last
+     * third of the openings is kept for the confirming match. */
     const ff_match *conditions;
     const char *folder;
 } ff_tuning;

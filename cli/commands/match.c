@@ -6,9 +6,11 @@
 #include "cli/match_print.h"
 #include "cli/options_games.h"
 #include "cli/output.h"
+#include "report/report.h"
 #include <string.h>
 #include <strings.h>
 
+enum { MOST_FOR_A_ROUND_ROBIN = 10 /* players, without a word on --opponents */ };
 #define DEFAULT_ERROR_RATE 0.05
 #define LEAST_ERROR_RATE 1e-9
 #define MOST_ERROR_RATE 0.49
@@ -36,6 +38,7 @@ static void sprt_options(void *target, ff_option_list *list) {
                                   .value = &flags->bounds,
                                   .argument = "E0,E1",
                                   .help = "stop once A's lead is shown to be E0 or E1 Elo"},
+                                 FF_MORE_OPTIONS,
                                  {.name = "require",
                                   .type = FF_TEXT,
                                   .value = &flags->require,
@@ -75,8 +78,9 @@ static ff_error *parse_arguments(int argc, const char **argv, request *self) {
             "Plays each opening with both colours, and reports the result for A. Three or more\n"
             "players play a round robin. A player is weights, nboard:COMMAND or gtp:COMMAND,\n"
             "followed by any of ,name= ,dir= ,depth= ,nodes= ,movetime= ,clock= ,exact=\n"
-            ",probcut= ,option.NAME= ,init= and ,log=.\n"
-            "A player with a limit of its own ignores the common limits.",
+            ",probcut= ,book= ,book-loss= ,option.NAME= ,init= and ,log=.\n"
+            "A player with a limit of its own ignores the common limits. New players join a\n"
+            "saved match, and only the missing games are played. Runs under mpirun too.",
         .example =
             "flipforge match runs/first 'nboard:./edax -nboard -n 1,dir=edax,depth=2' --depth 6",
         .min_arguments = 2,
@@ -89,22 +93,30 @@ static ff_error *parse_arguments(int argc, const char **argv, request *self) {
          .help = "openings for each pairing (default: 500; with --sprt, all)",
          .low = 1,
          .high = FF_MAX_PAIRS},
-        {.name = "repeat",
-         .type = FF_FLAG,
-         .value = &self->repeat,
-         .help = "use the openings again when they run out"},
-        {.name = "gauntlet",
-         .type = FF_FLAG,
-         .value = &self->games.match.gauntlet,
-         .help = "A meets each of the others, who do not meet"},
         {.name = "out",
          .type = FF_TEXT,
          .value = &self->games.match.folder,
          .argument = "DIR",
          .help = "save the games and the result here, and resume from here"},
         FF_OPTION_GROUP(sprt_options, &self->sprt),
-        FF_OUTSIDE_ENGINE_OPTIONS(&self->games),
         FF_GAME_OPTIONS(&self->games),
+        FF_MORE_OPTIONS,
+        {.name = "opponents",
+         .type = FF_INT,
+         .value = &self->games.match.opponents,
+         .argument = "N",
+         .help = "each player meets only N others: those that tell most",
+         .low = 2,
+         .high = FF_MAX_PLAYERS},
+        {.name = "gauntlet",
+         .type = FF_FLAG,
+         .value = &self->games.match.gauntlet,
+         .help = "A meets each of the others, who do not meet"},
+        {.name = "repeat",
+         .type = FF_FLAG,
+         .value = &self->repeat,
+         .help = "use the openings again when they run out"},
+        FF_OUTSIDE_ENGINE_OPTIONS(&self->games),
         {0}};
     return ff_options_parse(argc, argv, &usage, options, &self->descriptions);
 }
@@ -157,14 +169,19 @@ static ff_error *play(const request *self) {
     ff_error *error =
         ff_match_run(&self->games.match, &display.progress, &display.watcher, &standings);
     ff_match_display_clear(&display);
-    if (!error) error = print_result(self, standings);
+    if (error) return error;
+    const char *folder = self->games.match.folder;
+    ff_error *drawing = folder ? ff_report_refresh(folder) : NULL;
+    error = print_result(self, standings);
     ff_standings_free(standings);
-    return error;
+    if (error) ff_error_free(drawing);
+    return error ? error : drawing;
 }
 
-static ff_error *run(int argc, const char **argv, request *self) {
+static ff_error *run(void *context) {
+    request *self = context;
     ff_match *match = &self->games.match;
-    FF_TRY(parse_arguments(argc, argv, self));
+    if (match->folder) FF_TRY(ff_report_check(match->folder));
     FF_TRY(read_sprt(&self->sprt, self->descriptions.count));
     if (self->sprt.bounds) match->sprt = &self->sprt.test;
     FF_TRY(ff_game_flags_read(&self->games));
@@ -175,6 +192,9 @@ static ff_error *run(int argc, const char **argv, request *self) {
     ff_players_rename_twins(self->players, match->player_count);
     const ff_progress *progress = ff_terminal_progress();
     ff_match_plan_pairs(match, self->pairs, self->repeat, progress);
+    if (match->player_count > MOST_FOR_A_ROUND_ROBIN && !match->opponents && !match->gauntlet)
+        ff_progress_note(progress, "all meet all; --opponents 4 would play only the pairings "
+                                   "that tell most");
     FF_TRY(ff_players_try_out(self->players, match->player_count, match->openings, match->timeout,
                               progress));
     return play(self);
@@ -184,7 +204,8 @@ ff_error *ff_cli_match(int argc, const char **argv) {
     request self = {.sprt = {.model = "logistic",
                              .test = {.alpha = DEFAULT_ERROR_RATE, .beta = DEFAULT_ERROR_RATE}}};
     ff_game_flags_init(&self.games);
-    ff_error *error = run(argc, argv, &self);
+    ff_error *error = parse_arguments(argc, argv, &self);
+    if (!error) error = ff_game_flags_lead(&self.games, run, &self);
     for (int i = 0; i < self.games.match.player_count; i++) ff_player_free(&self.players[i]);
     ff_game_flags_free(&self.games);
     return error;

@@ -7,11 +7,10 @@
 #include "report/report.h"
 #include "report/values.h"
 
-enum { DEFAULT_DEPTH = 10, DEFAULT_EXACT = 16, DEFAULT_PAIRS = 100, DEFAULT_WORST = 8 };
+enum { DEFAULT_EXACT = 16, DEFAULT_PAIRS = 100, DEFAULT_WORST = 8 };
 enum { MAX_EXACT = 30 };
 
 typedef struct {
-    const char *weights;
     int pairs;
     bool json;
     ff_match_review review;
@@ -26,45 +25,54 @@ static ff_error *parse_arguments(int argc, const char **argv, request *self) {
         .min_arguments = 1,
         .max_arguments = 1};
     ff_match_review *review = &self->review;
-    const ff_option options[] = {{.name = "weights",
-                                  .type = FF_TEXT,
-                                  .value = &self->weights,
-                                  .argument = "W",
-                                  .help = "the judge's evaluator (default: the shipped one)"},
-                                 {.name = "depth",
-                                  .type = FF_INT,
-                                  .value = &review->depth,
-                                  .argument = "D",
-                                  .help = "the judge's depth (default: 10)",
-                                  .low = 1,
-                                  .high = FF_MAX_DEPTH},
-                                 {.name = "exact",
-                                  .type = FF_INT,
-                                  .value = &review->exact_empties,
-                                  .argument = "EMPTIES",
-                                  .help = "it solves with this many empties or fewer (default: 16)",
-                                  .high = MAX_EXACT},
-                                 {.name = "pairs",
-                                  .type = FF_INT,
-                                  .value = &self->pairs,
-                                  .argument = "N",
-                                  .help = "review the match's first N pairs (default: 100)",
-                                  .low = 1,
-                                  .high = FF_MAX_PAIRS},
-                                 {.name = "worst",
-                                  .type = FF_INT,
-                                  .value = &review->worst,
-                                  .argument = "N",
-                                  .help = "moves to keep of each player (default: 8)",
-                                  .high = FF_MAX_WORST_MOVES},
-                                 {.name = "obf",
-                                  .type = FF_TEXT,
-                                  .value = &review->obf_path,
-                                  .argument = "FILE",
-                                  .help = "write the positions of those moves, as OBF"},
-                                 FF_THREADS_OPTION(&review->threads),
-                                 FF_JSON_OPTION(&self->json),
-                                 {0}};
+    const ff_option options[] = {
+        {.name = "weights",
+         .type = FF_TEXT,
+         .value = &review->weights_name,
+         .argument = "W",
+         .help = "the judge's evaluator (default: the shipped one)"},
+        {.name = "depth",
+         .type = FF_INT,
+         .value = &review->depth,
+         .argument = "D",
+         .help = "the judge's depth (default: 10, or 2 beyond the players')",
+         .low = 1,
+         .high = FF_MAX_DEPTH},
+        {.name = "pairs",
+         .type = FF_INT,
+         .value = &self->pairs,
+         .argument = "N",
+         .help = "review the match's first N pairs (default: 100)",
+         .low = 1,
+         .high = FF_MAX_PAIRS},
+        {.name = "worst",
+         .type = FF_INT,
+         .value = &review->worst,
+         .argument = "N",
+         .help = "moves to keep of each player (default: 8)",
+         .high = FF_MAX_WORST_MOVES},
+        {.name = "obf",
+         .type = FF_TEXT,
+         .value = &review->obf_path,
+         .argument = "FILE",
+         .help = "write the positions of those moves, as OBF"},
+        FF_THREADS_OPTION(&review->threads),
+        FF_JSON_OPTION(&self->json),
+        FF_MORE_OPTIONS,
+        {.name = "exact",
+         .type = FF_INT,
+         .value = &review->exact_empties,
+         .argument = "EMPTIES",
+         .help = "it solves with this many empties or fewer (default: 16)",
+         .high = MAX_EXACT},
+        {.name = "opening-moves",
+         .type = FF_INT,
+         .value = &review->opening_moves,
+         .argument = "N",
+         .help = "judge none of a game's first N moves (default: its opening)",
+         .high = FF_SQUARES},
+        FF_FORCE_OPTION(&review->force),
+        {0}};
     ff_texts folders;
     FF_TRY(ff_options_parse(argc, argv, &usage, options, &folders));
     review->folder = folders.items[0];
@@ -99,13 +107,13 @@ static void print_result(const json_t *result) {
 
 ff_error *ff_cli_review(int argc, const char **argv) {
     request self = {.pairs = DEFAULT_PAIRS,
-                    .review = {.depth = DEFAULT_DEPTH,
-                               .exact_empties = DEFAULT_EXACT,
+                    .review = {.exact_empties = DEFAULT_EXACT,
                                .worst = DEFAULT_WORST,
                                .threads = ff_cpu_count()}};
     FF_TRY(parse_arguments(argc, argv, &self));
+    FF_TRY(ff_report_check(self.review.folder));
     ff_weights *weights = NULL;
-    FF_TRY(ff_weights_open(self.weights, &weights));
+    FF_TRY(ff_weights_open(self.review.weights_name, &weights));
     self.review.weights = weights;
     json_auto_t *result = NULL;
     ff_error *error = ff_match_review_run(&self.review, ff_terminal_progress(), &result);

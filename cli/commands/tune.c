@@ -1,4 +1,5 @@
 #include "arena/tune/tune.h"
+#include "arena/stats/elo_text.h"
 #include "cli/commands.h"
 #include "cli/options_games.h"
 #include "cli/output.h"
@@ -75,9 +76,12 @@ static void print_result(const json_t *result) {
                ff_json_number(parameter, "start"), ff_json_number(parameter, "value"));
     }
     const json_t *match = json_object_get(result, "match");
+    const ff_estimate elo = {.value = ff_json_number(match, "elo"),
+                             .low = ff_json_number(match, "elo_low"),
+                             .high = ff_json_number(match, "elo_high")};
     if (json_is_object(match))
-        printf("\nTuned against start, in %.0f games from fresh openings: %s Elo\n",
-               ff_json_number(match, "games"), ff_json_interval(match, "elo", "%+.1f").text);
+        printf("\nTuned against start, in %.0f games from fresh openings, in Elo: %s\n",
+               ff_json_number(match, "games"), ff_elo_text(elo, 1).text);
     if (json_is_true(json_object_get(result, "confirmed")))
         printf("The gain is confirmed. Add to the player: %s\n", ff_json_text(result, "options"));
     else
@@ -96,10 +100,11 @@ static ff_error *tune(const request *self) {
     return error ? error : drawing;
 }
 
-static ff_error *run(int argc, const char **argv, request *self) {
+static ff_error *run(void *context) {
+    request *self = context;
     ff_tuning *tuning = &self->tuning;
-    FF_TRY(parse_arguments(argc, argv, self));
     if (!tuning->folder) return FF_USAGE("say where to save the tuning, with --out DIR");
+    FF_TRY(ff_report_check(tuning->folder));
     FF_TRY(read_parameters(&self->parameters, tuning));
     FF_TRY(ff_game_flags_read(&self->games));
     FF_TRY(ff_game_flags_open_player(&self->games, self->players.items[0], &self->player));
@@ -114,7 +119,8 @@ static ff_error *run(int argc, const char **argv, request *self) {
 ff_error *ff_cli_tune(int argc, const char **argv) {
     request self = {.pairs = DEFAULT_PAIRS, .confirming_pairs = DEFAULT_CONFIRMING_PAIRS};
     ff_game_flags_init(&self.games);
-    ff_error *error = run(argc, argv, &self);
+    ff_error *error = parse_arguments(argc, argv, &self);
+    if (!error) error = ff_game_flags_lead(&self.games, run, &self);
     ff_player_free(&self.player);
     ff_game_flags_free(&self.games);
     return error;

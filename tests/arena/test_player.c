@@ -13,9 +13,9 @@ static ff_error *settle(const char *text, ff_budget common_limits, ff_player *pl
 static void commands_are_split_without_a_shell(void **state) {
     (void)state;
     ff_player player;
-    assert_ok(settle("nboard:'my bin/edax' a\\ b \"x,depth=1\" '' 1,2 $HOME;*,name=Ed, Jr,dir=a b",
+    assert_ok(settle("nboard:'my bin/edax' a\\ b \"x,depth=1\" 1,2 $HOME;*,name=Ed, Jr,dir=a b",
                      (ff_budget){0}, &player));
-    static const char *const words[] = {"my bin/edax", "a b", "x,depth=1", "", "1,2", "$HOME;*"};
+    static const char *const words[] = {"my bin/edax", "a b", "x,depth=1", "1,2", "$HOME;*"};
     for (size_t i = 0; i < FF_COUNT(words); i++)
         assert_string_equal(player.program.words[i], words[i]);
     assert_null(player.program.words[FF_COUNT(words)]);
@@ -24,12 +24,12 @@ static void commands_are_split_without_a_shell(void **state) {
     ff_player_free(&player);
 }
 
-static void quotes_and_backslashes_follow_the_shell(void **state) {
+static void quotes_and_backslashes_keep_words_together(void **state) {
     (void)state;
     ff_player player;
-    assert_ok(
-        settle("gtp:x 'a\\' \"b\\\\c\\d\\\"\" e''f a=1,max_depth=2 g\\", (ff_budget){0}, &player));
-    static const char *const words[] = {"x", "a\\", "b\\c\\d\"", "ef", "a=1,max_depth=2", "g\\"};
+    assert_ok(settle("gtp:x 'it'\"'\"'s' \"c\\d\\\"\" e''f a=1,max_depth=2 g\\,name=h",
+                     (ff_budget){0}, &player));
+    static const char *const words[] = {"x", "it's", "c\\d\"", "ef", "a=1,max_depth=2", "g,name=h"};
     for (size_t i = 0; i < FF_COUNT(words); i++)
         assert_string_equal(player.program.words[i], words[i]);
     ff_player_free(&player);
@@ -58,7 +58,8 @@ static void own_limits_replace_common_ones_and_choose_probcut(void **state) {
                  {"w,depth=6", {.movetime = 1}, {.depth = 6}, 0},
                  {"w,probcut=on", {.depth = 8}, {.depth = 8}, 1},
                  {"w,clock=60+0.5,probcut=off", {0}, {.clock = 60, .increment = 0.5}, 0},
-                 {"gtp:x", {.depth = 8, .clock = 5}, {.clock = 5}, 0}};
+                 {"gtp:x,clock=5", {.depth = 8}, {.clock = 5}, 0},
+                 {"gtp:x", {0}, {0}, 0}};
     for (size_t i = 0; i < FF_COUNT(cases); i++) {
         ff_player player;
         assert_ok(settle(cases[i].text, cases[i].common, &player));
@@ -88,7 +89,8 @@ static void bad_players_are_refused(void **state) {
                                            {"w,clock=1,movetime=1", "not both"},
                                            {"", "name weights"},
                                            {"gtp: ", "empty"},
-                                           {"gtp:'' x", "program is empty"},
+                                           {"gtp:x,book=b", "for weights"},
+                                           {"w,book-loss=2", "needs a book"},
                                            {"gtp:'x", "not closed"},
                                            {"gtp:x,depth=3", "GTP has no depth"},
                                            {"nboard:x,nodes=3", "no node limit"},
@@ -103,7 +105,7 @@ static void bad_players_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(commands_are_split_without_a_shell),
-        cmocka_unit_test(quotes_and_backslashes_follow_the_shell),
+        cmocka_unit_test(quotes_and_backslashes_keep_words_together),
         cmocka_unit_test(a_file_may_look_like_options),
         cmocka_unit_test(own_limits_replace_common_ones_and_choose_probcut),
         cmocka_unit_test(bad_players_are_refused),

@@ -32,8 +32,7 @@ static bool answer_arena(const ff_driver *driver, const char *data, size_t size)
     memcpy(process.buffer, data, process.end);
     const ff_player player = {.name = "program", .budget = {.clock = 60, .increment = 1}};
     ff_seat seat = {.player = &player, .process = &process};
-    ff_played_game record = {.players = {&player, &player},
-                             .game = ff_game_from(FF_START, FF_BLACK)};
+    ff_played_game record = {.game = ff_game_from(FF_START, FF_BLACK)};
 
     ff_fault fault = driver->greet(&seat);
     if (!fault) fault = driver->begin(&seat, &record);
@@ -47,7 +46,10 @@ static bool answer_arena(const ff_driver *driver, const char *data, size_t size)
     }
     if (fault) REQUIRE(process.detail[0] && !strpbrk(process.detail, "\n\r\x1b"));
     char ggf[FF_GGF_TEXT];
-    REQUIRE(strstr(ff_record_ggf(&record, ggf), ";)"));
+    record.result.fault = fault;
+    memcpy(record.result.detail, process.detail, sizeof process.detail);
+    const ff_entrant entrant = {.name = "program"};
+    REQUIRE(strstr(ff_record_ggf(&record, &entrant, &entrant, ggf), ";)"));
     return record.game.count > 0;
 }
 

@@ -1,6 +1,8 @@
 """An engine that plays the first legal move, and can misbehave on request.
 
 Usage: fake_engine.py nboard|gtp [FAULT] [name=NAME] [clock=no] [delay=SECONDS] [ARGUMENT=...].
+Over NBoard it gives score=TEXT. With depth=TEXT it reports its search: before each move, or with
+hint=SCORE only in a hint, as Ntest does.
 The fault strikes once in each working folder, or always if it ends in '!', but never while a file
 called mended is there. It spares a process's first move, which is all that a trial asks for, unless
 it ends in '!!'. Process ids go to pids.txt, and the arguments and commands to commands.txt.
@@ -16,7 +18,7 @@ STEPS = [(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
 START = "-" * 27 + "O*------*O" + "-" * 27
 CENTRE = (27, 28, 35, 36)
 OTHER = {"*": "O", "O": "*"}
-TRAITS = {"name": "fake", "clock": "yes", "delay": "0"}
+TRAITS = {"name": "fake", "clock": "yes", "delay": "0", "score": "1.50"}
 MOVES_ASKED = itertools.count()
 
 
@@ -108,8 +110,12 @@ def nboard(commands, fault):
             board.play(rest)
         elif word == "ping":
             yield f"status\n\npong {rest}\r"
+        elif word == "hint" and "hint" in TRAITS:
+            yield f"status Analyzing\nsearch A1    {TRAITS['hint']} 0 {TRAITS['depth']}\nstatus"
         elif word == "go":
-            yield f"nodestats 1234 0.00\n=== {answer_for(board, fault)}/1.50/0.01"
+            if "depth" in TRAITS and "hint" not in TRAITS:
+                yield f"search A1 {TRAITS['score']} 0 {TRAITS['depth']}"
+            yield f"nodestats 1234 0.00\n=== {answer_for(board, fault)}/{TRAITS['score']}/0.01"
 
 
 def gtp(commands, fault):

@@ -14,7 +14,7 @@ import unittest
 from pathlib import Path
 
 from fake_engine import read_ggf
-from harness import PROGRAM, ProgramTest
+from harness import PROGRAM, ROOT, ProgramTest
 
 QUICK = ["strong.h5", "weak.h5", "--depth", "2", "--adjudicate", "8"]
 
@@ -38,7 +38,9 @@ def corner_lessons(sign):
         yield f"{''.join(board)} {sign * score}\n"
 
 
-class Matches(ProgramTest):
+class MatchTest(ProgramTest):
+    """Each test has strong.h5 and weak.h5."""
+
     @classmethod
     def setUpClass(cls):
         scratch = tempfile.TemporaryDirectory()
@@ -59,6 +61,8 @@ class Matches(ProgramTest):
     def games(self, folder):
         return (self.dir / folder / "games.ggf").read_text().splitlines()
 
+
+class Matches(MatchTest):
     def test_a_player_scores_exactly_one_half_against_itself(self):
         for limit in ["--depth", 3], ["--nodes", 200], ["--start", "reversi", "--depth", 2]:
             result = self.json("match", "strong.h5", "strong.h5", *limit, "--pairs", 10)
@@ -101,8 +105,8 @@ class Matches(ProgramTest):
         for protocol in "nboard", "gtp":
             command = [PROGRAM, "engine", "--protocol", protocol, "--weights", "strong.h5",
                        "--depth", "2", "--exact", "0"]
-            result = self.json("match", f"{protocol}:{shlex.join(command)}", "weak.h5",
-                               "--depth", 2, "--pairs", 10)
+            result = self.json("match", f"{protocol}:{shlex.join(command)}", "weak.h5,depth=2",
+                               "--pairs", 10)
             self.assertEqual((result["games"], result["forfeits"]), (20, []))
             self.assertGreater(result["score"], 0.5)
 
@@ -209,6 +213,7 @@ class Matches(ProgramTest):
         state.write_bytes(state.read_bytes().replace(b'"pair":3,', b'"pair":3, '))
         done = self.run_program("match", *QUICK, "--pairs", 30, "--out", "m")
         self.assertIn("resuming after 6 games; the rest of match.state is damaged", done.stderr)
+        self.assertIn(b'"pair":4,', (self.dir / "m/match.state.damaged").read_bytes())
         self.assert_resumes_as_unbroken()
 
     def test_a_folder_is_never_taken_over(self):
@@ -218,8 +223,8 @@ class Matches(ProgramTest):
         self.refused("player 1 depth was 2 and is now 3", *again, "--depth", 3, status=2)
         self.refused("openings was", *again, "--seed", 1, status=2)
         self.refused("raise --pairs", *again, "--pairs", 2, status=2)
-        shutil.copy(self.dir / "weak.h5", self.dir / "strong.h5")
-        self.refused("player 1 hash was", *again, status=2)
+        self.refused("none of these players", "match", "0.1.0,depth=1", "0.1.0,depth=3",
+                     "--adjudicate", 8, "--out", "m", status=2)
         self.assertEqual(before, {path: path.read_bytes() for path in (self.dir / "m").iterdir()})
         (self.dir / "m/match.state").write_text("notes\n")
         self.refused("not a saved match", *again)
@@ -252,6 +257,98 @@ class Matches(ProgramTest):
         self.refused("working folder 'absent'", "match", "gtp:x,dir=absent", "weak.h5")
         self.refused("four centre squares", "match", *QUICK, "--start", "reversi",
                      "--openings", "-", stdin="f5d6\n")
+
+
+def field(count):
+    """Players of rising strength."""
+    return [f"strong.h5,depth=1,exact={empties},name=v{empties}" for empties in range(count)]
+
+
+class GrowingMatches(MatchTest):
+    def test_a_new_player_plays_only_the_missing_games(self):
+        third = "strong.h5,depth=3,name=third"
+        self.json("match", *QUICK, "--pairs", 10, "--out", "m")
+        before = self.games("m")
+        grown = self.json("match", third, "weak.h5", "strong.h5", *QUICK[2:], "--pairs", 10,
+                          "--out", "m")
+        whole = self.json("match", third, "weak.h5", "strong.h5", *QUICK[2:], "--pairs", 10,
+                          "--out", "whole")
+        self.assertEqual(self.games("m")[:20], before)
+        self.assertCountEqual(self.games("m"), self.games("whole"))
+        self.assertEqual(untimed(grown), untimed(whole))
+
+    def test_a_player_that_is_left_out_changed_or_gone_keeps_its_games(self):
+        match = ["match", *QUICK, "--pairs", 5, "--out", "m"]
+        first = self.json(*match)
+        shutil.copy(ROOT / "tests/stored/0.1.0/network.h5", self.dir / "strong.h5")
+        second = self.json(*match)
+        new, weak, old = second["players"]
+        self.assertEqual((old["name"], old["hash"], old["games"], old["absent"]),
+                         ("strong.h5", first["players"][0]["hash"], 10, True))
+        self.assertEqual((new["games"], weak["games"], weak["rating"]), (10, 20, 0))
+        self.assertIn(f"PB[{new['name']}]", self.games("m")[10])
+        self.assertEqual(untimed(self.json(*match)), untimed(second))
+        (self.dir / "strong.h5").rename(self.dir / "moved.h5")
+        self.assertEqual([player["absent"] for player in self.json(*match)["players"]],
+                         [True, False, True])
+        moved = self.json("match", "moved.h5", *match[2:])
+        self.assertEqual((moved["games"], moved["players"][0]["name"]), (20, new["name"]))
+
+    def test_a_match_of_the_first_release_takes_a_new_player(self):
+        shutil.copytree(ROOT / "tests/stored/0.1.0", self.dir, dirs_exist_ok=True)
+        before = self.games("match")
+        match = ["match", "run", "weak.h5", "--depth", 1, "--openings", "openings.txt", "--pairs",
+                 2, "--out", "match"]
+        for _ in range(2):
+            result = self.json(*match)
+            self.assertEqual([(player["name"], player["games"]) for player in result["players"]],
+                             [("run", 8), ("weak.h5", 4), ("network.h5", 4)])
+        self.assertEqual(self.games("match")[:4], before)
+        self.assertIn('"version":2', (self.dir / "match/match.state").read_text())
+
+    def test_a_stored_list_with_an_absent_player_resumes(self):
+        shutil.copytree(ROOT / "tests/stored/0.1.0", self.dir, dirs_exist_ok=True)
+        shutil.copytree(ROOT / "tests/stored/0.3.0/match", self.dir / "m")
+        result = self.json("match", "run", "network.h5,depth=2,name=deeper", "--depth", 1,
+                           "--openings", "openings.txt", "--pairs", 1, "--out", "m")
+        self.assertEqual([(player["name"], player["games"]) for player in result["players"]],
+                         [("run", 4), ("deeper", 2), ("network.h5", 2)])
+        self.assertEqual(self.games("m"), self.games(ROOT / "tests/stored/0.3.0/match"))
+
+    def test_a_new_version_meets_only_the_opponents_that_tell_most(self):
+        old = [*field(5), "weak.h5,depth=1,name=w1", "weak.h5,depth=2,name=w2"]
+        self.json("match", *old, "--pairs", 20, "--out", "m")
+        result = self.json("match", *old, "strong.h5,depth=1,exact=5,name=new", "--pairs", 20,
+                           "--opponents", 3, "--out", "m")
+        met = [pairing["first"] for pairing in result["pairings"] if pairing["second"] == "new"]
+        self.assertEqual((len(met), result["pairs"], result["finished"]), (3, 20 * 24, True))
+        self.assertFalse({"w1", "w2"} & set(met))
+
+    def test_chosen_pairings_link_all_players_and_survive_a_break(self):
+        match = ["match", *field(8), "--pairs", 6, "--opponents", 2]
+        whole = self.json(*match, "--threads", 3, "--out", "whole")
+        self.assertLess(len(whole["pairings"]), 14)
+        for player in whole["players"]:
+            self.assertGreaterEqual(player["games"], 24)
+            self.assertIsNotNone(player["rating"])
+        (self.dir / "m").mkdir()
+        state = (self.dir / "whole/match.state").read_text().splitlines(keepends=True)
+        (self.dir / "m/match.state").write_text("".join(state[:1 + 8 + 15]))
+        self.json(*match, "--threads", 1, "--out", "m")
+        self.assertEqual(self.games("m"), self.games("whole"))
+
+    def test_ten_players_are_printed_briefly_with_the_list_first(self):
+        lines = self.run_program("match", *field(10), "--pairs", 2).stdout.splitlines()
+        self.assertRegex(lines[0], "# Player +Rating")
+        self.assertCountEqual([line.split()[1] for line in lines[1:11]],
+                              [f"v{number}" for number in range(10)])
+        self.assertLess(len(lines), 30)
+
+    def test_a_clean_sweep_is_not_printed_as_a_measured_elo(self):
+        for extra in [], ["weak.h5,depth=1"]:
+            printed = self.run_program("match", "0.1.0", "weak.h5", *extra, "--pairs", 3).stdout
+            self.assertIn("unbounded gain", printed)
+            self.assertNotRegex(printed, "1199|1200")
 
 
 if __name__ == "__main__":

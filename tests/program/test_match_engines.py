@@ -11,12 +11,24 @@ import time
 import unittest
 from pathlib import Path
 
-from fake_engine import read_ggf
+from fake_engine import Board, read_ggf
 from harness import PROGRAM, ROOT, ProgramTest
 
 FAKE = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("fake_engine.py"))])
 RHINO = shutil.which("gtp-rhino", path=os.environ["PATH"] + ":/usr/games")
 PASS_OPENING = "d3c3b3b2f5a3a1c1"  # Black must pass
+
+
+def late_opening(empties):
+    board, moves = Board(), ""
+    while board.squares.count("-") > empties:
+        move = board.first_move()
+        moves += move or ""
+        board.play(move or "PA")
+    return moves + "\n"
+
+
+LATE_OPENING = late_opening(14)
 
 
 def is_running(pid):
@@ -98,8 +110,37 @@ class EngineMatches(ProgramTest):
                                self.fake("gtp"), "--pairs", 1, "--out", f"m-{cause}",
                                "--max-faults", 100)
             self.assertEqual((result["score"], result["players"][0]["forfeits"]), (0, {cause: 2}))
-            self.assertIn("RE[-64.000:t]", self.lines(f"m-{cause}/games.ggf")[0])
+            self.assertIn(f"RE[-64.000:t]CO[forfeit: {cause}: ",
+                          self.lines(f"m-{cause}/games.ggf")[0])
             self.assert_all_ended(cause)
+
+    def test_a_forfeit_is_saved_with_its_cause(self):
+        self.json("match", self.fake("gtp", "crash"), self.fake("gtp", "resign!", "meek"),
+                  "--pairs", 1, "--out", "m")
+        crashed, resigned = self.lines("m/games.ggf")
+        self.assertIn("CO[forfeit: crash: exited with status 1, saying: out of cheese]", crashed)
+        self.assertIn("RE[-64.000:r]CO[opening plies: 10]", resigned)
+
+    def test_the_margin_decides_whether_an_overrun_forfeits(self):
+        for limit in "clock=0.001", "movetime=1":
+            match = ["match", self.fake("nboard", "delay=0.02") + f",{limit}", self.fake("gtp"),
+                     "--pairs", 1, "--adjudicate", 8, "--max-faults", 100, "--openings", "-"]
+            for margin, forfeits in (60000, {}), (0, {"time": 2}):
+                result = self.json(*match, "--time-margin", margin, stdin=LATE_OPENING)
+                self.assertEqual(result["players"][0]["forfeits"], forfeits)
+
+    def test_time_in_which_the_match_was_stopped_is_not_charged(self):
+        command = [PROGRAM, "match", self.fake("nboard", "delay=0.01"), "0.1.0", "--clock", "1.5",
+                   "--pairs", "2", "--threads", "4", "--adjudicate", "14", "--out", "m", "--json"]
+        commands = self.dir / "fake/commands.txt"
+        with subprocess.Popen(command, cwd=self.dir, stdout=subprocess.PIPE,
+                              stderr=subprocess.DEVNULL) as match:
+            self.wait_until(lambda: commands.exists() and commands.read_text().count("go\n") > 4)
+            match.send_signal(signal.SIGSTOP)
+            time.sleep(2)
+            match.send_signal(signal.SIGCONT)
+            result = json.loads(match.stdout.read())
+        self.assertEqual((match.returncode, result["games"], result["forfeits"]), (0, 4, []))
 
     def test_resignation_needs_no_restart(self):
         result = self.json("match", self.fake("gtp"), self.fake("gtp", "resign!", "meek"),
@@ -150,15 +191,22 @@ class EngineMatches(ProgramTest):
         program.write_text(f'#!/bin/sh\nexec {sys.executable} -S "$@"\n')
         program.chmod(0o755)
         # The engine writes pids.txt, so that file's changes must not count.
-        match = ["match", "gtp:./engine script.py gtp --log=pids.txt", self.fake("gtp"), "--out",
-                 "m", "--pairs"]
-        self.json(*match, 1)
-        for path in program, script:
-            text = path.read_text()
-            path.write_text(text + "# rebuilt\n")
-            self.refused("with other contents", *match, 2, status=2)
-            path.write_text(text)
-        self.assertEqual(self.json(*match, 2)["games"], 4)
+        match = ["match", "gtp:./engine script.py gtp --log=pids.txt", self.fake("gtp"), "--pairs",
+                 1, "--out"]
+        self.json(*match, "m")
+        self.json(*match, "gate", "--sprt", "0,10")
+        for builds, path in enumerate([program, script], 2):
+            path.write_text(path.read_text() + "# rebuilt\n")
+            self.refused("an SPRT keeps its players", *match, "gate", "--sprt", "0,10", status=2)
+            result = self.json(*match, "m")
+            self.assertEqual([(player["games"], player["absent"]) for player in result["players"]],
+                             [(2, False), (2 * builds, False)] + [(2, True)] * (builds - 1))
+            self.assertRegex(result["players"][0]["name"], "^engine@[0-9a-f]{6}$")
+        program.unlink()
+        done = self.run_program(*match, "m", self.fake("gtp", name="third"))
+        self.assertIn(f"{result['players'][0]['name']} is gone: it keeps its games", done.stderr)
+        self.assertEqual(len(self.lines("m/games.ggf")), 8)
+        self.refused("cannot run './engine'", *match, "other")
 
     def test_a_match_of_engines_saved_by_the_first_release_resumes(self):
         shutil.copytree(ROOT / "tests/stored/0.1.0-engines/match", self.dir / "m")
@@ -184,15 +232,28 @@ class EngineMatches(ProgramTest):
         for line in r"fake\[\d+\] > go", r"fake\[\d+\] ! what is that", r"other\[\d+\] < = ..":
             self.assertRegex(log, rf"(?m)^\d\d:\d\d:\d\d\.\d+ {line}")
 
-    def test_a_limit_that_an_engine_does_not_take_is_named_before_and_measured_after(self):
-        for protocol, traits, limit, warning, measured in [
-                ("gtp", "clock=no", ["--clock", 60], "no clock commands", "clock of 60+0 s, and"),
-                ("gtp", "", ["--movetime", 500], "rounded up", "had 500 ms a move, and took"),
-                ("gtp", "", ["--depth", 3, "--clock", 60], "no depth or node limit", "longest"),
-                ("nboard", "name=Edax9", ["--clock", 60], "ignores time limits", "s a game")]:
-            done = self.run_program("match", self.fake(protocol, traits),
-                                    self.fake("nboard", name="other"), "--pairs", 1, *limit)
-            self.assertIn(warning, done.stderr)
+    def test_a_log_is_added_only_to_a_log(self):
+        match = ["match", self.fake("gtp"), self.fake("gtp", name="other"), "--pairs", 1, "--log"]
+        for _ in range(2):
+            self.json(*match, "log.txt", "--out", "m")
+        state = self.lines("m/match.state")
+        self.refused("is no log", *match, "m/match.state", status=2)
+        self.assertEqual(self.lines("m/match.state"), state)
+
+    def test_a_limit_that_an_engine_cannot_take_must_be_its_own(self):
+        other = self.fake("nboard", name="other")
+        for limit in ["--depth", 4], ["--nodes", 100]:
+            done = self.run_program("match", "0.1.0", self.fake("gtp"), *limit, status=2)
+            self.assertRegex(done.stderr, "GTP has no depth or node limit.*give each its own")
+        for protocol, traits, key, value, cause, measured in [
+                ("gtp", "clock=no", "clock", 60, "no clock commands", "clock of 60+0 s, and"),
+                ("gtp", "", "movetime", 500, "rounded up", "had 500 ms a move, and took"),
+                ("nboard", "name=Edax9", "clock", 60, "ignores time limits", "s a game")]:
+            player = self.fake(protocol, traits)
+            done = self.run_program("match", player, other, f"--{key}", value, status=2)
+            self.assertRegex(done.stderr, f"{cause}.*give each its own")
+            done = self.run_program("match", f"{player},{key}={value}", other, "--pairs", 1)
+            self.assertRegex(done.stderr, f"warning: .*{cause}")
             self.assertIn(measured, done.stdout)
         self.refused("seems to ignore its time limit", "match",
                      self.fake("nboard", "delay=0.2") + ",clock=0.01", self.fake("gtp"),

@@ -1,4 +1,5 @@
 """Outside engines as teachers and as subjects. Our own engine stands in for one."""
+import json
 import shlex
 import sys
 import unittest
@@ -28,13 +29,14 @@ class OutsideEngines(PlayerTest):
         numpy.testing.assert_allclose(first["label"], second["label"], atol=ROUNDING)
 
     def test_self_play_over_nboard_is_our_own(self):
-        selfplay = ["selfplay", "--games", 12, "--depth", 3, "--exact", 4, "--threads", 2]
+        selfplay = ["selfplay", "--games", 3, "--depth", 7, "--exact", 4, "--threads", 2]
         self.run_program(*selfplay, "--weights", OURS, "--out", "theirs")
         self.run_program(*selfplay, "--weights", "default", "--out", "ours")
         self.assert_same_labels("theirs", "ours")
         self.assertEqual(self.json(*selfplay, "--weights", OURS, "--out", "theirs")["kept_shards"],
                          1)
-        self.refused("weights was", *selfplay, "--weights", OURS + ",depth=2", "--out", "theirs")
+        self.refused("weights was", *selfplay, "--weights", OURS + ",depth=2", "--out", "theirs",
+                     status=2)
 
     def test_self_play_over_gtp_is_labelled_by_results(self):
         self.run_program("selfplay", "--games", 6, "--weights", f"gtp:{FAKE} gtp", "--exact", 4,
@@ -78,6 +80,29 @@ class OutsideEngines(PlayerTest):
                         ["data", "relabel", "games", "--weights", gtp, "--out", "new"]):
             self.refused("no scores", *command, status=2, stdin="f5\n")
         self.refused("cannot set up a board", "analyze", "--weights", gtp, stdin=START[:-1] + "O")
+
+    def scores(self, traits, positions="f5d6\n", **options):
+        return self.run_program("analyze", "--weights", f"nboard:{FAKE} nboard {traits}", "--json",
+                                stdin=positions, **options)
+
+    def test_a_score_that_is_no_number_of_discs_is_an_error(self):
+        self.assertEqual(json.loads(self.scores("score=-63.5").stdout)["score"], -63.5)
+        for score in "250", "3,75", "nan", "W":
+            done = self.scores(f"score={score}", status=1)
+            self.assertIn(f"gave the score '{score}'", done.stderr)
+
+    def test_a_blank_score_or_a_bound_is_no_label(self):
+        for number, traits in enumerate(["name=Ntest4 score=", "score=2 depth=100%W",
+                                         "name=Ntest4 score=2 hint=2 depth=100%W"]):
+            self.assertIn("or only a win/loss bound", self.scores(traits, status=1).stderr)
+            self.run_program("selfplay", "--games", 1, "--exact", 0, "--threads", 1, "--out",
+                             number, "--weights", f"nboard:{FAKE} nboard {traits}")
+            rows = self.columns(str(number))
+            self.assertGreater(numpy.isnan(rows["score"]).mean(), 0.8)
+
+    def test_the_hint_of_ntest_fills_in_a_blank_score(self):
+        found = self.scores("name=Ntest4 score= hint=+0.00 depth=8")
+        self.assertEqual(json.loads(found.stdout)["score"], 0)
 
     def test_a_failing_engine_is_an_error_and_leaves_no_data(self):
         self.refused("cannot run './typo'", "selfplay", "--games", 1, "--weights", "nboard:./typo",

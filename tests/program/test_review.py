@@ -56,6 +56,37 @@ class Review(ProgramTest):
         self.assertEqual((first["name"], sum(p["moves"] for p in first["phases"])), ("run", 57))
         self.refused("holds no saved match", "review", ".")
 
+    def test_a_review_replaces_only_its_own_exports(self):
+        shutil.copytree(ROOT / "tests/stored/0.1.0/match", self.dir / "m")
+        shutil.copy(ROOT / "tests/stored/0.1.0/network.h5", self.dir)
+        (self.dir / "link").symlink_to("m/match.state")
+        (self.dir / "mine.obf").write_text("mine\n")
+        before = {path: path.read_bytes() for path in self.dir.rglob("*") if path.is_file()}
+        review = ["review", "m", "--weights", "network.h5", "--depth", 2, "--exact", 4, "--obf"]
+        for path in "m/match.state", "link", "m/games.ggf", "m/review.json", "network.h5":
+            self.refused("never replaced", *review, path, "--force", status=2)
+        self.refused("give --force", *review, "mine.obf", status=2)
+        self.assertEqual(before, {path: path.read_bytes() for path in self.dir.rglob("*")
+                                  if path.is_file()})
+        self.json(*review, "mine.obf", "--force")
+        self.assertIn(";", (self.dir / "mine.obf").read_text())
+        (self.dir / "m/review.json").write_text("my notes\n")
+        self.refused("give --force", *review, "new.obf", status=2)
+
+    def test_the_moves_of_a_set_opening_are_not_judged(self):
+        self.json("match", "0.1.0", "0.1.0,depth=2", "--depth", 1, "--pairs", 1, "--out", "m")
+        for flags, first in ([], "50-41"), (["--opening-moves", 20], "40-31"):
+            for player in self.json("review", "m", *JUDGE, *flags)["players"]:
+                self.assertEqual(player["phases"][0]["empties"], first)
+
+    def test_the_judge_sees_further_than_the_players_unless_told_otherwise(self):
+        opening = "-" * 8 + "OX" * 28 + " X\n"
+        for depth, status in (9, 0), (20, 2):
+            self.json("match", "0.1.0", "0.1.0", "--depth", depth, "--openings", "-", "--out",
+                      depth, stdin=opening)
+            self.run_program("review", depth, "--weights", "0.1.0", status=status)
+        self.assertEqual(json.loads((self.dir / "9/review.json").read_text())["depth"], 11)
+
     def test_a_stored_review_is_drawn(self):
         self.run_program("report", ROOT / "tests/stored/0.2.0/review.json")
         self.assertEqual((self.dir / "report.html").read_text().count("<figure>"), 2)
