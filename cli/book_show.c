@@ -66,7 +66,7 @@ static void print_text(const ff_book *book, const ff_book_history *history, cons
                move->depth, move->link ? line_text(book, game, move->move, line) : "(leaf)");
 }
 
-/* The moves may come as one word or as many. */
+/* The moves may come as one word or as many. Without any, `game` stays as it is. */
 static ff_error *parse_game(const ff_texts *arguments, ff_game *game) {
     char text[MOVES_TEXT] = "";
     size_t used = 0;
@@ -74,7 +74,6 @@ static ff_error *parse_game(const ff_texts *arguments, ff_game *game) {
         used += (size_t)snprintf(text + used, sizeof text - used, "%s ", arguments->items[i]);
         if (used >= sizeof text) return FF_USAGE("the moves are longer than any game");
     }
-    *game = ff_game_from(FF_START, FF_BLACK);
     return text[strspn(text, " ")] ? ff_game_parse(text, game) : NULL;
 }
 
@@ -91,7 +90,7 @@ ff_error *ff_cli_book_show(int argc, const char **argv) {
     const ff_option options[] = {FF_JSON_OPTION(&json), {0}};
     ff_texts arguments;
     FF_TRY(ff_options_parse(argc, argv, &usage, options, &arguments));
-    ff_game game;
+    ff_game game = ff_game_from(FF_START, FF_BLACK);
     FF_TRY(parse_game(&arguments, &game));
     ff_book book;
     ff_book_history history;
