@@ -9,7 +9,7 @@
 ff_h5_link ff_h5_follow(hid_t file, const char *name) {
     char partial[FF_H5_NAME_MAX];
     for (const char *end = name; *end;) {
-        end = strchrnul(end + 1, '/');
+        end += 1 + strcspn(end + 1, "/");
         snprintf(partial, sizeof partial, "%.*s", (int)(end - name), name);
         const htri_t exists = H5Lexists(file, partial, H5P_DEFAULT);
         if (exists == 0) return FF_H5_ABSENT;

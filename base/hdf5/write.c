@@ -2,7 +2,6 @@
  * are encoded here: outside the library's lock, so that threads compress at once. */
 #include "base/hdf5/private.h"
 #include "base/memory.h"
-#include <endian.h>
 #include <string.h>
 #define ZLIB_CONST
 #include <zlib.h>
@@ -35,7 +34,7 @@ static uint32_t fletcher32(const uint8_t *bytes, size_t size) {
         for (; at + sizeof(uint64_t) <= end; at += sizeof(uint64_t)) { /* four pairs at once */
             uint64_t word = 0;
             memcpy(&word, bytes + at, sizeof word);
-            word = be64toh(word);
+            word = __builtin_bswap64(word);
             const uint64_t a = word >> 48, b = (uint16_t)(word >> 32), c = (uint16_t)(word >> 16),
                            d = (uint16_t)word;
             high += 4 * (low + a) + 3 * b + 2 * c + d;

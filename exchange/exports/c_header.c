@@ -15,6 +15,7 @@
 enum {
     LINE_BYTES = 64,
     LINE_NUMBERS = 16,
+    LANES = 8,
     BLOCK = 16, /* so many values from a multiple of it lie within one line of strings */
     ZERO = 'O', /* with this added to each byte, small values are printable */
 };
@@ -114,7 +115,8 @@ static const char *const expressions[FF_OP_COUNT] = {[FF_OP_MOVER] = "mover",
                                                      [FF_OP_TAKE] = "$T((size_t)$A, 0)"};
 
 /* The other steps. V is the step's own array, L its length and K that of its first input. S is how
- * many values of a row are read from one start. */
+ * many values of a row are read from one start. W is L in whole vectors: at -O2, compilers
+ * vectorise only a loop that leaves no remainder. */
 static const char *const statements[FF_OP_COUNT] = {
     [FF_OP_SUM] = "    $V[0] = 0;\n"
                   "    for (int k = 0; k < $K; k++) $V[0] += $a[k];\n",
@@ -132,9 +134,10 @@ static const char *const statements[FF_OP_COUNT] = {
                   "        uint32_t sums[$L] = {0};\n"
                   "        for (int k = 0; k < $K; k++) {\n"
                   "            const size_t row = (size_t)($b[0] * $K + k) * $L;\n"
-                  "            if (!$a[k]) continue;\n"
-                  "            for (int i = 0; i < $L; i++) sums[i] += (uint32_t)$a[k] * "
-                  "(uint32_t)$T(row, i);\n"
+                  "            const uint32_t x = (uint32_t)$a[k];\n"
+                  "            if (!x) continue;\n"
+                  "            for (int i = 0; i < $W; i++) sums[i] += x * (uint32_t)$T(row, i);\n"
+                  "            for (int i = $W; i < $L; i++) sums[i] += x * (uint32_t)$T(row, i);\n"
                   "        }\n"
                   "        for (int i = 0; i < $L; i++) $V[i] = (int32_t)sums[i];\n"
                   "    }\n"};
@@ -153,6 +156,7 @@ static void add_placeholder(ff_bytes *out, const ff_formula *formula, int number
     if (letter == 'T') ff_bytes_print(out, "ffeval_%s", step->table->name);
     if (letter == 'L') ff_bytes_print(out, "%d", step->length);
     if (letter == 'K') ff_bytes_print(out, "%d", formula->steps[step->inputs[0]].length);
+    if (letter == 'W') ff_bytes_print(out, "%d", step->length / LANES * LANES);
     if (letter == 'S') ff_bytes_print(out, "%d", step->length % BLOCK ? 1 : BLOCK);
 }
 

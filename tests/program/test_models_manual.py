@@ -8,7 +8,7 @@ import unittest
 from harness import PROGRAM, ROOT, ProgramTest
 
 MANUAL = (ROOT / "docs" / "models.md").read_text()
-TINY_BUDGETS = {r"--minutes \d+": "--rounds 1 --games 30 --threads 1", r"--pairs \d+": "--pairs 2",
+TINY_BUDGETS = {r"--rounds \d+": "--rounds 1 --threads 1", r"--pairs \d+": "--pairs 2",
                 r"--games \d\d\d+": "--games 30"}
 
 
@@ -30,7 +30,7 @@ class Manual(ProgramTest):
         self.assertNotIn("dropped", done.stderr)
         self.assertRegex(done.stdout, r"\ncentre +4 ")
         shipped = self.json("weights", "info", "default")
-        mine = self.json("weights", "info", "runs/mine")
+        mine = self.json("weights", "info", "runs/mine/last.h5")
         self.assertEqual(mine["lineage"]["parent"], shipped["hash"])
         (added,) = set(mine["model_text"].splitlines()) ^ set(shipped["model_text"].splitlines())
         self.assertTrue(added.startswith("centre:"))
@@ -38,8 +38,12 @@ class Manual(ProgramTest):
     def test_the_model_file_trains_with_every_feature_that_the_manual_lists(self):
         features = MANUAL.split("### Features")[1].split("###")[0]
         words = re.findall(r"^\| `([a-z ]+)` \|", features, re.MULTILINE)
-        kinds = (ROOT / "eval" / "features" / "kinds.def").read_text().count("FF_KIND(")
-        self.assertEqual(len(words), kinds - 2)  # the two with squares are in the file
+        kinds = self.json_lines("weights", "kinds")
+        self.assertEqual({*words, "pattern", "moves"},  # the two with squares are in the file
+                         {kind["word"] for kind in kinds if kind["part"] == "feature"})
+        for kind in kinds:
+            if kind["part"] == "layer":
+                self.assertIn(f"| `{kind['word']}", MANUAL.split("### Layers")[1])
         (self.dir / "model.txt").write_text(code_under("Model files") + "\n".join(words))
         self.run_program("selfplay", "--out", "data", "--games", 20, "--depth", 1, "--exact", 4)
         self.run_program("train", "data", "--model", "model.txt", "--out", "w.h5", "--epochs", 1)
