@@ -190,7 +190,7 @@ class Exports(EngineTest):
                              ("--out is missing", "export", source, "--to", "c"),
                              ("cannot export to", "export", source, "--to", "x", "--out", "out"),
                              ("the input itself", "export", ".", "--to", "c", "--out", source),
-                             ("the input itself", "import", source, "--out", "./w.h5")):
+                             ("is an input", "import", source, "--out", "./w.h5")):
             self.refused(cause, *args, status=2)
 
 
