@@ -147,6 +147,24 @@ class Matches(MatchTest):
         self.assertEqual((bold["options"], usual["options"]), ({"probcut_margin": "0"}, None))
         self.assertLess(bold["nodes_per_move"], usual["nodes_per_move"])
 
+    def test_a_book_is_used_only_if_asked_varies_the_games_and_makes_another_player(self):
+        def grow(positions):
+            self.run_program("book", "grow", "book.h5", "--weights", "0.1.0", "--depth", 2,
+                             "--positions", positions, "--minutes", 1)
+        grow(30)
+        rest = ["weak.h5", "--depth", 1, "--openings", "none", "--repeat", "--pairs", 10]
+        self.assertEqual(self.json("match", "strong.h5", *rest)["distinct_games"], 2)
+        booked = ["match", "strong.h5,book=book.h5,book-loss=6", *rest, "--out"]
+        first = self.json(*booked, "m", "--threads", 1)
+        self.assertGreater(first["distinct_games"], 6)
+        self.json(*booked, "again", "--threads", 3)
+        self.assertEqual(self.games("m"), self.games("again"))
+        grow(40)
+        new, _, old = self.json(*booked, "m")["players"]
+        self.assertEqual(old["book_hash"], first["players"][0]["book_hash"])
+        self.assertNotEqual(new["book_hash"], old["book_hash"])
+        self.refused("absent.h5", "match", "strong.h5,book=absent.h5", "weak.h5")
+
     def test_openings_never_repeat_unannounced(self):
         (self.dir / "list").write_text("f5d6\nd3c5\nf5f6\n")
         arguments = ["match", *QUICK, "--openings", "list", "--pairs", 5, "--json"]
