@@ -27,6 +27,11 @@ static void put_lower_player_first(ff_rated_result *result) {
     result->points = result->games - result->points;
 }
 
+void ff_sort_by_pairing(const ff_rating_input *input) {
+    for (size_t i = 0; i < input->count; i++) put_lower_player_first(&input->results[i]);
+    if (input->count) qsort(input->results, input->count, sizeof *input->results, by_pairing);
+}
+
 ff_error *ff_fit_open(ff_fit *fit, const ff_rating_input *input, size_t extra) {
     *fit = (ff_fit){.player_count = input->player_count};
     if (input->player_count < 1 || input->player_count > FF_MAX_RATED_PLAYERS)
@@ -38,9 +43,8 @@ ff_error *ff_fit_open(ff_fit *fit, const ff_rating_input *input, size_t extra) {
     fit->covariance = calloc(count * count, sizeof *fit->covariance);
     if (!fit->players || !fit->pairings || !fit->covariance) return FF_NO_MEMORY();
 
-    ff_rated_result *results = input->results;
-    for (size_t i = 0; i < input->count; i++) put_lower_player_first(&results[i]);
-    if (input->count) qsort(results, input->count, sizeof *results, by_pairing);
+    ff_sort_by_pairing(input);
+    const ff_rated_result *results = input->results;
     for (size_t i = 0; i < input->count; i++) {
         if (i == 0 || by_pairing(&results[i - 1], &results[i]) != 0) fit->pairing_count++;
         ff_fitted_pairing *pairing = &fit->pairings[fit->pairing_count - 1];

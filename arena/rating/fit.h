@@ -28,6 +28,9 @@ typedef struct {
     double *covariance; /* of the strengths if games were independent; a row for each player */
 } ff_fit;
 
+/* Brings together the results of each two players, with the lower player first. */
+void ff_sort_by_pairing(const ff_rating_input *input);
+
 /* Sums the results by pairing, and leaves room for `extra` pairings. Close it even on failure. */
 FF_CHECKED ff_error *ff_fit_open(ff_fit *fit, const ff_rating_input *input, size_t extra);
 void ff_fit_close(ff_fit *fit);
