@@ -12,7 +12,8 @@ enum {
     CELL = 30,
     DISC_RADIUS = 12,
     MARK_RADIUS = 7,
-    TEXT_DROP = 3,
+    TEXT_DROP = 4,
+    MARGIN = 18, /* for the coordinates */
     EDGE_WIDTH = 295,
     EDGE_PITCH = 37
 };
@@ -25,7 +26,8 @@ enum {
     LIGHTNESS_RANGE = 50,
     DARKEST_DISCS = 24
 };
-#define ROUNDS_TO_ZERO 0.05 /* a smaller value would be shown as -0.0 */
+#define WIDEST_WITH_DECIMAL 9.95 /* a larger value would not fit its square */
+#define ROUNDS_TO_ZERO 0.05      /* a smaller value would be shown as -0.0 */
 
 static ff_board sample(int number, int empties) {
     ff_random random = ff_random_stream((uint64_t)empties, (uint64_t)number);
@@ -61,23 +63,40 @@ static int centre_of(int corner) {
     return corner + CELL / 2;
 }
 
+/* Opens a picture whose squares begin at 0,0, with the letters above them. */
+static void begin_board(FILE *page, int left_margin, int width, int height, const char *row) {
+    fprintf(page, "<svg viewBox=\"%d %d %d %d\">", -left_margin, -MARGIN, left_margin + width,
+            MARGIN + height);
+    for (int column = 0; column < SIDE; column++)
+        fprintf(page, "<text class=\"square\" x=\"%d\" y=\"%d\">%c%s</text>",
+                centre_of(column * CELL), TEXT_DROP - MARGIN / 2, 'a' + column, row);
+}
+
+static void begin_whole_board(FILE *page) {
+    begin_board(page, MARGIN, SIDE * CELL, SIDE * CELL, "");
+    for (int row = 0; row < SIDE; row++)
+        fprintf(page, "<text class=\"square\" x=\"%d\" y=\"%d\">%d</text>", -MARGIN / 2,
+                centre_of(row * CELL) + TEXT_DROP, row + 1);
+}
+
 static void draw_square(FILE *page, int square, double value) {
     const int x = square % SIDE * CELL, y = square / SIDE * CELL;
     const double strength = sqrt(fmin(1, fabs(value) / DARKEST_DISCS));
+    const double shown = fabs(value) < ROUNDS_TO_ZERO ? 0 : value;
     fprintf(page,
             "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"3\" "
             "fill=\"hsl(%d,55%%,%.0f%%)\"/>"
-            "<text class=\"value\" x=\"%d\" y=\"%d\">%.1f</text>",
+            "<text class=\"value\" x=\"%d\" y=\"%d\">%.*f</text>",
             x, y, CELL - 1, CELL - 1, value < 0 ? BAD_HUE : GOOD_HUE,
             MOST_LIGHTNESS - LIGHTNESS_RANGE * strength, centre_of(x), centre_of(y) + TEXT_DROP,
-            fabs(value) < ROUNDS_TO_ZERO ? 0 : value);
+            fabs(shown) < WIDEST_WITH_DECIMAL, shown);
 }
 
 static void draw_squares(FILE *page, const ff_weights *weights, int empties) {
     double values[FF_SQUARES] = {0};
     measure_squares(weights, empties, values);
-    fprintf(page, "<figure><figcaption>%d empties</figcaption><svg viewBox=\"0 0 %d %d\">", empties,
-            SIDE * CELL, SIDE * CELL);
+    fprintf(page, "<figure><figcaption>%d empties</figcaption>", empties);
+    begin_whole_board(page);
     for (int square = 0; square < FF_SQUARES; square++) {
         double mean = 0;
         for (int symmetry = 0; symmetry < FF_SYMMETRIES; symmetry++)
@@ -156,7 +175,7 @@ static void draw_mark(FILE *page, int square, const char *colour) {
 }
 
 void ff_draw_position(FILE *page, const ff_game *game, int played, int best) {
-    fprintf(page, "<svg viewBox=\"0 0 %d %d\">", SIDE * CELL, SIDE * CELL);
+    begin_whole_board(page);
     draw_rows(page, game->colour == FF_BLACK ? game->board : ff_board_pass(game->board), SIDE, 0);
     draw_mark(page, played, "#e0304f");
     draw_mark(page, best, "#2f6fe0");
@@ -176,8 +195,8 @@ static void draw_edges(FILE *page, const ff_weights *weights) {
                          {.caption = "Worst, a corner taken", .sign = -1}};
     rank_edges(weights, lists, FF_COUNT(lists));
     for (const edge_list *list = lists; list < lists + FF_COUNT(lists); list++) {
-        fprintf(page, "<figure><figcaption>%s</figcaption><svg viewBox=\"0 0 %d %d\">",
-                list->caption, EDGE_WIDTH, EDGE_PITCH * LISTED_EDGES);
+        fprintf(page, "<figure><figcaption>%s</figcaption>", list->caption);
+        begin_board(page, 0, EDGE_WIDTH, EDGE_PITCH * LISTED_EDGES, "1");
         for (int i = 0; i < list->count; i++) draw_edge(page, &list->edges[i], EDGE_PITCH * i);
         fputs("</svg></figure>\n", page);
     }

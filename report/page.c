@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
 
 enum { TILE_TEXT_SIZE = 128, MINUTE = 60, HOUR = 3600 };
 
@@ -28,23 +29,44 @@ static const char style[] =
     "border-radius:10px;min-width:0}\n"
     ".tile b{display:block;font-size:23px}.tile span{font-size:12.5px}\n"
     ".wide{grid-column:1/-1;overflow-x:auto}\n"
-    "svg{display:block;width:100%;height:auto}svg text{fill:var(--soft);font-size:11px}\n"
+    ".verdict{margin:0 0 14px;font-size:17px}.card .verdict{margin:10px 0 0;font-size:15px}\n"
+    "svg{display:block;width:100%;height:auto}svg text{fill:var(--soft);font-size:12px}\n"
+    /* A plot stretches with the page, while its text and lines keep their size. */
+    ".plot{padding:8px 16px 44px 44px}.plot>svg{height:210px}.plot svg{overflow:visible}\n"
+    ".wide .plot>svg{height:260px}.named{padding-bottom:112px}\n"
     ".grid{stroke:var(--rule)}.line{fill:none;stroke:var(--c);stroke-width:2;"
-    "stroke-linejoin:round}.band{fill:var(--c);opacity:.18}.dot{fill:var(--c)}\n"
-    ".key{margin-right:14px}.key::before{content:'';display:inline-block;width:10px;height:10px;"
+    "stroke-linejoin:round;vector-effect:non-scaling-stroke}\n"
+    ".band{fill:var(--c);opacity:.2}.dot{fill:var(--c)}"
+    ".range{stroke:var(--c);stroke-width:8;opacity:.25}\n"
+    ".key{display:inline-block;margin-right:14px}.key::before{content:'';display:inline-block;"
+    "width:10px;height:10px;"
     "margin-right:6px;border-radius:50%;background:var(--c)}\n"
     ".shares{display:flex;height:22px;margin:6px 0;border-radius:5px;overflow:hidden;"
     "background:var(--rule)}.shares i,.bar i{background:var(--c)}\n"
-    ".strip{height:14px}.bar{width:60%}.bar i{display:block;height:14px;border-radius:3px}\n"
+    ".bar{width:45%}.bar svg{height:14px;overflow:visible}"
+    ".bar i{display:block;height:14px;border-radius:3px}\n"
     "table{width:100%;border-collapse:collapse;font-variant-numeric:tabular-nums}\n"
     "td,th{padding:5px 14px 5px 0;border-bottom:1px solid var(--rule);text-align:left}\n"
-    "th{font-weight:500;overflow-wrap:normal}.figures td+td,.figure{white-space:nowrap}"
+    "th{font-weight:500;overflow-wrap:normal;vertical-align:bottom}.figure{white-space:nowrap}"
     "tr:last-child td,tr:last-child th{border:0}\n"
-    ".pictures{display:grid;gap:18px;grid-template-columns:repeat(auto-fit,minmax(220px,1fr))}\n"
-    ".positions{grid-template-columns:repeat(auto-fill,minmax(220px,1fr))}\n"
-    "figure{margin:0}figcaption{margin-bottom:6px}\n"
-    "svg .value{fill:#16201b;font-size:10px;text-anchor:middle}svg .edge{fill:var(--ink);"
-    "font-size:16px;text-anchor:end}\n";
+    ".cross{width:auto}.cross td,.cross th{min-width:42px;padding:4px "
+    "7px;text-align:center;white-space:nowrap}"
+    ".cross th:first-child{min-width:7em;padding-left:0;text-align:left;white-space:normal;"
+    "overflow-wrap:anywhere}\n"
+    ".pictures{display:grid;gap:18px;grid-template-columns:repeat(auto-fit,minmax(250px,1fr))}\n"
+    ".positions{grid-template-columns:repeat(auto-fill,minmax(250px,1fr))}\n"
+    "figure{margin:0;max-width:360px}figcaption{margin-bottom:6px}\n"
+    "svg .value{fill:#16201b;font-size:11.5px;text-anchor:middle}"
+    "svg .square{font-size:13.5px;text-anchor:middle}"
+    "svg .edge{fill:var(--ink);font-size:16px;text-anchor:end}\n"
+    /* On a phone, each row of a wide table becomes a block, with a heading above each figure. */
+    "@media(max-width:720px){body{padding:18px 12px}.tile,.card{padding:12px}\n"
+    ".stacked tr{display:flex;flex-wrap:wrap;gap:4px 16px;padding:8px 0;"
+    "border-top:1px solid var(--rule)}.stacked tr:first-child{display:none}\n"
+    ".stacked td{width:auto;padding:0;border:0;white-space:normal}"
+    ".stacked td:not([data-heading]){width:100%}.stacked td:first-child{font-weight:600}\n"
+    ".stacked td[data-heading]::before{content:attr(data-heading);display:block;"
+    "color:var(--soft);font-size:12px;font-weight:400}}\n";
 
 void ff_page_text(FILE *page, const char *text) {
     for (const unsigned char *c = (const unsigned char *)text; c && *c; c++) {
@@ -97,6 +119,21 @@ void ff_page_wide_card(FILE *page, const char *title, const char *note) {
 
 void ff_page_card_end(FILE *page) {
     fputs("</section>\n", page);
+}
+
+void ff_page_verdict(FILE *page, const char *text) {
+    fputs("<p class=\"verdict\">", page);
+    ff_page_text(page, text);
+    fputs("</p>\n", page);
+}
+
+void ff_sentence_add(ff_sentence *sentence, const char *format, ...) {
+    const size_t length = strlen(sentence->text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(sentence->text + length, sizeof sentence->text - length, format, arguments);
+    va_end(arguments);
+    ff_drop_cut_characters(sentence->text);
 }
 
 void ff_page_key(FILE *page, int colour, const char *name) {

@@ -1,5 +1,6 @@
 /* The frame of a report, and the one way in which outside text gets into it. */
 #pragma once
+#include "base/error.h"
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -28,11 +29,26 @@ void ff_page_end(FILE *page);
 void ff_page_card(FILE *page, const char *title, const char *note);
 void ff_page_wide_card(FILE *page, const char *title, const char *note);
 void ff_page_card_end(FILE *page);
+/* A paragraph that answers the reader's question. */
+void ff_page_verdict(FILE *page, const char *text);
 /* A name after a dot in its colour. */
 void ff_page_key(FILE *page, int colour, const char *name);
 /* A headline figure; these go within <div class="tiles">. */
 __attribute__((format(printf, 3, 4))) void ff_page_tile(FILE *page, const char *label,
                                                         const char *format, ...);
+
+/* Whether a byte of UTF-8 is the first of its character. */
+static inline bool ff_begins_character(char byte) {
+    enum { TOP_BITS = 0xc0, CONTINUATION = 0x80 };
+    return (byte & TOP_BITS) != CONTINUATION;
+}
+
+/* Plain text, built in parts. */
+typedef struct {
+    char text[2048];
+} ff_sentence;
+__attribute__((format(printf, 2, 3))) void ff_sentence_add(ff_sentence *sentence,
+                                                           const char *format, ...);
 
 /* Numbers for people, each a dash if not finite. */
 typedef struct {

@@ -8,7 +8,7 @@
 #include "report/runs.h"
 #include <stdlib.h>
 
-enum { MAX_RESULTS = 32, MAX_JSON_BYTES = 16 << 20 };
+enum { MAX_RESULTS = 32, MAX_JSON_BYTES = 64 << 20 };
 
 typedef struct {
     const char *title;
@@ -160,6 +160,12 @@ ff_error *ff_report_compose(const char *const *sources, int count, const char *p
     if (!error) error = write_page(&all, path);
     release(&all);
     return error;
+}
+
+ff_error *ff_report_result(json_t *result, const char *title, const char *path) {
+    FF_TRY(ff_check_result(result));
+    const contents all = {.title = title, .result_count = 1, .results = {{.json = result}}};
+    return write_page(&all, path);
 }
 
 ff_error *ff_report_refresh(const char *folder) {

@@ -1,6 +1,7 @@
 /* Runs and the arena's results drawn as one web page, which needs no network and no scripts. */
 #pragma once
 #include "eval/weights.h"
+#include <jansson.h>
 
 #define FF_REPORT_FILE "report.html"
 
@@ -17,5 +18,7 @@ FF_CHECKED ff_error *ff_report_write(const char *folder, const ff_weights *weigh
  * folders or result files of matches, tunings and sweeps. Follows base/destination.h. */
 FF_CHECKED ff_error *ff_report_compose(const char *const *sources, int count, const char *path,
                                        bool force);
-/* The same for one folder, to report.html within it. */
+/* Writes the page of one result to `path`, which has passed ff_destination_check. */
+FF_CHECKED ff_error *ff_report_result(json_t *result, const char *title, const char *path);
+/* As ff_report_compose for one folder, to report.html within it. */
 FF_CHECKED ff_error *ff_report_refresh(const char *folder);

@@ -1,4 +1,5 @@
 #include "report/results.h"
+#include "arena/rating/list.h"
 #include "arena/review/review.h"
 #include "arena/saved/result.h"
 #include "arena/sweep/sweep.h"
@@ -19,6 +20,7 @@ static const result_kind kinds[] = {
      .version = FF_RESULT_VERSION,
      .list = "pairings",
      .draw = ff_draw_match},
+    {.format = FF_LIST_FORMAT, .version = FF_LIST_VERSION, .list = "groups", .draw = ff_draw_list},
     {.format = FF_REVIEW_FORMAT,
      .version = FF_REVIEW_VERSION,
      .list = "players",
@@ -42,8 +44,9 @@ static const result_kind *kind_of(const json_t *result) {
 ff_error *ff_check_result(const json_t *result) {
     const result_kind *kind = kind_of(result);
     if (!kind || !json_array_size(json_object_get(result, kind->list)))
-        return FF_FAIL("it is not the result of a match, review, tuning or sweep; name the folder "
-                       "of one, or of a run");
+        return FF_FAIL(
+            "it is not the result of a match, list, review, tuning or sweep; name the folder "
+            "of one, or of a run");
     if (!json_is_number(json_object_get(result, "version")))
         return FF_FAIL("its version is missing, or is not a number");
     if (ff_json_number(result, "version") <= kind->version) return NULL;

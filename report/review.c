@@ -2,17 +2,20 @@
 #include "core/notation.h"
 #include "report/boards.h"
 #include "report/results.h"
+#include "report/table.h"
 #include "report/values.h"
 
 enum { MOST_BOARDS = 24, NOTE_SIZE = 256 };
 
 static const ff_table_column phase_columns[] = {
-    {.heading = "empties", .key = "empties"},
-    {.heading = "mistakes", .key = "mistakes", .format = "%.0f"},
-    {.heading = "lost", .key = "lost", .format = "%.2f"},
-    {.heading = "more than its opponent", .key = "excess", .format = "%+.2f"},
-    {.heading = "from", .key = "excess_low", .format = "%+.2f"},
-    {.heading = "to", .key = "excess_high", .format = "%+.2f"},
+    {.heading = "empty squares", .key = "empties"},
+    {.heading = "mistakes in all", .key = "mistakes", .format = "%.0f"},
+    {.heading = "discs lost a game", .key = "lost", .format = "%.2f"},
+    {.heading = "beyond its opponent's loss", .key = "excess", .format = "%+.2f"},
+    {.heading = "95% interval of that",
+     .key = "excess",
+     .kind = FF_INTERVAL_CELL,
+     .format = "%+.2f"},
     {0}};
 
 static void draw_phases(FILE *page, const json_t *player) {
