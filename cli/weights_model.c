@@ -86,7 +86,7 @@ ff_error *ff_cli_weights_model(int argc, const char **argv) {
     const ff_option options[] = {FF_JSON_OPTION(&json), {0}};
     ff_texts arguments;
     FF_TRY(ff_options_parse(argc, argv, &usage, options, &arguments));
-    ff_model model;
+    ff_model model = {0};
     FF_TRY(model_of(arguments.items[0], &model));
     ff_feature_list list;
     FF_TRY(ff_model_features(&model, &list));

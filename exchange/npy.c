@@ -172,7 +172,7 @@ static ff_error *take_member(void *context, const char *name, const uint8_t *fil
         return FF_FAIL("its member '%.60s' is not an array; save it with numpy.savez", name);
     if (npz->count == FF_MAX_NPZ_ARRAYS)
         return FF_FAIL("it has more than %d arrays; save only the model's", FF_MAX_NPZ_ARRAYS);
-    stored_array stored = {0};
+    stored_array stored = {.array.data = file};
     ff_error *error = parse_header(file, size, &stored);
     if (error) return FF_WRAP(error, "'%.60s'", name);
     ff_named_array *array = &npz->arrays[npz->count++];

@@ -123,7 +123,7 @@ static ff_error *take_tables_if_edited(const ff_npz *npz, ff_weights **weights,
 
 static ff_error *read_weights(const ff_npz *npz, ff_weights **out, ff_clamped *clamped) {
     FF_TRY(check_format(npz));
-    ff_model model;
+    ff_model model = {0};
     FF_TRY(read_model(npz, &model));
     const bool has_tables = model.layers.kind == FF_LINEAR && ff_npz_find(npz, "tables");
     const bool lacks_coefficients = has_tables && !ff_npz_find(npz, "coefficients");

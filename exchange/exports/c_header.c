@@ -117,30 +117,35 @@ static const char *const expressions[FF_OP_COUNT] = {[FF_OP_MOVER] = "mover",
 /* The other steps. V is the step's own array, L its length and K that of its first input. S is how
  * many values of a row are read from one start. W is L in whole vectors: at -O2, compilers
  * vectorise only a loop that leaves no remainder. */
-static const char *const statements[FF_OP_COUNT] = {
-    [FF_OP_SUM] = "    $V[0] = 0;\n"
-                  "    for (int k = 0; k < $K; k++) $V[0] += $a[k];\n",
-    [FF_OP_JOIN] = "    for (int i = 0; i < $K; i++) $V[i] = $a[i];\n"
-                   "    for (int i = $K; i < $L; i++) $V[i] = $b[i - $K];\n",
-    [FF_OP_SUM_ROWS] = "    {\n"
-                       "        int32_t sums[$L] = {0};\n"
-                       "        for (int k = 0; k < $K; k++)\n"
-                       "            for (int part = 0; part < $L; part += $S)\n"
-                       "                for (int i = 0; i < $S; i++)\n"
-                       "                    sums[part + i] += $T((size_t)($a[k] * $L + part), i);\n"
-                       "        for (int i = 0; i < $L; i++) $V[i] = sums[i];\n"
-                       "    }\n",
-    [FF_OP_DOT] = "    {\n"
-                  "        uint32_t sums[$L] = {0};\n"
-                  "        for (int k = 0; k < $K; k++) {\n"
-                  "            const size_t row = (size_t)($b[0] * $K + k) * $L;\n"
-                  "            const uint32_t x = (uint32_t)$a[k];\n"
-                  "            if (!x) continue;\n"
-                  "            for (int i = 0; i < $W; i++) sums[i] += x * (uint32_t)$T(row, i);\n"
-                  "            for (int i = $W; i < $L; i++) sums[i] += x * (uint32_t)$T(row, i);\n"
-                  "        }\n"
-                  "        for (int i = 0; i < $L; i++) $V[i] = (int32_t)sums[i];\n"
-                  "    }\n"};
+static const char sum_code[] = "    $V[0] = 0;\n"
+                               "    for (int k = 0; k < $K; k++) $V[0] += $a[k];\n";
+static const char join_code[] = "    for (int i = 0; i < $K; i++) $V[i] = $a[i];\n"
+                                "    for (int i = $K; i < $L; i++) $V[i] = $b[i - $K];\n";
+static const char sum_rows_code[] =
+    "    {\n"
+    "        int32_t sums[$L] = {0};\n"
+    "        for (int k = 0; k < $K; k++)\n"
+    "            for (int part = 0; part < $L; part += $S)\n"
+    "                for (int i = 0; i < $S; i++)\n"
+    "                    sums[part + i] += $T((size_t)($a[k] * $L + part), i);\n"
+    "        for (int i = 0; i < $L; i++) $V[i] = sums[i];\n"
+    "    }\n";
+static const char dot_code[] =
+    "    {\n"
+    "        uint32_t sums[$L] = {0};\n"
+    "        for (int k = 0; k < $K; k++) {\n"
+    "            const size_t row = (size_t)($b[0] * $K + k) * $L;\n"
+    "            const uint32_t x = (uint32_t)$a[k];\n"
+    "            if (!x) continue;\n"
+    "            for (int i = 0; i < $W; i++) sums[i] += x * (uint32_t)$T(row, i);\n"
+    "            for (int i = $W; i < $L; i++) sums[i] += x * (uint32_t)$T(row, i);\n"
+    "        }\n"
+    "        for (int i = 0; i < $L; i++) $V[i] = (int32_t)sums[i];\n"
+    "    }\n";
+static const char *const statements[FF_OP_COUNT] = {[FF_OP_SUM] = sum_code,
+                                                    [FF_OP_JOIN] = join_code,
+                                                    [FF_OP_SUM_ROWS] = sum_rows_code,
+                                                    [FF_OP_DOT] = dot_code};
 
 static void add_item(ff_bytes *out, const ff_formula *formula, int step) {
     ff_bytes_print(out, "v%d[%s]", step, formula->steps[step].length == 1 ? "0" : "i");

@@ -45,14 +45,16 @@ static int square_before(int square, int direction, int step) {
     return column >= 0 && column < 8 && row >= 0 && row < 8 ? 8 * row + column : -1;
 }
 
-static void make_move_tables(translation *self, int step, int sets, value *sources, value *inside) {
+static void make_move_tables(translation *self, int step, bool from_eight, value *sources,
+                             value *inside) {
     int32_t from[FF_DIRECTIONS][FF_SQUARES];
     bool is_inside[FF_DIRECTIONS][FF_SQUARES];
     for (int direction = 0; direction < FF_DIRECTIONS; direction++)
         for (int square = 0; square < FF_SQUARES; square++) {
             const int before = square_before(square, direction, step);
             is_inside[direction][square] = before >= 0;
-            from[direction][square] = before < 0 ? 0 : direction % sets * FF_SQUARES + before;
+            const int set = from_eight ? direction : 0;
+            from[direction][square] = before < 0 ? 0 : set * FF_SQUARES + before;
         }
     const ff_onnx_shape shape = FF_ONNX_SHAPE(FF_DIRECTIONS, FF_SQUARES);
     *sources = ff_onnx_constant(&self->graph, FF_ONNX_INT32, shape, from);
@@ -62,7 +64,7 @@ static void make_move_tables(translation *self, int step, int sets, value *sourc
 static value moved(translation *self, value sets, int length, int step) {
     value *sources = &self->moves[step < 0][length > 1].sources;
     value *inside = &self->moves[step < 0][length > 1].inside;
-    if (!sources->graph) make_move_tables(self, step, length, sources, inside);
+    if (!sources->graph) make_move_tables(self, step, length > 1, sources, inside);
     const value flat = ff_onnx_node("Flatten", &sets, 1, NULL, 0);
     return ff_onnx("And", ff_onnx_take(flat, *sources, 1), *inside);
 }
