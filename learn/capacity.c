@@ -20,6 +20,7 @@ enum {
     MEMORY_RESERVE = 16,
     DISK_RESERVE = 64,
     LOADED_WEIGHTS = 3, /* the latest, a snapshot, and those being saved */
+    WEIGHTS_FILES = 3,
     COMPLAINT_SIZE = 256
 };
 
@@ -52,9 +53,10 @@ ff_error *ff_capacity_find(const ff_manifest *manifest, const ff_weights *init, 
     const ff_tensors tensors = ff_model_tensors(&manifest->model);
     const uint64_t trainer = ff_trainer_memory(&manifest->model);
     const uint64_t model = trainer + LOADED_WEIGHTS * ff_weights_memory(&manifest->model);
-    /* A checkpoint, a snapshot and best.h5, with the small files; and each again while written. */
+    /* A checkpoint, a snapshot, best.h5 and last.h5, with the small files; and each again while
+     * written. */
     const uint64_t files =
-        trainer + 2 * (ff_tensors_bytes(&tensors) + WEIGHTS_OVERHEAD) + SMALL_FILES;
+        trainer + WEIGHTS_FILES * (ff_tensors_bytes(&tensors) + WEIGHTS_OVERHEAD) + SMALL_FILES;
     const uint64_t init_file = init ? ff_tensors_bytes(&init->tensors) + init->source_size : 0;
     const resource memory = {.flag = "--memory",
                              .budget = settings->memory,

@@ -18,6 +18,7 @@ FF_CHECKED ff_error *ff_capacity_find(const ff_manifest *manifest, const ff_weig
 void ff_capacity_fit(const ff_capacity *capacity, ff_round_plan *plan);
 /* An upper bound on the size of these rounds' shards. */
 uint64_t ff_shard_bytes(int rounds, uint64_t positions);
-/* Whether the shards that a checkpoint needs take so much room that another must free them. */
+/* Whether the shards since a checkpoint take so much room that some might be pruned before the
+ * next, and so be lost to a kill. */
 bool ff_capacity_needs_checkpoint(const ff_capacity *capacity, const ff_history *history,
                                   int checkpoint);

@@ -1,7 +1,7 @@
 #include "learn/loop.h"
 #include "base/clock.h"
 #include "base/random.h"
-#include "learn/background.h"
+#include "learn/beside.h"
 #include "train/replicas.h"
 #include <math.h>
 
@@ -9,6 +9,7 @@ enum { ORDER_STREAM = 2 }; /* keeps the order of training apart from the games' 
 
 typedef struct {
     ff_learner *learner;
+    const ff_source *source;
     const ff_loop_hooks *hooks;
     ff_round round;
     ff_pass pass; /* the next one to make */
@@ -48,16 +49,19 @@ static ff_error *beside_filling(void *context) {
     return train_on(self, &learner->waiting);
 }
 
-static ff_error *fill(step *self, const ff_source *source) {
+static ff_error *ask_source(void *context) {
+    step *self = context;
+    ff_learner *learner = self->learner;
+    return self->source->fill(self->source->context, learner->weights, &self->round,
+                              &learner->batch);
+}
+
+static ff_error *fill(step *self) {
     ff_learner *learner = self->learner;
     self->trains_while_filling = learner->waiting.count && !self->round.plan.restart;
     learner->batch.count = 0;
-    ff_background job = {0};
-    if (self->hooks->while_filling || self->trains_while_filling)
-        ff_background_start(&job, beside_filling, self);
-    ff_error *error =
-        source->fill(source->context, learner->weights, &self->round, &learner->batch);
-    error = ff_background_wait(&job, error);
+    const bool has_more = self->hooks->while_filling || self->trains_while_filling;
+    ff_error *error = ff_run_beside(ask_source, has_more ? beside_filling : NULL, self);
     if (error && self->backed_up) {
         ff_trainer *advanced = learner->trainer;
         learner->trainer = learner->backup;
@@ -73,6 +77,11 @@ static ff_error *beside_training(void *context) {
     return self->hooks->while_training(self->hooks->context, &self->round);
 }
 
+static ff_error *train_on_batch(void *context) {
+    step *self = context;
+    return train_on(self, &self->learner->batch);
+}
+
 static ff_error *train(step *self) {
     ff_learner *learner = self->learner;
     const ff_round_plan *plan = &self->round.plan;
@@ -83,12 +92,11 @@ static ff_error *train(step *self) {
         learner->batch = spare;
         return NULL;
     }
-    ff_background job = {0};
-    if (self->hooks->while_training) ff_background_start(&job, beside_training, self);
-    return ff_background_wait(&job, train_on(self, &learner->batch));
+    return ff_run_beside(train_on_batch, self->hooks->while_training ? beside_training : NULL,
+                         self);
 }
 
-static ff_error *make_round(step *self, const ff_source *source) {
+static ff_error *make_round(step *self) {
     ff_learner *learner = self->learner;
     const ff_loop_hooks *hooks = self->hooks;
     ff_round *round = &self->round;
@@ -97,7 +105,7 @@ static ff_error *make_round(step *self, const ff_source *source) {
                            .rate_end = round->plan.rate_end,
                            .seed = round->order_seed,
                            .threads = learner->threads};
-    FF_TRY(fill(self, source));
+    FF_TRY(fill(self));
     if (hooks->filled) FF_TRY(hooks->filled(hooks->context, round));
     FF_TRY(train(self));
     learner->rounds++;
@@ -111,6 +119,7 @@ static ff_error *make_round(step *self, const ff_source *source) {
 ff_error *ff_loop(ff_learner *learner, const ff_source *source, const ff_loop_hooks *hooks) {
     while (true) {
         step next = {.learner = learner,
+                     .source = source,
                      .hooks = hooks,
                      .round = {.number = learner->rounds + 1,
                                .first_game = learner->games,
@@ -119,6 +128,6 @@ ff_error *ff_loop(ff_learner *learner, const ff_source *source, const ff_loop_ho
         bool done = false;
         FF_TRY(hooks->plan(hooks->context, &next.round, &done));
         if (done) return NULL;
-        FF_TRY(make_round(&next, source));
+        FF_TRY(make_round(&next));
     }
 }

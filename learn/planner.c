@@ -89,7 +89,9 @@ ff_error *ff_plan_next_round(ff_planner *planner, const ff_plan_moment *moment,
     if (given) {
         *plan = *given;
         ff_capacity_fit(planner->capacity, plan);
-        if (ff_plan_equal(plan, given)) return NULL;
+        const bool fits = ff_plan_equal(plan, given);
+        plan->restart |= moment->restart;
+        if (fits) return NULL;
         return FF_USAGE("the plan of round %d needs more --memory or --disk", history->count + 1);
     }
     const ff_run_state state = describe(planner, moment);

@@ -11,22 +11,25 @@
 #define REFERENCE_MODEL "network"
 enum { DEPTH = 2, ADJUDICATE = 6 };
 
-/* Shares of the run's time. What the matches on the way leave goes to the last. */
+/* Shares of the run's time. What the others leave goes to the last matches. */
 #define TIME_IN_ALL 0.025
-#define TIME_ON_THE_WAY 0.015
-#define TIME_FOR_A_SNAPSHOT 0.001 /* at least, since later figures build on its Elo */
+#define TIME_FOR_THE_CURVE 0.012
+#define TIME_FOR_A_SNAPSHOT 0.0005 /* at least, since later figures build on its Elo */
+#define TIME_FOR_THE_LAST 0.005    /* at least */
 
-#define SPACING 1.26 /* three matches for each doubling of the time */
-/* A run's last weights lose their place only if they are surely weaker than this. */
-#define TOLERATED_ELO (-10)
+#define SPACING 1.26 /* while that is affordable, three points for each doubling of the time */
+/* No snapshot is taken later in a run. Its weights would be too like the last for a short match to
+ * tell them apart, and the falling step makes the last the likelier best. */
+#define LATEST_SNAPSHOT 0.75
 enum {
-    FEWEST_IN_A_RUN = 12,
+    POINTS_IN_A_RUN = 16, /* evenly spaced ones */
     LEAST_PAIRS = 32,
-    WORTHWHILE_PAIRS = 200,
-    DECIDING_PAIRS = 300, /* at least, on whether a run has beaten its init weights */
+    WORTHWHILE_PAIRS = 200, /* a shorter match decides nothing about the best weights */
+    DECIDING_PAIRS = 300,   /* at least, in the last matches of a run from --init */
     MOST_PAIRS = 10000,
     PART_GROWTH = 8,
-    SNAPSHOT_PATIENCE = 40 /* a run lasts this many times a snapshot's cost before it takes one */
+    SNAPSHOT_PATIENCE = 40, /* a run lasts this many times a snapshot's cost before it takes one */
+    LATEST = -1
 };
 
 static bool has_init(const ff_progress_matches *matches) {
@@ -41,45 +44,55 @@ static ff_weights *open_if_same(const char *name, uint64_t hash) {
     return NULL;
 }
 
+static ff_error *open_start(const ff_progress_matches *matches, ff_earlier_weights *start) {
+    const ff_run_record *record = matches->record;
+    *start = (ff_earlier_weights){0};
+    if (!has_init(matches)) return NULL;
+    FF_TRY(ff_weights_open(ff_folder_file(&record->folder, FF_INIT_FILE).text, &start->weights));
+    start->may_be_best = ff_trains_as(&start->weights->model, &record->manifest.model);
+    return NULL;
+}
+
 static ff_error *load_snapshot(ff_progress_matches *matches, const ff_weights *latest) {
     const ff_run_record *record = matches->record;
-    const int round = ff_history_snapshot(&record->history);
-    if (!round) return NULL;
+    const ff_round_metrics *rounds = record->history.rounds;
+    ff_earlier_weights *snapshot = &matches->snapshot;
+    int round = ff_history_snapshot(&record->history);
+    if (!round) return open_start(matches, snapshot);
     const ff_path path = ff_folder_round(&record->folder, FF_SNAPSHOT, round);
-    const uint64_t hash = ff_run_weights_hash(record, round);
-    ff_weights *found = open_if_same(path.text, hash);
-    if (!found) found = open_if_same(ff_folder_file(&record->folder, FF_BEST_FILE).text, hash);
-    if (found) {
-        ff_weights_free(matches->snapshot);
-        matches->snapshot = found;
-        matches->snapshot_round = round;
-        return NULL;
-    }
+    *snapshot = (ff_earlier_weights){.weights = open_if_same(path.text, rounds[round].weights_hash),
+                                     .round = round,
+                                     .elo = rounds[round].over_start.elo,
+                                     .may_be_best = true};
+    if (snapshot->weights) return NULL;
     ff_progress_notef(matches->progress, "'%s' is damaged or missing; the Elo goes on from %s",
                       path.text, has_init(matches) ? "the start" : "the last match");
-    if (has_init(matches)) return NULL;
-    matches->snapshot_round = matches->last_round;
-    return ff_weights_copy(latest, &matches->snapshot);
+    if (has_init(matches)) return open_start(matches, snapshot);
+    for (round = record->history.count; round && !rounds[round].over_start.pairs;) round--;
+    *snapshot = (ff_earlier_weights){.round = round, .elo = rounds[round].over_start.elo};
+    return ff_weights_copy(latest, &snapshot->weights);
 }
 
 ff_error *ff_progress_matches_start(ff_progress_matches *matches, const ff_weights *latest) {
-    const ff_run_record *record = matches->record;
-    for (int round = 1; round <= record->history.count; round++) {
-        matches->seconds += record->history.rounds[round].time.check;
-        if (record->history.rounds[round].over_start.pairs) matches->last_round = round;
+    const ff_history *history = &matches->record->history;
+    matches->seconds = 0;
+    matches->last_round = 0;
+    for (int number = 1; number <= history->count; number++) {
+        const ff_round_metrics *round = &history->rounds[number];
+        matches->seconds += round->time.check;
+        if (round->over_start.pairs || round->over_reference.pairs) matches->last_round = number;
     }
-    if (has_init(matches)) {
-        const ff_path path = ff_folder_file(&record->folder, FF_INIT_FILE);
-        FF_TRY(record->history.count ? ff_weights_open(path.text, &matches->snapshot)
-                                     : ff_weights_copy(latest, &matches->snapshot));
-        matches->start_may_be_best =
-            ff_trains_as(&matches->snapshot->model, &record->manifest.model);
-    }
-    return load_snapshot(matches, latest);
+    ff_weights_free(matches->snapshot.weights);
+    FF_TRY(load_snapshot(matches, latest));
+    const ff_round_metrics *last = ff_history_last(history);
+    const bool earlier_are_best =
+        matches->snapshot.may_be_best && (!last->round || last->best_round != last->round);
+    matches->best_round = earlier_are_best ? last->best_round : LATEST;
+    return NULL;
 }
 
 void ff_progress_matches_free(ff_progress_matches *matches) {
-    ff_weights_free(matches->snapshot);
+    ff_weights_free(matches->snapshot.weights);
     ff_weights_free(matches->reference);
 }
 
@@ -98,12 +111,9 @@ static ff_error *seek_reference(ff_progress_matches *matches) {
     return NULL;
 }
 
-static double allowance(const ff_progress_matches *matches, double share) {
-    return fmax(0, share * ff_run_clock_read(matches->clock) - matches->seconds);
-}
-
 double ff_progress_matches_reserve(const ff_progress_matches *matches) {
-    return allowance(matches, TIME_IN_ALL);
+    const double now = ff_run_clock_read(matches->clock);
+    return fmax(TIME_FOR_THE_LAST * now, TIME_IN_ALL * now - matches->seconds);
 }
 
 static double expected_run_seconds(const ff_progress_matches *matches, int round) {
@@ -112,25 +122,35 @@ static double expected_run_seconds(const ff_progress_matches *matches, int round
     return ff_run_clock_read(matches->clock) * settings->rounds / round;
 }
 
-static bool is_affordable(const ff_progress_matches *matches) {
-    const ff_round_metrics *before = &matches->record->history.rounds[matches->last_round];
-    const double pairs = before->over_start.pairs + before->over_reference.pairs;
-    return allowance(matches, TIME_ON_THE_WAY) * pairs >= 2 * WORTHWHILE_PAIRS * before->time.check;
+static double last_point(const ff_progress_matches *matches) {
+    return matches->record->history.rounds[matches->last_round].seconds;
 }
 
-static bool is_due(const ff_progress_matches *matches, int round) {
-    const double before = matches->record->history.rounds[matches->last_round].seconds;
-    const double longest_gap = expected_run_seconds(matches, round) / FEWEST_IN_A_RUN;
-    return ff_run_clock_read(matches->clock) >= fmin(SPACING * before, before + longest_gap);
+/* A point is paid for by the time since the one before, so none waits for an earlier one's cost. */
+static double point_seconds(const ff_progress_matches *matches) {
+    return TIME_FOR_THE_CURVE * (ff_run_clock_read(matches->clock) - last_point(matches));
 }
 
-/* From zero weights, snapshots lie at doubling times. So their chain stays short, and its band
- * narrow. From init weights, only those that have beaten the last snapshot become one. */
-static bool snapshot_is_due(const ff_progress_matches *matches, const ff_match_moment *moment) {
-    if (moment->last || has_init(matches)) return false;
-    const double before = matches->record->history.rounds[matches->snapshot_round].cpu_seconds;
-    return !matches->snapshot_round ||
-           moment->cpu_seconds >= fmax(2 * before, SNAPSHOT_PATIENCE * moment->snapshot_cost);
+static bool affords(const ff_progress_matches *matches, int pairs) {
+    return point_seconds(matches) >= pairs * matches->seconds_per_pair;
+}
+
+static bool point_is_due(const ff_progress_matches *matches, int round) {
+    const double now = ff_run_clock_read(matches->clock);
+    const double even_gap = expected_run_seconds(matches, round) / POINTS_IN_A_RUN;
+    if (now >= last_point(matches) + even_gap) return affords(matches, LEAST_PAIRS);
+    return now >= SPACING * last_point(matches) && affords(matches, WORTHWHILE_PAIRS);
+}
+
+/* Snapshots lie at doubling times. So their chain stays short, and its interval narrow. */
+static bool snapshot_is_due(const ff_progress_matches *matches, const ff_match_moment *moment,
+                            int round) {
+    if (moment->last) return false;
+    if (!matches->snapshot.round && !matches->snapshot.may_be_best) return true;
+    const double before = matches->record->history.rounds[matches->snapshot.round].cpu_seconds;
+    const double latest = LATEST_SNAPSHOT * expected_run_seconds(matches, round);
+    return moment->cpu_seconds >= fmax(2 * before, SNAPSHOT_PATIENCE * moment->snapshot_cost) &&
+           ff_run_clock_read(matches->clock) <= latest;
 }
 
 static ff_measured_elo measure(const ff_tally *tally) {
@@ -143,7 +163,7 @@ static ff_measured_elo measure(const ff_tally *tally) {
 }
 
 /* Plays the order's pairs, and then growing parts until about `seconds` have passed. */
-static ff_error *play_for(const ff_progress_matches *matches, ff_duel_order order, double seconds,
+static ff_error *play_for(ff_progress_matches *matches, ff_duel_order order, double seconds,
                           ff_measured_elo *out) {
     order.settings.depth = DEPTH;
     order.settings.adjudicate = ADJUDICATE;
@@ -162,6 +182,7 @@ static ff_error *play_for(const ff_progress_matches *matches, ff_duel_order orde
         order.settings.first_pair += order.settings.pairs;
         done += (double)order.settings.pairs;
         const double used = ff_run_clock_read(matches->clock) - began;
+        matches->seconds_per_pair = used / done;
         part = fmin(fmin(MOST_PAIRS - done, PART_GROWTH * done), (seconds - used) * done / used);
     }
     *out = measure(&total);
@@ -176,65 +197,100 @@ static ff_measured_elo chain(ff_estimate base, ff_measured_elo gain) {
                              .elo = {.value = value, .low = value - below, .high = value + above}};
 }
 
-/* The match that decides on the best weights gets the larger part of the time. */
-static ff_error *play_both(ff_progress_matches *matches, const ff_weights *latest, bool last,
-                           ff_round_metrics *round, ff_measured_elo *gain) {
-    const bool decides = last && has_init(matches);
-    const double seconds = allowance(matches, last ? TIME_IN_ALL : TIME_ON_THE_WAY);
-    const double end = ff_run_clock_read(matches->clock) + seconds;
-    FF_TRY(seek_reference(matches));
-    double share = has_init(matches) ? 2.0 / 3 : 1.0 / 3;
-    if (!matches->reference) share = 1;
-    const double least =
-        round->snapshot ? TIME_FOR_A_SNAPSHOT * expected_run_seconds(matches, round->round) : 0;
+/* The matches at one point of the run. */
+typedef struct {
+    ff_progress_matches *matches;
+    const ff_weights *latest;
+    ff_round_metrics *round;
+    int least_pairs;   /* against earlier weights */
+    double least_gain; /* in those that decide; INFINITY before the first */
+} point;
+
+static ff_error *play_earlier(point *self, const ff_earlier_weights *earlier, double seconds) {
+    ff_progress_matches *matches = self->matches;
     const size_t openings = ff_builtin_opening_count(matches->record->manifest.settings.reversi);
-    ff_duel_order order = {.player = latest, .opponent = matches->snapshot};
-    order.settings.pairs = decides ? DECIDING_PAIRS : LEAST_PAIRS;
-    order.settings.first_pair = ff_mix((uint64_t)round->round) % openings;
-    FF_TRY(play_for(matches, order, fmax(least, share * seconds), gain));
-    if (!matches->reference) return NULL;
-    order = (ff_duel_order){
-        .player = latest, .opponent = matches->reference, .settings.pairs = LEAST_PAIRS};
-    return play_for(matches, order, end - ff_run_clock_read(matches->clock),
-                    &round->over_reference);
+    ff_duel_order order = {.player = self->latest, .opponent = earlier->weights};
+    order.settings.pairs = (uint64_t)self->least_pairs;
+    order.settings.first_pair = ff_mix((uint64_t)self->round->round) % openings;
+    ff_measured_elo gain = {0};
+    FF_TRY(play_for(matches, order, seconds, &gain));
+    if (gain.pairs) self->round->over_start = chain(earlier->elo, gain);
+    const bool decides = earlier->may_be_best && gain.pairs >= WORTHWHILE_PAIRS;
+    if (!decides || gain.elo.value >= self->least_gain) return NULL;
+    self->least_gain = gain.elo.value;
+    matches->best_round = gain.elo.value > 0 ? LATEST : earlier->round;
+    return NULL;
 }
 
-/* A falling step makes the last weights the likeliest best, so a noisy match does not unseat them.
- * But weights that somebody gave must be beaten beyond doubt. */
-static void choose_best(const ff_progress_matches *matches, bool last, ff_measured_elo gain,
-                        ff_round_metrics *round) {
-    const bool weaker = gain.pairs >= WORTHWHILE_PAIRS && gain.elo.high < TOLERATED_ELO;
-    bool is_best = !(last && weaker && matches->snapshot_round);
-    if (has_init(matches)) {
-        const bool beats_start = gain.pairs && round->over_start.elo.low > 0;
-        round->snapshot = beats_start && (gain.elo.low > 0 || (last && !weaker));
-        is_best = round->snapshot || (!matches->snapshot_round && !matches->start_may_be_best);
+static ff_error *play_reference(const point *self, double seconds) {
+    ff_progress_matches *matches = self->matches;
+    const ff_duel_order order = {
+        .player = self->latest, .opponent = matches->reference, .settings.pairs = LEAST_PAIRS};
+    return matches->reference ? play_for(matches, order, seconds, &self->round->over_reference)
+                              : NULL;
+}
+
+static ff_error *take_snapshot(const point *self) {
+    ff_earlier_weights *snapshot = &self->matches->snapshot;
+    ff_weights_free(snapshot->weights);
+    *snapshot = (ff_earlier_weights){
+        .round = self->round->round, .elo = self->round->over_start.elo, .may_be_best = true};
+    self->round->snapshot = true;
+    return ff_weights_copy(self->latest, &snapshot->weights);
+}
+
+static ff_error *play_on_the_way(point *self, bool for_snapshot, double seconds) {
+    ff_progress_matches *matches = self->matches;
+    const bool behind = matches->best_round != LATEST;
+    if (matches->reference && !for_snapshot && !behind) return play_reference(self, seconds);
+    const double each = matches->reference ? seconds / 2 : seconds;
+    const double least =
+        for_snapshot && !behind
+            ? TIME_FOR_A_SNAPSHOT * expected_run_seconds(matches, self->round->round)
+            : 0;
+    FF_TRY(play_earlier(self, &matches->snapshot, fmax(each, least)));
+    FF_TRY(play_reference(self, behind ? each : seconds));
+    const bool leads = matches->best_round == LATEST && self->round->over_start.pairs;
+    return for_snapshot && leads ? take_snapshot(self) : NULL;
+}
+
+/* A run from --init ends with a match against those very weights, and not by a chain. */
+static ff_error *play_last(point *self, double seconds) {
+    ff_progress_matches *matches = self->matches;
+    const bool start_too = has_init(matches) && matches->snapshot.round;
+    const double each = seconds / (1 + start_too + (matches->reference != NULL));
+    if (has_init(matches)) self->least_pairs = DECIDING_PAIRS;
+    if (!self->round->snapshot) FF_TRY(play_earlier(self, &matches->snapshot, each));
+    if (start_too) {
+        ff_earlier_weights start;
+        ff_error *error = open_start(matches, &start);
+        if (!error) error = play_earlier(self, &start, each);
+        ff_weights_free(start.weights);
+        FF_TRY(error);
     }
-    round->best_round = is_best ? round->round : matches->snapshot_round;
+    return play_reference(self, each);
 }
 
 ff_error *ff_progress_matches_play(ff_progress_matches *matches, const ff_weights *latest,
                                    const ff_match_moment *moment, ff_round_metrics *round) {
-    const bool snapshot = snapshot_is_due(matches, moment);
-    ff_measured_elo gain = {0};
-    if (moment->last || (is_affordable(matches) && (snapshot || is_due(matches, round->round)))) {
+    if (moment->last || point_is_due(matches, round->round)) {
         const double began = ff_run_clock_read(matches->clock);
-        round->snapshot = snapshot;
-        FF_TRY(play_both(matches, latest, moment->last, round, &gain));
+        const double seconds =
+            moment->last ? ff_progress_matches_reserve(matches) : point_seconds(matches);
+        const bool for_snapshot = snapshot_is_due(matches, moment, round->round);
+        point self = {.matches = matches,
+                      .latest = latest,
+                      .round = round,
+                      .least_pairs = LEAST_PAIRS,
+                      .least_gain = INFINITY};
+        FF_TRY(seek_reference(matches));
+        FF_TRY(moment->last ? play_last(&self, seconds)
+                            : play_on_the_way(&self, for_snapshot, seconds));
         const double taken = ff_run_clock_read(matches->clock) - began;
         round->time.check += taken;
         matches->seconds += taken;
     }
-    if (gain.pairs) {
-        const ff_round_metrics *base = &matches->record->history.rounds[matches->snapshot_round];
-        round->over_start = chain(base->over_start.elo, gain);
-        matches->last_round = round->round;
-    }
-    round->snapshot &= gain.pairs > 0;
-    choose_best(matches, moment->last, gain, round);
-    if (!round->snapshot) return NULL;
-    ff_weights_free(matches->snapshot);
-    matches->snapshot = NULL;
-    matches->snapshot_round = round->round;
-    return ff_weights_copy(latest, &matches->snapshot);
+    if (round->over_start.pairs || round->over_reference.pairs) matches->last_round = round->round;
+    round->best_round = matches->best_round == LATEST ? round->round : matches->best_round;
+    return NULL;
 }

@@ -1,11 +1,22 @@
 /* Measuring a run by games, and so choosing its best weights. It never affects the training.
  *
- * Now and then the latest weights play two short matches. One is against a fixed reference. The
- * other is against the last snapshot, whose Elo over the start came the same way. */
+ * At each point of the run's curve, the latest weights play a fixed reference. At some they also
+ * play the last snapshot, whose Elo over the start came the same way.
+ *
+ * The best weights are the latest, unless those failed to win their last match against earlier
+ * weights of the run's model; then they are the earlier ones. */
 #pragma once
 #include "learn/folder/record.h"
 #include "learn/ranks/ranks.h"
 #include "learn/run_clock.h"
+
+/* Earlier weights of the run. */
+typedef struct {
+    ff_weights *weights; /* NULL for a start that scores 0 everywhere */
+    int round;
+    ff_estimate elo;  /* over the start */
+    bool may_be_best; /* they are of the run's model, and in a file */
+} ff_earlier_weights;
 
 /* Set the first group, and call ff_progress_matches_start. */
 typedef struct {
@@ -15,16 +26,17 @@ typedef struct {
     const ff_progress *progress;
     uint64_t spare_memory; /* bytes that the reference may take */
 
-    ff_weights *snapshot; /* NULL for a start that scores 0 everywhere */
-    int snapshot_round;
-    bool start_may_be_best; /* it is init weights of the run's own model */
-    ff_weights *reference;  /* NULL if it cannot be had */
+    ff_earlier_weights snapshot;
+    int best_round;        /* of earlier weights, or -1 while the latest are the best */
+    ff_weights *reference; /* NULL if it cannot be had */
     bool reference_sought;
-    double seconds; /* that all matches have taken */
-    int last_round; /* that had any */
+    double seconds;          /* that all matches have taken */
+    double seconds_per_pair; /* in the last; 0 before the first */
+    int last_round;          /* that had any */
 } ff_progress_matches;
 
-/* Takes up where the record ends. `latest` are the weights after its last round. */
+/* Takes up where the record ends, and may be called again. `latest` are the weights after its last
+ * round. */
 FF_CHECKED ff_error *ff_progress_matches_start(ff_progress_matches *matches,
                                                const ff_weights *latest);
 void ff_progress_matches_free(ff_progress_matches *matches);

@@ -1,25 +1,20 @@
-/* The state after any round follows from an earlier checkpoint, the shards in its window and the
- * plans since. So restoring goes back to a checkpoint that is older than all damage, or to the very
- * beginning, and forward again: training on the shards that are whole, playing the others anew. */
+/* A run goes on from its checkpoint. The rounds that were finished after that are trained again
+ * from their shards, as far as those are there, which is quicker than making new ones. */
 #include "learn/restore.h"
 #include "base/memory.h"
+#include "datasets/shard.h"
 #include "exchange/weights_file.h"
-#include "learn/sources/stored.h"
+#include "learn/loop.h"
 #include "train/checkpoint.h"
 #include <unistd.h>
 
-enum { NOTE_SIZE = 1536, NO_ROUND = -1 };
+enum { NOTE_SIZE = 1536 };
 
 typedef struct {
     ff_saver *saver;
     ff_run_record *record;
     ff_learner *learner;
     const ff_progress *progress;
-    /* By round. A shard that is neither whole nor damaged was pruned, or never stored. */
-    bool *whole, *damaged, *has_checkpoint;
-    int last, oldest_shard, begun;
-    int loaded; /* the checkpoint that the trainer holds; 0 is the beginning */
-    bool met_checkpoint;
     bool drifted; /* the rounds came out otherwise than recorded */
 } restoring;
 
@@ -38,252 +33,190 @@ ff_error *ff_restore_start(const ff_run_record *record, const ff_progress *progr
     return NULL;
 }
 
-ff_error *ff_refuse_newer_checkpoints(const ff_folder *folder) {
-    ff_listed_file *files = NULL;
+/* Replaces `out` by a round's positions. Fails unless they are the ones that the run recorded. */
+static ff_error *read_shard(const ff_run_record *record, int round, ff_positions *out) {
+    const ff_path path = ff_folder_round(&record->folder, FF_SHARD, round);
+    uint64_t hash = 0;
+    out->count = 0;
+    FF_TRY(ff_shard_read(path.text, out, &hash));
+    if (round > record->history.count || hash == record->history.rounds[round].data_hash)
+        return NULL;
+    return FF_FAIL("'%s' holds other games than this run played", path.text);
+}
+
+static ff_error *check_shard(const ff_run_record *record, int round, ff_positions *room,
+                             const ff_progress *progress) {
+    ff_error *error = read_shard(record, round, room);
+    if (!error && round == record->history.count + 1) /* of the round that a kill cut short */
+        unlink(ff_folder_round(&record->folder, FF_SHARD, round).text);
+    if (!error) return NULL;
+    char cause[NOTE_SIZE];
+    ff_error_text(error, cause, sizeof cause);
+    ff_error_free(error);
+    ff_path aside;
+    FF_TRY(ff_folder_set_aside(&record->folder, FF_SHARD, round, &aside));
+    ff_progress_notef(progress, "%s; the damaged shard is set aside as '%s'", cause, aside.text);
+    return NULL;
+}
+
+ff_error *ff_check_shards(const ff_run_record *record, const ff_progress *progress) {
+    FF_SCOPED ff_listed_file *files = NULL;
     size_t count = 0;
-    FF_TRY(ff_folder_list(folder, &files, &count));
+    FF_TRY(ff_folder_list(&record->folder, FF_SHARD, &files, &count));
+    ff_positions room = {0};
     ff_error *error = NULL;
     for (size_t i = 0; i < count && !error; i++) {
-        const ff_path path = ff_folder_round(folder, files[i].kind, files[i].round);
-        if (files[i].kind == FF_CHECKPOINT && ff_checkpoint_is_newer(path.text))
-            error = FF_FAIL("'%s' is of a newer version; upgrade flipforge, or move that file away "
-                            "to restore the run without it",
-                            path.text);
+        ff_progress_report(progress, "shards checked", (double)i, (double)count);
+        error = ff_progress_stopped(progress)
+                    ? FF_STOPPED()
+                    : check_shard(record, files[i].round, &room, progress);
     }
-    free(files);
+    free(room.rows);
     return error;
 }
 
-static void note_error(const restoring *self, ff_error *error, const char *outcome,
-                       const char *name) {
-    char text[NOTE_SIZE];
-    ff_progress_notef(self->progress, "%s; %s%s", ff_error_text(error, text, sizeof text), outcome,
-                      name);
-    ff_error_free(error);
+static bool has_shard(const restoring *self, int round) {
+    return round <= self->record->history.count &&
+           ff_path_exists(ff_folder_round(&self->record->folder, FF_SHARD, round).text);
 }
 
-static ff_error *read_checkpoint(restoring *self, int round) {
-    const ff_path path = ff_folder_round(&self->record->folder, FF_CHECKPOINT, round);
-    self->loaded = NO_ROUND;
-    FF_TRY(ff_checkpoint_read(path.text, round, self->learner->trainer));
-    self->loaded = round;
-    return NULL;
+/* The last round that the shards lead to from this one. */
+static int reach_from(const restoring *self, int round) {
+    while (has_shard(self, round + 1)) round++;
+    return round;
 }
 
-/* Each checkpoint is read, needed or not, so that pruning never meets one that cannot be. */
-static ff_error *survey_file(restoring *self, const ff_listed_file *file) {
-    const ff_path path = ff_folder_round(&self->record->folder, file->kind, file->round);
-    if (file->kind == FF_CHECKPOINT) {
-        self->met_checkpoint = true;
-        ff_error *unreadable = read_checkpoint(self, file->round);
-        if (unreadable) {
-            char aside[FF_PATH_MAX];
-            ff_error *error = ff_folder_set_aside(path.text, aside);
-            if (error) ff_error_free(unreadable);
-            if (!error) note_error(self, unreadable, "it is kept as ", aside);
-            return error;
-        }
-    }
-    if (file->round > self->last) /* of a round that was never finished */
-        unlink(path.text);
-    else if (file->kind == FF_CHECKPOINT)
-        self->has_checkpoint[file->round] = true;
-    else if (file->kind == FF_SHARD && file->round < self->oldest_shard)
-        self->oldest_shard = file->round;
-    return NULL;
+static void move_to(const restoring *self, int round) {
+    self->learner->rounds = round;
+    self->learner->games = self->record->history.rounds[round].games;
 }
 
-static ff_error *survey_files(restoring *self) {
-    ff_listed_file *files = NULL;
-    size_t count = 0;
-    FF_TRY(ff_folder_list(&self->record->folder, &files, &count));
-    self->oldest_shard = self->last + 1;
-    ff_error *error = NULL;
-    for (size_t i = 0; i < count && !error; i++) error = survey_file(self, &files[i]);
-    free(files);
-    return error;
-}
-
-/* When data/ and state/ are gone, the final weights spare playing the whole run again. Given plans
- * are to end in the weights that they always gave, so they cannot take that way. */
-static bool take_final_weights(restoring *self) {
-    const ff_round_plan *next = ff_run_known_plan(self->record, self->last + 1);
-    if (self->met_checkpoint || self->oldest_shard == 1 || (next && !next->restart)) return false;
-    ff_weights *weights = ff_run_open_final_weights(self->record);
-    if (!weights) return false;
-    weights->calibration_count = 0;
-    ff_learner_play_with(self->learner, weights);
-    self->learner->rounds = self->last;
-    self->learner->games = ff_history_last(&self->record->history)->games;
-    self->saver->trainer_is_lost = true;
-    self->saver->weights.round = self->last;
-    return true;
-}
-
-/* The oldest shard that is needed to go on from a checkpoint. */
-static int first_needed(const restoring *self, int checkpoint) {
-    if (self->record->history.rounds[checkpoint].plan.shape.lag) return checkpoint;
-    return checkpoint + 1;
-}
-
-/* Pruning goes from the oldest on and spares what the newest checkpoint needs. All else must be
- * there, if it was ever stored. */
-static ff_error *check_shards(restoring *self) {
-    int newest = self->last;
-    while (newest > 0 && !self->has_checkpoint[newest]) newest--;
-    if (newest && first_needed(self, newest) < self->oldest_shard)
-        self->oldest_shard = first_needed(self, newest);
-    for (int round = self->oldest_shard; round <= self->last; round++) {
-        if (ff_progress_stopped(self->progress)) return FF_STOPPED();
-        ff_progress_report(self->progress, "shards checked", round - self->oldest_shard,
-                           self->last - self->oldest_shard + 1);
-        const ff_path path = ff_folder_round(&self->record->folder, FF_SHARD, round);
-        const bool discarded = self->record->history.rounds[round].plan.shape.discard;
-        if (discarded && !ff_path_exists(path.text)) continue;
-        ff_error *error = ff_stored_round_read(self->record, round, &self->learner->batch);
-        self->whole[round] = !error;
-        self->damaged[round] = error;
-        if (error) note_error(self, error, "the shard is damaged or missing", "");
-    }
-    return NULL;
-}
-
-static bool can_begin_at(const restoring *self, int round) {
-    bool usable = self->has_checkpoint[round] && !self->damaged[round];
-    for (int i = first_needed(self, round); usable && i <= round; i++) usable = self->whole[i];
-    return usable;
-}
-
-/* The newest checkpoint that mends all the damage that can be mended; 0 is the beginning. Old
- * shards that the run no longer needs are not worth playing pruned rounds again. */
-static int choose_beginning(const restoring *self) {
-    int chosen = 0;
-    bool must_go_back = true;
-    for (int round = self->last; round > 0; round--) {
-        if (self->damaged[round]) must_go_back = true;
-        if (!must_go_back || !can_begin_at(self, round)) continue;
-        chosen = round;
-        must_go_back = false;
-    }
-    return must_go_back && self->oldest_shard == 1 ? 0 : chosen;
-}
-
-static ff_error *load_positions(const restoring *self) {
+/* The attachment holds the games that a round with lag left to the next. */
+static ff_error *load_checkpoint(const restoring *self) {
     ff_learner *learner = self->learner;
     const ff_history *history = &self->record->history;
-    if (history->rounds[self->begun].plan.shape.lag)
-        return ff_stored_round_read(self->record, self->begun, &learner->waiting);
+    ff_checkpoint found;
+    FF_TRY(ff_checkpoint_load(ff_folder_of(&self->record->folder, FF_CHECKPOINT).text,
+                              history->count, learner->trainer, self->progress, &found));
+    self->saver->checkpoint.round = found.number;
+    if (!found.number) return NULL;
+    const size_t waiting = found.size / sizeof(ff_position);
+    learner->waiting =
+        (ff_positions){.rows = found.attachment, .count = waiting, .capacity = waiting};
+    /* Until version 3, those games were in the round's shard alone. */
+    if (!waiting && history->rounds[found.number].plan.shape.lag && has_shard(self, found.number))
+        FF_TRY(read_shard(self->record, found.number, &learner->waiting));
+    move_to(self, found.number);
+    ff_learner_play_with(learner, NULL);
+    return ff_learner_publish(learner);
+}
+
+/* Weights are saved after a checkpoint. So if they are of a later round than can be reached, their
+ * checkpoint is lost, and they are the most that is left. */
+static void take_weights_if_later(const restoring *self, const char *name) {
+    const int reach = reach_from(self, self->learner->rounds);
+    if (reach == self->record->history.count) return;
+    ff_saved_weights saved = ff_run_open_saved(self->record, name);
+    if (saved.round <= reach) {
+        ff_weights_free(saved.weights);
+        return;
+    }
+    ff_progress_notef(self->progress,
+                      "there is no checkpoint of round %d, so training goes on from '%s'",
+                      saved.round, ff_folder_file(&self->record->folder, name).text);
+    saved.weights->calibration_count = 0;
+    ff_learner_play_with(self->learner, saved.weights);
+    self->learner->waiting.count = 0;
+    move_to(self, saved.round);
+    self->saver->trainer_is_lost = true;
+}
+
+/* Later rounds will want these names. */
+static ff_error *set_aside_after(const restoring *self, ff_round_file kind, int last) {
+    FF_SCOPED ff_listed_file *files = NULL;
+    size_t count = 0;
+    FF_TRY(ff_folder_list(&self->record->folder, kind, &files, &count));
+    for (size_t i = 0; i < count; i++) {
+        if (files[i].round <= last) continue;
+        ff_path aside;
+        FF_TRY(ff_folder_set_aside(&self->record->folder, kind, files[i].round, &aside));
+        ff_progress_notef(self->progress, "a file of round %d is set aside as '%s'", files[i].round,
+                          aside.text);
+    }
     return NULL;
 }
 
-static ff_error *load_beginning(restoring *self) {
-    ff_learner *learner = self->learner;
-    if (!self->begun) return self->loaded ? ff_restore_start(self->record, NULL, learner) : NULL;
-    if (self->loaded != self->begun) FF_TRY(read_checkpoint(self, self->begun));
-    learner->rounds = self->begun;
-    learner->games = self->record->history.rounds[self->begun].games;
-    ff_learner_play_with(learner, NULL);
-    FF_TRY(ff_learner_publish(learner));
-    for (int round = 1; round < self->begun; round++) {
-        if (!self->damaged[round]) continue;
-        const ff_path path = ff_folder_round(&self->record->folder, FF_SHARD, round);
-        ff_progress_notef(self->progress, "'%s' is too old to make again, and no longer needed",
-                          path.text);
-        unlink(path.text);
-    }
-    return load_positions(self);
-}
-
-static void compare(restoring *self, int round, uint64_t *recorded, uint64_t hash) {
-    if (*recorded != hash && !self->drifted)
+static ff_error *drop_lost_rounds(const restoring *self) {
+    ff_history *history = &self->record->history;
+    const int reach = reach_from(self, self->learner->rounds);
+    const bool any_lost = reach < history->count;
+    if (any_lost)
         ff_progress_notef(self->progress,
-                          "round %d came out otherwise than before, as it may with another version "
-                          "of flipforge or OpenBLAS; going on from the new result",
-                          round);
-    self->drifted |= *recorded != hash;
-    *recorded = hash;
+                          "round %d came after the last checkpoint and has no shard, so the run "
+                          "goes back from round %d to round %d",
+                          reach + 1, history->count, reach);
+    FF_TRY(set_aside_after(self, FF_SHARD, reach));
+    FF_TRY(set_aside_after(self, FF_SNAPSHOT, reach));
+    history->count = reach;
+    if (self->saver->snapshot_round > reach) self->saver->snapshot_round = 0;
+    return any_lost ? ff_history_rewrite(history) : NULL;
 }
 
 static ff_error *repeat_plan(void *context, ff_round *round, bool *done) {
     const restoring *self = context;
-    *done = round->number > self->last;
+    ff_history *history = &self->record->history;
+    *done = round->number > history->count;
     if (*done) return NULL;
     if (ff_progress_stopped(self->progress)) return FF_STOPPED();
-    ff_progress_report(self->progress, "rounds restored", round->number - self->begun - 1,
-                       self->last - self->begun);
-    round->plan = self->record->history.rounds[round->number].plan;
+    ff_progress_report(self->progress, "rounds restored", round->number - 1, history->count);
+    history->rounds[round->number].plan.restart |= self->saver->trainer_is_lost;
+    self->saver->trainer_is_lost = false;
+    round->plan = history->rounds[round->number].plan;
     return NULL;
 }
 
-static ff_error *mend_shard(void *context, ff_round *round) {
-    restoring *self = context;
-    if (!self->damaged[round->number]) return NULL;
-    ff_round_metrics *recorded = &self->record->history.rounds[round->number];
-    uint64_t hash = 0;
-    FF_TRY(ff_save_shard(self->saver, recorded, self->learner->batch.rows, round->fresh, &hash));
-    compare(self, round->number, &recorded->data_hash, hash);
-    self->damaged[round->number] = false;
-    self->whole[round->number] = true;
-    ff_progress_notef(self->progress, "made '%s' again",
-                      ff_folder_round(&self->record->folder, FF_SHARD, round->number).text);
-    return NULL;
+static ff_error *read_round(void *context, const ff_weights *weights, ff_round *round,
+                            ff_positions *out) {
+    (void)weights;
+    return read_shard(((const restoring *)context)->record, round->number, out);
 }
 
 static ff_error *check_weights(void *context, ff_round *round) {
     restoring *self = context;
     ff_history *history = &self->record->history;
-    compare(self, round->number, &history->rounds[round->number].weights_hash,
-            ff_weights_hash(self->learner->weights));
+    uint64_t *recorded = &history->rounds[round->number].weights_hash;
+    const uint64_t hash = ff_weights_hash(self->learner->weights);
+    if (*recorded != hash && !self->drifted)
+        ff_progress_notef(self->progress,
+                          "round %d came out otherwise than before, as it may with another version "
+                          "of flipforge or OpenBLAS; going on from the new result",
+                          round->number);
+    self->drifted |= *recorded != hash;
+    *recorded = hash;
     if (round->number != ff_history_snapshot(history)) return NULL;
     return ff_save_snapshot(self->saver, round->number);
 }
 
-static ff_error *repeat_rounds(restoring *self, const ff_game_rules *rules) {
-    if (self->begun == self->last) return NULL;
-    ff_progress_notef(self->progress, "restoring rounds %d to %d", self->begun + 1, self->last);
-    ff_game_rules quiet = *rules;
-    quiet.progress = &(ff_progress){.stop = rules->progress->stop};
-    ff_stored_rounds stored = {
-        .record = self->record, .whole = self->whole, .otherwise = ff_selfplay_source(&quiet)};
-    const ff_source source = ff_stored_source(&stored);
-    const ff_loop_hooks hooks = {
-        .plan = repeat_plan, .filled = mend_shard, .trained = check_weights, .context = self};
-    return ff_loop(self->learner, &source, &hooks);
+static ff_error *train_on_shards(restoring *self) {
+    ff_history *history = &self->record->history;
+    if (self->learner->rounds == history->count) return NULL;
+    ff_progress_notef(self->progress, "restoring rounds %d to %d from their shards",
+                      self->learner->rounds + 1, history->count);
+    const ff_source source = {.fill = read_round, .context = self};
+    const ff_loop_hooks hooks = {.plan = repeat_plan, .trained = check_weights, .context = self};
+    FF_TRY(ff_loop(self->learner, &source, &hooks));
+    if (!self->drifted) return NULL;
+    FF_TRY(ff_history_rewrite(history));
+    return ff_save_state(self->saver); /* since the weights on disk are no longer the record's */
 }
 
-static ff_error *restore(restoring *self, const ff_game_rules *rules) {
-    FF_TRY(survey_files(self));
-    if (self->last && take_final_weights(self)) return NULL;
-    FF_TRY(check_shards(self));
-    self->begun = choose_beginning(self);
-    FF_TRY(load_beginning(self));
-    FF_TRY(repeat_rounds(self, rules));
-    self->saver->checkpoint.round = self->begun;
-    /* A later checkpoint serves again, now that its shards are whole, unless the past has changed.
-     */
-    for (int round = self->begun + 1; round <= self->last; round++) {
-        if (self->drifted)
-            unlink(ff_folder_round(&self->record->folder, FF_CHECKPOINT, round).text);
-        else if (can_begin_at(self, round))
-            self->saver->checkpoint.round = round;
-    }
-    return self->drifted ? ff_history_rewrite(&self->record->history) : NULL;
-}
-
-ff_error *ff_restore(ff_saver *saver, const ff_game_rules *rules, const ff_progress *progress) {
-    const size_t rounds = (size_t)saver->record->history.count + 1;
-    FF_SCOPED bool *whole = FF_OWN(calloc(rounds, sizeof(bool)));
-    FF_SCOPED bool *damaged = FF_OWN(calloc(rounds, sizeof(bool)));
-    FF_SCOPED bool *has_checkpoint = FF_OWN(calloc(rounds, sizeof(bool)));
-    if (!whole || !damaged || !has_checkpoint) return FF_NO_MEMORY();
-    restoring self = {.saver = saver,
-                      .record = saver->record,
-                      .learner = saver->learner,
-                      .progress = progress,
-                      .whole = whole,
-                      .damaged = damaged,
-                      .has_checkpoint = has_checkpoint,
-                      .last = saver->record->history.count};
+ff_error *ff_restore(ff_saver *saver, const ff_progress *progress) {
+    restoring self = {
+        .saver = saver, .record = saver->record, .learner = saver->learner, .progress = progress};
     saver->trainer_is_lost = false;
-    return restore(&self, rules);
+    FF_TRY(load_checkpoint(&self));
+    take_weights_if_later(&self, FF_LAST_FILE);
+    take_weights_if_later(&self, FF_BEST_FILE);
+    FF_TRY(drop_lost_rounds(&self));
+    return train_on_shards(&self);
 }

@@ -1,6 +1,8 @@
 /* The round loop's hooks for a run: each round is planned within the budget, measured and recorded.
  * While its games are played the round before is saved, and while it trains its shard is written.
  */
+#include "arena/stats/elo_text.h"
+#include "base/number.h"
 #include "exchange/weights_file.h"
 #include "learn/budget.h"
 #include "learn/run.h"
@@ -27,13 +29,13 @@ enum {
 typedef struct {
     ff_run *run;
     ff_timed_games timed;
-    int failures; /* of the round in hand */
-    bool diverged;
+    int failures, failed_round; /* since the run last got past a round that diverged */
+    bool diverged, said_disk_is_full;
     /* Of the round in hand. */
     ff_round_metrics metrics;
     double began;
     bool must_be_last;
-} director;
+} round_maker;
 
 int ff_run_calibration_effort(const ff_run *run) {
     const double games = (double)ff_history_last(&run->record.history)->games;
@@ -43,7 +45,7 @@ int ff_run_calibration_effort(const ff_run *run) {
 /* When the last round's training must end, to leave time for the last matches and for saving. */
 static double deadline(const ff_run *run) {
     const double calibration =
-        SECONDS_PER_EFFORT * ff_run_calibration_effort(run) / run->rules.ranks->own_processors;
+        SECONDS_PER_EFFORT * ff_run_calibration_effort(run) / run->ranks->cluster.own_processors;
     const ff_saver *saver = &run->saver;
     const double saving =
         fmax(calibration, saver->checkpoint.cost) + saver->weights.cost + saver->report.cost;
@@ -52,7 +54,7 @@ static double deadline(const ff_run *run) {
 }
 
 /* Whether no round is to follow this one, which still has `training` seconds to go. */
-static bool is_last(const director *self, int round, double training) {
+static bool is_last(const round_maker *self, int round, double training) {
     const ff_settings *settings = &self->run->record.manifest.settings;
     if (settings->given[FF_SET_ROUNDS]) return round >= settings->rounds;
     const double end = ff_run_clock_read(&self->run->clock) + training;
@@ -62,7 +64,7 @@ static bool is_last(const director *self, int round, double training) {
 }
 
 static ff_error *plan_round(void *context, ff_round *round, bool *done) {
-    director *self = context;
+    round_maker *self = context;
     ff_run *run = self->run;
     *done = self->diverged || ff_run_is_finished(&run->record);
     if (*done) return NULL;
@@ -85,7 +87,7 @@ static bool is_fitted_to_clock(const ff_settings *settings, int round) {
 
 static ff_error *play(void *context, const ff_weights *weights, ff_round *round,
                       ff_positions *out) {
-    director *self = context;
+    round_maker *self = context;
     ff_run *run = self->run;
     const ff_source source = is_fitted_to_clock(&run->record.manifest.settings, round->number)
                                  ? ff_timed_selfplay_source(&self->timed)
@@ -96,7 +98,7 @@ static ff_error *play(void *context, const ff_weights *weights, ff_round *round,
 }
 
 static ff_error *save_round_before(void *context) {
-    const director *self = context;
+    const round_maker *self = context;
     return ff_save_what_is_due(&self->run->saver);
 }
 
@@ -106,7 +108,7 @@ static size_t sample_size(const ff_round *round) {
 }
 
 static ff_error *validate(void *context, ff_round *round) {
-    director *self = context;
+    round_maker *self = context;
     const ff_learner *learner = &self->run->learner;
     const ff_settings *settings = &self->run->record.manifest.settings;
     /* The last round has no next one to leave its games to. */
@@ -125,9 +127,9 @@ static ff_error *validate(void *context, ff_round *round) {
 }
 
 static ff_error *save_games(void *context, const ff_round *round) {
-    director *self = context;
-    return ff_save_games(&self->run->saver, &self->metrics, self->run->learner.batch.rows,
-                         round->fresh, &self->metrics.data_hash);
+    (void)round;
+    round_maker *self = context;
+    return ff_save_games(&self->run->saver, &self->metrics, &self->run->learner.batch);
 }
 
 static ff_error *has_diverged(const ff_learner *learner, const ff_round *round, bool *diverged) {
@@ -146,12 +148,11 @@ static void note_figures(const ff_progress *progress, const ff_round_metrics *ro
     const bool by_reference = round->over_reference.pairs;
     const ff_estimate elo = by_reference ? round->over_reference.elo : round->over_start.elo;
     const long seconds = lround(round->seconds);
-    ff_progress_notef(progress,
-                      "%3ld:%02ld  Elo %+5.0f (%+.0f to %+.0f) %s  round %-4d %9" PRIu64
-                      " games  depth %d  loss %5.2f",
-                      seconds / FF_MINUTE, seconds % FF_MINUTE, elo.value, elo.low, elo.high,
-                      by_reference ? "against " FF_REFERENCE_NAME : "over the start", round->round,
-                      round->games, round->plan.play.depth, round->loss);
+    ff_progress_notef(
+        progress, "%3ld:%02ld  Elo %-21s %s  round %-4d %9" PRIu64 " games  depth %d  loss %5.2f",
+        seconds / FF_MINUTE, seconds % FF_MINUTE, ff_elo_text(elo, 0).text,
+        by_reference ? "against " FF_REFERENCE_NAME : "over the start", round->round, round->games,
+        round->plan.play.depth, round->loss);
 }
 
 /* Plays the progress matches that are due, and brings the round's clocks up to now. */
@@ -171,12 +172,23 @@ static ff_error *close_round(ff_run *run, bool last, ff_round_metrics *round) {
     return NULL;
 }
 
+static void note_full_disk(round_maker *self) {
+    if (!self->run->saver.disk_is_full || self->said_disk_is_full) return;
+    self->said_disk_is_full = true;
+    char size[FF_BYTES_TEXT];
+    ff_progress_notef(self->run->progress,
+                      "the folder has reached %s, so further games are trained on but not stored; "
+                      "--disk SIZE stores them, and deletes the oldest beyond that size",
+                      ff_bytes_text(FF_USUAL_DISK, size));
+}
+
 static ff_error *record_round(void *context, ff_round *round) {
-    director *self = context;
+    round_maker *self = context;
     ff_run *run = self->run;
     FF_TRY(has_diverged(&run->learner, round, &self->diverged));
     if (self->diverged) return NULL;
-    self->failures = 0;
+    if (round->number >= self->failed_round) self->failures = 0;
+    note_full_disk(self);
     run->saver.trainer_is_lost = false;
     const ff_round_metrics *before = ff_history_last(&run->record.history);
     ff_round_metrics *metrics = &self->metrics;
@@ -203,32 +215,31 @@ static ff_error *end_without_round(ff_run *run) {
         ff_progress_notef(run->progress, "no game ended within the budget; %s", advice);
         return NULL;
     }
-    ff_round_metrics *last = &history->rounds[history->count];
-    if (last->snapshot) /* it has had its matches, and would only play itself */
-        last->ends_budget = ff_budget_seconds(&run->record.manifest.settings);
-    else
-        FF_TRY(close_round(run, true, last));
+    FF_TRY(close_round(run, true, &history->rounds[history->count]));
     return ff_history_rewrite(history);
 }
 
-/* The trainer is useless after a divergence, and is rebuilt from the disk. */
-static ff_error *take_back_round(director *self) {
+/* The trainer is useless after a divergence, and is rebuilt from the disk. That may take back
+ * rounds that were not stored, which are then made with the smaller step too. */
+static ff_error *take_back_round(round_maker *self) {
     ff_run *run = self->run;
     const int round = run->record.history.count + 1;
     FF_TRY(ff_restore_start(&run->record, NULL, &run->learner));
-    FF_TRY(ff_restore(&run->saver, &run->rules, run->progress));
+    FF_TRY(ff_restore(&run->saver, run->progress));
+    FF_TRY(ff_progress_matches_start(&run->matches, run->learner.weights));
+    if (round > self->failed_round) self->failed_round = round;
     self->diverged = false;
     if (self->failures++ < RETRIES && !ff_given_plan(&run->record.manifest.settings, round)) {
         ff_progress_notef(run->progress, "round %d diverged; trying it again with a smaller step",
                           round);
         return NULL;
     }
-    if (round > 1) FF_TRY(ff_save_weights(&run->saver));
+    if (run->record.history.count) FF_TRY(ff_save_state(&run->saver));
     return FF_FAIL("round %d diverged, and was not kept; start again with a smaller step", round);
 }
 
 ff_error *ff_run_rounds(ff_run *run) {
-    director self = {.run = run, .timed = {.rules = &run->rules, .clock = &run->clock}};
+    round_maker self = {.run = run, .timed = {.rules = &run->rules, .clock = &run->clock}};
     const ff_source source = {.fill = play, .context = &self};
     const ff_loop_hooks hooks = {.plan = plan_round,
                                  .while_filling = save_round_before,

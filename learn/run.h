@@ -5,9 +5,12 @@
 #include "learn/planner.h"
 #include "learn/progress_match.h"
 #include "learn/restore.h"
+#include "learn/sources/selfplay.h"
 
 typedef struct {
     ff_run_record record;
+    ff_ranks *ranks;
+    bool is_complete; /* it had finished, and had saved its last weights, when it was opened */
     ff_capacity capacity;
     ff_openings openings;
     ff_run_clock clock;
@@ -21,10 +24,12 @@ typedef struct {
     ff_progress ticking; /* for a round's games: reports the whole run, and stops with the clock */
 } ff_run;
 
-/* Opens the folder, and brings an empty run to where it stopped. End it even after an error. */
+/* Opens and checks the folder. End the run even after an error. */
+FF_CHECKED ff_error *ff_run_open(ff_run *run, const ff_learn_request *request);
+/* Brings an open run to where it stopped. */
 FF_CHECKED ff_error *ff_run_begin(ff_run *run, const ff_learn_request *request);
 void ff_run_end(ff_run *run);
-/* In seconds, over all ranks and resumes. */
+/* In seconds, over all ranks and resumes. Only for the thread that called ff_learn. */
 double ff_run_cpu_time(const ff_run *run);
 int ff_run_calibration_effort(const ff_run *run);
 /* Makes rounds until the budget is spent. */

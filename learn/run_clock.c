@@ -1,5 +1,6 @@
 #include "learn/run_clock.h"
 #include "base/clock.h"
+#include "base/threads.h"
 #include <math.h>
 
 #define TICK_SECONDS 0.05
@@ -21,10 +22,7 @@ static void *keep_ticking(void *context) {
     pthread_mutex_lock(&clock->lock);
     while (clock->running) {
         advance(clock);
-        const double next = clock->read_at + TICK_SECONDS;
-        const struct timespec until = {.tv_sec = (time_t)next,
-                                       .tv_nsec = (long)(fmod(next, 1) * 1e9)};
-        pthread_cond_timedwait(&clock->stopped, &clock->lock, &until);
+        ff_wait_at_most(&clock->stopped, &clock->lock, TICK_SECONDS);
     }
     pthread_mutex_unlock(&clock->lock);
     return NULL;
@@ -33,15 +31,11 @@ static void *keep_ticking(void *context) {
 ff_error *ff_run_clock_start(ff_run_clock *clock, const ff_progress *user) {
     *clock = (ff_run_clock){.user = user,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .stopped = PTHREAD_COND_INITIALIZER,
                             .running = true,
                             .read_at = ff_now(),
                             .alarm = INFINITY};
-    pthread_condattr_t as_ff_now;
-    pthread_condattr_init(&as_ff_now);
-    pthread_condattr_setclock(&as_ff_now, CLOCK_MONOTONIC);
-    pthread_cond_init(&clock->stopped, &as_ff_now);
-    pthread_condattr_destroy(&as_ff_now);
-    if (pthread_create(&clock->thread, NULL, keep_ticking, clock) == 0) return NULL;
+    if (ff_thread_start(&clock->thread, keep_ticking, clock) == 0) return NULL;
     clock->running = false;
     return FF_FAIL("cannot start a thread; raise the limit on processes or memory");
 }

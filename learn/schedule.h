@@ -15,7 +15,6 @@ typedef struct {
     uint64_t games;
     ff_selfplay_settings play; /* the caller sets `seed` and `reversi` */
     double rate_begin, rate_end;
-    bool clip; /* unused */
     /* The rest is the caller's. */
     ff_round_shape shape;
     bool restart; /* the trainer begins anew from the latest weights */

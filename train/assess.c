@@ -1,19 +1,23 @@
 #include "train/assess.h"
-#include "base/memory.h"
-#include "base/threads.h"
+#include "base/jobs.h"
 #include <math.h>
 
-enum { SLICES = 1024 }; /* summed in order, whichever thread scored them */
+/* The rows are cut into slices, which are summed in order, whichever thread scored them. */
+enum { MOST_SLICES = 1024, LEAST_STATIC_SLICE = 512 };
 
 typedef struct {
     const ff_scorer *scorer;
     const ff_position *rows;
-    size_t count;
+    size_t count, slices;
     const ff_progress *progress;
-    uint64_t earlier; /* positions assessed before this call */
-    ff_assessment *slices;
-    atomic_size_t next_slice;
+    ff_assessment *total;
+    atomic_int threads; /* that have begun */
 } assessing;
+
+typedef struct {
+    int thread;
+    const atomic_bool *stop;
+} worker;
 
 const char *ff_phase_name(int phase) {
     static const char *const names[FF_PHASES] = {"60-51", "50-41", "40-31",
@@ -48,46 +52,62 @@ static double miss_of(int score, const ff_position *row) {
     return (double)ff_clamp_score(score, FF_MAX_SCORE) / FF_DISC - row->label;
 }
 
-static ff_error *score_slices(void *context, int thread) {
+static ff_error *number_worker(void *context, void *self, const atomic_bool *stop) {
     assessing *job = context;
-    for (;;) {
-        const size_t slice = atomic_fetch_add(&job->next_slice, 1);
-        if (slice >= SLICES) return NULL;
-        const size_t end = job->count * (slice + 1) / SLICES;
-        for (size_t i = job->count * slice / SLICES; i < end; i++) {
-            if (ff_progress_stopped(job->progress)) return FF_STOPPED();
-            const ff_position *row = &job->rows[i];
-            int score = 0;
-            ff_error *error = job->scorer->score(job->scorer->context, thread, row->board, &score);
-            if (error) atomic_store(&job->next_slice, SLICES); /* the others end too */
-            FF_TRY(error);
-            const double miss = miss_of(score, row);
-            const ff_score_error one = {
-                .positions = 1, .sum = miss, .absolute = fabs(miss), .squared = miss * miss};
-            add(&job->slices[slice].phases[ff_phase(row->board)], &one);
-        }
-        if (thread == 0)
-            ff_progress_report(job->progress, "positions", (double)(job->earlier + end), 0);
+    *(worker *)self = (worker){.thread = atomic_fetch_add(&job->threads, 1), .stop = stop};
+    return NULL;
+}
+
+static ff_error *score_slice(void *context, void *own, int64_t slice, void *result) {
+    const assessing *job = context;
+    const worker *self = own;
+    ff_assessment *sums = result;
+    const size_t end = job->count * ((size_t)slice + 1) / job->slices;
+    for (size_t i = job->count * (size_t)slice / job->slices; i < end && !*self->stop; i++) {
+        const ff_position *row = &job->rows[i];
+        int score = 0;
+        FF_TRY(job->scorer->score(job->scorer->context, self->thread, row->board, &score));
+        const double miss = miss_of(score, row);
+        const ff_score_error one = {
+            .positions = 1, .sum = miss, .absolute = fabs(miss), .squared = miss * miss};
+        add(&sums->phases[ff_phase(row->board)], &one);
     }
+    return NULL;
+}
+
+static ff_error *count_slice(void *context, int64_t slice, const void *result, bool *done) {
+    (void)slice;
+    *done = false;
+    const assessing *job = context;
+    const ff_assessment *sums = result;
+    for (int phase = 0; phase < FF_PHASES; phase++) {
+        add(&job->total->phases[phase], &sums->phases[phase]);
+        add(&job->total->all, &sums->phases[phase]);
+    }
+    ff_progress_report(job->progress, "positions", (double)job->total->all.positions, 0);
+    return NULL;
+}
+
+static ff_error *assess(assessing *job, size_t least_slice, int threads) {
+    const size_t slices = (job->count + least_slice - 1) / least_slice;
+    job->slices = slices < MOST_SLICES ? slices : MOST_SLICES;
+    const ff_jobs jobs = {.end = (int64_t)job->slices,
+                          .threads = threads,
+                          .context = job,
+                          .worker_size = sizeof(worker),
+                          .result_size = sizeof(ff_assessment),
+                          .open = number_worker,
+                          .run = score_slice,
+                          .count = count_slice};
+    FF_TRY(ff_jobs_run(&jobs, job->progress));
+    return ff_progress_stopped(job->progress) ? FF_STOPPED() : NULL;
 }
 
 ff_error *ff_assess_with(const ff_scorer *scorer, const ff_position *rows, size_t count,
                          int threads, const ff_progress *progress, ff_assessment *total) {
-    FF_SCOPED ff_assessment *slices = FF_OWN(calloc(SLICES, sizeof *slices));
-    if (!slices) return FF_NO_MEMORY();
-    assessing job = {.scorer = scorer,
-                     .rows = rows,
-                     .count = count,
-                     .progress = progress,
-                     .earlier = total->all.positions,
-                     .slices = slices};
-    FF_TRY(ff_parallel(threads, score_slices, &job));
-    for (int slice = 0; slice < SLICES; slice++)
-        for (int phase = 0; phase < FF_PHASES; phase++) {
-            add(&total->phases[phase], &slices[slice].phases[phase]);
-            add(&total->all, &slices[slice].phases[phase]);
-        }
-    return NULL;
+    assessing job = {
+        .scorer = scorer, .rows = rows, .count = count, .progress = progress, .total = total};
+    return assess(&job, 1, threads);
 }
 
 static int static_score(const ff_weights *weights, ff_board board) {
@@ -110,5 +130,6 @@ static ff_error *score_statically(const void *weights, int thread, ff_board boar
 ff_error *ff_assess(const ff_weights *weights, const ff_position *rows, size_t count, int threads,
                     ff_assessment *total) {
     const ff_scorer scorer = {.score = score_statically, .context = weights};
-    return ff_assess_with(&scorer, rows, count, threads, NULL, total);
+    assessing job = {.scorer = &scorer, .rows = rows, .count = count, .total = total};
+    return assess(&job, LEAST_STATIC_SLICE, threads);
 }

@@ -1,6 +1,7 @@
 #include "train/blas.h"
 #include "base/memory.h"
 #include <math.h>
+#include <pthread.h>
 
 /* OpenBLAS maps a buffer for each caller that it has at once, and keeps them. If a ulimit leaves no
  * room for one, it tries again for ever. */
@@ -16,14 +17,19 @@ static void map_first_buffer(void) {
     dposv_("U", &one, &one, &matrix, &one, &solution, &one, &failed, 1);
 }
 
+static void prepare(void) {
+    openblas_set_num_threads(1); /* its own threads would change the sums' order */
+    map_first_buffer();
+}
+
 ff_error *ff_blas_prepare(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
     static atomic_bool prepared;
     if (prepared) return NULL;
     if (ff_address_space_left() < BUFFER_BYTES)
         return FF_FAIL("OpenBLAS needs %dM of memory, and ulimit leaves less; raise that limit",
                        BUFFER_MEGABYTES);
-    openblas_set_num_threads(1); /* its own threads would change the sums' order */
-    map_first_buffer();
+    pthread_once(&once, prepare);
     prepared = true;
     return NULL;
 }

@@ -1,13 +1,13 @@
 #include "train/feed.h"
 #include "base/random.h"
-#include "datasets/dataset.h"
+#include "train/game_keys.h"
 #include "train/game_sample.h"
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
 enum {
-    READ_ROWS = 1 << 14,
+    SAMPLE_ROWS = 1 << 13,
     CHUNK_ROWS = 1 << 18, /* few enough to shuffle within the cache, and to stop soon when asked */
     MAX_CHUNKS = 1 << 12,
     MAX_VALIDATION_ROWS = 1 << 19,
@@ -23,14 +23,14 @@ typedef struct {
 } block;
 
 struct ff_feed {
-    ff_dataset *dataset;
+    ff_keyed_reader reader;
     ff_progress progress;
     uint64_t rows_hash; /* of all the data */
     ff_game_sample validation;
+    ff_positions sample;
     uint64_t size, unread; /* training positions in an epoch, and those still on disk */
     ff_random random;      /* of the deal */
     block block;
-    ff_position incoming[READ_ROWS];
 };
 
 static uint64_t least(uint64_t a, uint64_t b) {
@@ -45,18 +45,31 @@ static uint64_t block_rows(const ff_feed *feed) {
     return feed->block.chunks * feed->block.chunk_rows;
 }
 
-static ff_error *read_some(ff_feed *feed, size_t most, size_t *count) {
+static ff_error *read_some(ff_feed *feed, size_t most, const ff_position **rows, size_t *count) {
     if (ff_progress_stopped(&feed->progress)) return FF_STOPPED();
-    return ff_dataset_read(feed->dataset, feed->incoming, least(most, READ_ROWS), count);
+    return ff_keyed_read(&feed->reader, most, rows, count);
+}
+
+/* Reservoir sampling. `before` rows came before these. */
+static void offer_to_sample(ff_positions *sample, const ff_position *rows, size_t count,
+                            uint64_t before) {
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t number = before + i;
+        const uint64_t place =
+            number < SAMPLE_ROWS ? sample->count++ : ff_mix(number) % (number + 1);
+        if (place < SAMPLE_ROWS) sample->rows[place] = rows[i];
+    }
 }
 
 /* Counts and hashes the positions, and collects those held out. */
 static ff_error *survey(ff_feed *feed, ff_row_hash *hash) {
     uint64_t total = 0;
     for (size_t count = 1; count; total += count) {
-        FF_TRY(read_some(feed, READ_ROWS, &count));
-        ff_row_hash_add(hash, feed->incoming, count);
-        ff_game_sample_offer(&feed->validation, feed->incoming, count);
+        const ff_position *rows = NULL;
+        FF_TRY(read_some(feed, SIZE_MAX, &rows, &count));
+        ff_row_hash_add(hash, rows, count);
+        ff_game_sample_offer(&feed->validation, rows, count);
+        offer_to_sample(&feed->sample, rows, count, total);
         ff_progress_report(&feed->progress, "positions read", (double)total, 0);
     }
     if (!total) return FF_FAIL("the data holds no labelled positions");
@@ -75,19 +88,20 @@ static ff_error *make_block(ff_feed *feed, uint64_t room) {
     made->chunks = divide_up(rows, CHUNK_ROWS);
     made->chunk_rows = divide_up(rows, made->chunks);
     made->next_chunk = made->chunks;
-    made->rows = reallocarray(NULL, block_rows(feed), sizeof *made->rows);
+    made->rows = malloc(block_rows(feed) * sizeof *made->rows);
     return made->rows ? NULL : FF_FAIL("out of memory; lower the memory budget");
 }
 
 static ff_error *begin_epoch(ff_feed *feed) {
     feed->unread = feed->size;
-    return ff_dataset_rewind(feed->dataset);
+    return ff_keyed_rewind(&feed->reader);
 }
 
 static ff_error *prepare(ff_feed *feed, const ff_feed_settings *settings) {
     const uint64_t room = settings->memory / sizeof(ff_position);
     const size_t held_out = least(room / VALIDATION_PARTS, MAX_VALIDATION_ROWS);
     FF_TRY(ff_game_sample_start(&feed->validation, settings->validation, held_out, settings->seed));
+    if (!ff_positions_reserve(&feed->sample, SAMPLE_ROWS)) return FF_NO_MEMORY();
     ff_row_hash *hash = ff_row_hash_new();
     ff_error *error = hash ? survey(feed, hash) : FF_NO_MEMORY();
     ff_row_hash_free(hash);
@@ -103,7 +117,8 @@ ff_error *ff_feed_open(const char *const *paths, int path_count, const ff_feed_s
     if (settings->progress) feed->progress = *settings->progress;
     feed->random = ff_random_stream(~settings->seed, 0);
     const ff_dataset_options options = {.reading = settings->reading, .progress = &feed->progress};
-    ff_error *error = ff_dataset_open(paths, path_count, &options, &feed->dataset);
+    feed->reader.keep_numbers = settings->split_by_number;
+    ff_error *error = ff_dataset_open(paths, path_count, &options, &feed->reader.dataset);
     if (!error) error = prepare(feed, settings);
     if (error) ff_feed_close(feed);
     *out = error ? NULL : feed;
@@ -112,7 +127,8 @@ ff_error *ff_feed_open(const char *const *paths, int path_count, const ff_feed_s
 
 void ff_feed_close(ff_feed *feed) {
     if (!feed) return;
-    if (feed->dataset) ff_dataset_close(feed->dataset);
+    if (feed->reader.dataset) ff_dataset_close(feed->reader.dataset);
+    free(feed->sample.rows);
     free(feed->validation.kept.rows);
     free(feed->block.rows);
     free(feed);
@@ -120,6 +136,10 @@ void ff_feed_close(ff_feed *feed) {
 
 const ff_positions *ff_feed_validation(const ff_feed *feed) {
     return &feed->validation.kept;
+}
+
+const ff_positions *ff_feed_sample(const ff_feed *feed) {
+    return &feed->sample;
 }
 
 uint64_t ff_feed_size(const ff_feed *feed) {
@@ -151,9 +171,10 @@ static ff_error *fill_block(ff_feed *feed) {
     size_t dealt = 0;
     while (dealt < wanted) {
         size_t count = 0;
-        FF_TRY(read_some(feed, wanted - dealt, &count));
+        const ff_position *rows = NULL;
+        FF_TRY(read_some(feed, wanted - dealt, &rows, &count));
         if (!count) return FF_FAIL("the data changed during training");
-        for (const ff_position *row = feed->incoming; row < feed->incoming + count; row++) {
+        for (const ff_position *row = rows; row < rows + count; row++) {
             if (ff_game_sample_has(&feed->validation, row)) continue;
             if (!lap_left) {
                 chunk = start_lap(feed);

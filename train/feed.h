@@ -1,5 +1,6 @@
-/* A dataset split by game into validation positions, which stay in memory, and training positions,
- * which are streamed: as many as fit are read at once and dealt into well-mixed chunks. */
+/* A dataset split into validation games, which stay in memory, and training games, which are
+ * streamed: as many positions as fit are read at once and dealt into well-mixed chunks. A game's
+ * side follows from its positions (game_keys.h), so its copies all fall on the same one. */
 #pragma once
 #include "base/progress.h"
 #include "datasets/position.h"
@@ -13,6 +14,7 @@ typedef struct {
     uint64_t memory;   /* bytes for positions; at least FF_FEED_MIN_MEMORY */
     double validation; /* the share of games to hold out; halved while they are too many to keep */
     uint64_t seed;
+    bool split_by_number; /* as a fit that was begun by 0.2.0 must go on */
     ff_reading reading;
     const ff_progress *progress; /* may be NULL */
 } ff_feed_settings;
@@ -23,6 +25,8 @@ FF_CHECKED ff_error *ff_feed_open(const char *const *paths, int path_count,
 void ff_feed_close(ff_feed *feed);
 
 const ff_positions *ff_feed_validation(const ff_feed *feed);
+/* Some thousand positions drawn from all the data, to judge a fit that holds none out. */
+const ff_positions *ff_feed_sample(const ff_feed *feed);
 /* The training positions in an epoch: at least one. */
 uint64_t ff_feed_size(const ff_feed *feed);
 /* The bytes of the positions that it holds at once. */

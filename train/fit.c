@@ -22,6 +22,8 @@ typedef struct {
     ff_feed *feed;
     ff_fit_state state;
     ff_weights *latest;
+    bool diverged;
+    double start_rmse;
     double checkpoint_time; /* of the last one, or of the start */
 } fitting;
 
@@ -68,6 +70,17 @@ static ff_error *validate(const fitting *fit, const ff_weights *weights, ff_epoc
     return ff_assess(weights, held->rows, held->count, fit->settings->threads, &epoch->validation);
 }
 
+/* Of the best weights so far. */
+static ff_error *measure_rmse(const fitting *fit, double *rmse) {
+    ff_assessment errors = fit->state.best.validation;
+    const ff_positions *sample = ff_feed_sample(fit->feed);
+    if (!errors.all.positions)
+        FF_TRY(ff_assess(fit->state.weights, sample->rows, sample->count, fit->settings->threads,
+                         &errors));
+    *rmse = ff_score_error_rmse(&errors.all);
+    return NULL;
+}
+
 static uint64_t steps_in_epoch(const fitting *fit) {
     return fit->state.steps - (uint64_t)fit->state.epochs * ff_feed_size(fit->feed);
 }
@@ -83,7 +96,8 @@ static ff_error *train_chunk(fitting *fit, const ff_position *rows, size_t count
                           .threads = settings->threads};
     double rmse = 0;
     FF_TRY(ff_trainer_pass(fit->trainer, rows, count, &pass, &rmse));
-    if (!isfinite(rmse)) return FF_FAIL("the fit diverged; lower the rate");
+    fit->diverged = !isfinite(rmse);
+    if (fit->diverged) return FF_FAIL("the fit diverged; lower --rate");
     state->steps += count;
     state->squared += rmse * rmse * (double)count;
     ff_progress_report(fit->progress, "positions", (double)state->steps, planned);
@@ -162,16 +176,31 @@ static ff_error *resume(fitting *fit) {
     return error ? FF_WRAP(error, "cannot resume from '%s'", checkpoints->folder) : NULL;
 }
 
+/* A fit of 0.2.0 goes on with the split that it began with. Another would put games that it has
+ * trained on among the validation games. */
+static ff_error *open_feed(fitting *fit, const char *const *paths, int path_count,
+                           ff_feed_settings feed) {
+    const ff_fit_checkpoints *checkpoints = fit->settings->checkpoints;
+    feed.split_by_number = checkpoints && ff_fit_checkpoints_hold_old(checkpoints, NULL);
+    FF_TRY(ff_feed_open(paths, path_count, &feed, &fit->feed));
+    const uint64_t key = key_of(fit);
+    if (!feed.split_by_number || ff_fit_checkpoints_hold_old(checkpoints, &key)) return NULL;
+    ff_feed_close(fit->feed);
+    feed.split_by_number = false;
+    return ff_feed_open(paths, path_count, &feed, &fit->feed);
+}
+
 static ff_error *begin(fitting *fit, const char *const *paths, int path_count) {
     const ff_model *model = ff_trainer_model(fit->trainer);
     ff_feed_settings feed = fit->settings->feed;
     FF_TRY(ff_fit_check_memory(model, feed.memory));
     feed.memory -= fixed_memory(model);
-    FF_TRY(ff_feed_open(paths, path_count, &feed, &fit->feed));
+    FF_TRY(ff_trainer_weights(fit->trainer, fit->settings->threads, &fit->state.weights));
+    FF_TRY(open_feed(fit, paths, path_count, feed));
     FF_TRY(ff_memory_check_budget("this fit", fixed_memory(model) + ff_feed_memory(fit->feed),
                                   "lower --memory"));
-    FF_TRY(ff_trainer_weights(fit->trainer, fit->settings->threads, &fit->state.weights));
     FF_TRY(validate(fit, fit->state.weights, &fit->state.best));
+    FF_TRY(measure_rmse(fit, &fit->start_rmse));
     return fit->settings->checkpoints ? resume(fit) : NULL;
 }
 
@@ -190,11 +219,16 @@ ff_error *ff_fit(ff_trainer *trainer, const char *const *paths, int path_count,
     bool interrupted = false;
     ff_error *error = begin(&fit, paths, path_count);
     if (!error) error = run(&fit, &interrupted);
+    double rmse = 0;
+    if (!error) error = measure_rmse(&fit, &rmse);
+    result->diverged = fit.diverged;
     if (error)
         ff_weights_free(fit.state.weights);
     else
         *result = (ff_fit_result){.weights = fit.state.weights,
                                   .best = fit.state.best,
+                                  .start_rmse = fit.start_rmse,
+                                  .rmse = rmse,
                                   .epochs = fit.state.epochs,
                                   .positions = ff_feed_size(fit.feed),
                                   .earlier_cpu_seconds = fit.state.cpu_seconds,

@@ -18,8 +18,11 @@ typedef struct {
 } ff_fit_settings;
 
 typedef struct {
-    ff_weights *weights;        /* of the best epoch, for the caller to free */
-    ff_epoch best;              /* number 0: no epoch beat the starting weights */
+    ff_weights *weights; /* of the best epoch, for the caller to free */
+    ff_epoch best;       /* number 0: no epoch beat the starting weights */
+    /* In discs, on the validation games or, if there are none, on a sample of the data. */
+    double start_rmse, rmse;
+    bool diverged;              /* the training overflowed, which ended it */
     int epochs;                 /* how many were run */
     uint64_t positions;         /* trained on in each epoch */
     double earlier_cpu_seconds; /* of the processes that it was resumed from */

@@ -1,8 +1,7 @@
 /* Where a fit stands, on disk, so that the same fit can go on from there to the same weights.
  *
  * Each fit has a folder PARENT/KEY, where the key is a hash of all that decides its weights. So a
- * command with other data or options neither uses nor harms what an earlier one left. In the
- * folder, state.json is written last, and names the trainer's state and the best epoch's weights.
+ * command with other data or options neither uses nor harms what an earlier one left.
  */
 #pragma once
 #include "base/file.h"
@@ -29,12 +28,13 @@ typedef struct {
 typedef struct {
     char parent[FF_PATH_MAX], folder[FF_PATH_MAX];
     ff_lock lock;
-    int number;      /* of the checkpoint on disk, from 1; 0 if there is none */
-    int best_number; /* the epoch whose weights it holds */
+    int number; /* of the checkpoint on disk, from 1; 0 if there is none */
 } ff_fit_checkpoints;
 
+/* Whether 0.2.0 has left a fit in the parent folder: that of this key, or with NULL any. */
+bool ff_fit_checkpoints_hold_old(const ff_fit_checkpoints *checkpoints, const uint64_t *key);
 /* Comes first. If the fit of this key has a checkpoint, it replaces the trainer's state and
- * `state`. One that cannot be read is an error, and is left as it is. */
+ * `state`, whose weights must be the starting ones. */
 FF_CHECKED ff_error *ff_fit_checkpoints_resume(ff_fit_checkpoints *checkpoints, uint64_t key,
                                                ff_trainer *trainer, ff_fit_state *state,
                                                const ff_progress *progress);
@@ -42,5 +42,5 @@ FF_CHECKED ff_error *ff_fit_checkpoints_resume(ff_fit_checkpoints *checkpoints, 
 FF_CHECKED ff_error *ff_fit_checkpoints_save(ff_fit_checkpoints *checkpoints,
                                              const ff_trainer *trainer, const ff_fit_state *state,
                                              const ff_progress *progress);
-/* With `finished`, once the result is safe, it also removes this fit's files. */
+/* With `finished`, once there is nothing to resume, it also removes this fit's files. */
 void ff_fit_checkpoints_close(ff_fit_checkpoints *checkpoints, bool finished);

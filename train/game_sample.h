@@ -5,7 +5,7 @@
 
 typedef struct {
     uint64_t seed;
-    uint64_t below;    /* a game is chosen if its hash is less */
+    uint64_t below;    /* a game is chosen if the hash of its number is less */
     ff_positions kept; /* the rows of the chosen games, in their order */
 } ff_game_sample;
 

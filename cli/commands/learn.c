@@ -1,4 +1,5 @@
 #include "learn/learn.h"
+#include "arena/stats/elo_text.h"
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/options_data.h"
@@ -22,7 +23,7 @@ static const ff_usage usage = {
 typedef struct {
     const char *folder, *config, *values[FF_SET_COUNT];
     ff_opening_file opening_file;
-    bool json;
+    bool json, force;
 } flags;
 
 /* Either the settings that most people need, or the others. */
@@ -54,6 +55,7 @@ static ff_error *parse_flags(int argc, const char **argv, flags *out) {
         FF_JSON_OPTION(&out->json),
         FF_MORE_OPTIONS,
         FF_OPTION_TABLE(other_settings),
+        FF_FORCE_OPTION(&out->force),
         FF_OPENING_FILE_OPTIONS(&out->opening_file),
         {0}};
     ff_texts arguments;
@@ -98,14 +100,13 @@ static void print_json(const ff_learn_result *result) {
 
 static void print_elo(const ff_measured_elo *measured, const char *opponent) {
     if (!measured->pairs) return;
-    printf("Elo %+.0f (%+.0f to %+.0f) %s\n", measured->elo.value, measured->elo.low,
-           measured->elo.high, opponent);
+    printf("Elo %s %s\n", ff_elo_text(measured->elo, 0).text, opponent);
 }
 
 static void print_text(const ff_learn_result *result) {
     const ff_round_metrics *last = &result->last;
     print_elo(&last->over_reference, "against the reference " FF_REFERENCE_NAME ", at depth 2");
-    print_elo(&last->over_start, "over the first weights");
+    if (!result->from_init) print_elo(&last->over_start, "over the first weights");
     printf("%d rounds, %" PRIu64 " games, %" PRIu64 " positions in %.1f s (%.1f s of CPU)\n",
            last->round, last->games, last->positions, last->seconds, last->cpu_seconds);
     if (result->best.round != last->round)
@@ -113,6 +114,9 @@ static void print_text(const ff_learn_result *result) {
                last->weights_hash);
     printf("weights: %s (hash %016" PRIx64 ")\n", result->best_path.text,
            result->best.weights_hash);
+    if (result->from_init && last->over_start.pairs)
+        printf("Elo %s of the last weights against the start, in %d pairs of games\n",
+               ff_elo_text(last->over_start.elo, 0).text, last->over_start.pairs);
 }
 
 static void print_warnings(const ff_learn_result *result) {
@@ -122,18 +126,20 @@ static void print_warnings(const ff_learn_result *result) {
         fputs("the run had already finished; a larger --minutes or --rounds extends it\n", stderr);
     if (result->from_init && !round)
         fprintf(stderr, "nothing beat the start, so '%s' holds the --init weights\n", best);
-    else if (result->from_init && !result->beat_start)
-        fprintf(stderr, "nothing beat the start, so '%s' may be weaker than the --init weights\n",
-                best);
     else if (round != result->last.round)
         fprintf(stderr, "the last weights did not beat those of round %d, which '%s' holds\n",
                 round, best);
+    if (result->from_init && round && !result->beat_start)
+        fprintf(stderr, "no match has shown '%s' to be surely stronger than the --init weights\n",
+                best);
+    if (result->disk_is_full) fputs("the last games were not stored; see --disk\n", stderr);
 }
 
 static ff_error *lead(const flags *given, const ff_settings *settings, ff_ranks *ranks) {
     const ff_learn_request request = {.folder = given->folder,
                                       .settings = settings,
                                       .opening_file = given->opening_file,
+                                      .force = given->force,
                                       .ranks = ranks,
                                       .progress = ff_terminal_progress(),
                                       .draw = ff_report_write};
@@ -152,8 +158,9 @@ static ff_error *lead(const flags *given, const ff_settings *settings, ff_ranks 
 static ff_error *run(const flags *given, const ff_settings *settings) {
     ff_ranks ranks;
     FF_TRY(ff_ranks_open(&ranks, settings->threads));
-    ff_error *error = ranks.world.rank == 0 ? lead(given, settings, &ranks)
-                                            : ff_ranks_serve(&ranks, ff_terminal_progress());
+    ff_error *error = ff_cluster_leads(&ranks.cluster)
+                          ? lead(given, settings, &ranks)
+                          : ff_ranks_serve(&ranks, ff_terminal_progress());
     ff_ranks_close(&ranks);
     return error;
 }

@@ -45,6 +45,10 @@ static void print_result(const ff_fit_result *result, const char *out, bool json
 static ff_error *run(const ff_train_job *job, bool json) {
     ff_fit_result result;
     FF_TRY(ff_train(job, &result));
+    if (!result.weights)
+        return ff_error_new(FF_INTERRUPTED, NULL,
+                            "interrupted, and '%s' was not written; repeat the command to go on",
+                            job->out);
     print_result(&result, job->out, json);
     ff_weights_free(result.weights);
     if (!result.interrupted) return NULL;
@@ -81,16 +85,6 @@ ff_error *ff_cli_train(int argc, const char **argv) {
          .value = &job.model.model,
          .argument = "MODEL",
          .help = "a built-in model or a model file"},
-        {.name = "features",
-         .type = FF_TEXT,
-         .value = &job.model.features,
-         .argument = "SET",
-         .help = "default, edax, zebra, egaroucid or a file"},
-        {.name = "width",
-         .type = FF_TEXT,
-         .value = &width,
-         .argument = "N",
-         .help = "of a network: 16 to 256, in steps of 16"},
         {.name = "init",
          .type = FF_TEXT,
          .value = &job.init,
@@ -103,6 +97,19 @@ ff_error *ff_cli_train(int argc, const char **argv) {
          .help = "most passes over the data (default: 4)",
          .low = 1,
          .high = MAX_EPOCHS},
+        FF_THREADS_OPTION(&fit->threads),
+        FF_JSON_OPTION(&json),
+        FF_MORE_OPTIONS,
+        {.name = "features",
+         .type = FF_TEXT,
+         .value = &job.model.features,
+         .argument = "SET",
+         .help = "replaces the model's features by those of another model"},
+        {.name = "width",
+         .type = FF_TEXT,
+         .value = &width,
+         .argument = "N",
+         .help = "of a network: 16 to 256, in steps of 16"},
         {.name = "patience",
          .type = FF_INT,
          .value = &fit->patience,
@@ -136,10 +143,9 @@ ff_error *ff_cli_train(int argc, const char **argv) {
          .argument = "SECONDS",
          .help = "between checkpoints (default: 60)",
          .high = 1e9},
-        FF_READING_OPTIONS(&fit->feed.reading),
         FF_SEED_OPTION(&fit->feed.seed),
-        FF_THREADS_OPTION(&fit->threads),
-        FF_JSON_OPTION(&json),
+        FF_FORCE_OPTION(&job.force),
+        FF_READING_OPTIONS(&fit->feed.reading),
         {0}};
     ff_texts data;
     FF_TRY(ff_options_parse(argc, argv, &usage, options, &data));

@@ -1,23 +1,24 @@
 #include "learn/folder/folder.h"
 #include "base/memory.h"
-#include <dirent.h>
+#include "train/checkpoint.h"
+#include "train/numbered_files.h"
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define LOCK_FILE "run.lock"
-#define ROUND_PREFIX "round-"
+#define ASIDE_FOLDER ".set-aside" /* hidden, so that reading the run as data passes it over */
+#define KEPT_SUFFIX ".kept"
 
-enum {
-    ROUND_DIGITS = 6,  /* and one more for the last round that there can be */
-    LONGEST_NAME = 128 /* within the folder, with the additions of a file in the making */
-};
+enum { LONGEST_NAME = 128 }; /* within the folder, with the additions of a file in the making */
 
 static const struct {
     const char *folder, *suffix;
-} kinds[FF_ROUND_FILE_KINDS] = {[FF_SHARD] = {.folder = "data", .suffix = ".h5"},
-                                [FF_CHECKPOINT] = {.folder = "state", .suffix = ".bin"},
-                                [FF_SNAPSHOT] = {.folder = "weights", .suffix = ".h5"}};
+} kinds[FF_ROUND_FILE_KINDS] = {
+    [FF_SHARD] = {.folder = "data", .suffix = ".h5"},
+    [FF_CHECKPOINT] = {.folder = "state", .suffix = FF_CHECKPOINT_SUFFIX},
+    [FF_SNAPSHOT] = {.folder = "weights", .suffix = ".h5"}};
 
 static const char *const single_files[] = {FF_MANIFEST_FILE, FF_SETTINGS_FILE, FF_METRICS_FILE,
                                            FF_BEST_FILE,     FF_LAST_FILE,     FF_INIT_FILE,
@@ -29,11 +30,15 @@ ff_path ff_folder_file(const ff_folder *folder, const char *name) {
     return path;
 }
 
+ff_path ff_folder_of(const ff_folder *folder, ff_round_file kind) {
+    return ff_folder_file(folder, kinds[kind].folder);
+}
+
 ff_path ff_folder_round(const ff_folder *folder, ff_round_file kind, int round) {
-    char name[LONGEST_NAME];
-    snprintf(name, sizeof name, "%s/" ROUND_PREFIX "%0*d%s", kinds[kind].folder, ROUND_DIGITS,
-             round, kinds[kind].suffix);
-    return ff_folder_file(folder, name);
+    ff_path path;
+    ff_error_free(
+        ff_numbered_path(path.text, ff_folder_of(folder, kind).text, round, kinds[kind].suffix));
+    return path;
 }
 
 static uint64_t file_size(const char *path) {
@@ -41,66 +46,45 @@ static uint64_t file_size(const char *path) {
     return stat(path, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
-/* The round of one of our files, or 0. */
-static int round_of(const char *name, ff_round_file kind) {
-    const size_t prefix = strlen(ROUND_PREFIX);
-    if (strncmp(name, ROUND_PREFIX, prefix) != 0) return 0;
-    const size_t digits = strspn(name + prefix, "0123456789");
-    if (digits < ROUND_DIGITS || digits > ROUND_DIGITS + 1) return 0;
-    if (strcmp(name + prefix + digits, kinds[kind].suffix) != 0) return 0;
-    return (int)strtol(name + prefix, NULL, 10);
-}
-
-static int by_age(const void *a, const void *b) {
-    const ff_listed_file *x = a, *y = b;
-    return x->round != y->round ? x->round - y->round : (int)x->kind - (int)y->kind;
-}
-
-static ff_error *list_kind(const ff_folder *folder, ff_round_file kind, ff_listed_file **files,
-                           size_t *count) {
-    struct dirent **entries = NULL;
-    const int found =
-        scandir(ff_folder_file(folder, kinds[kind].folder).text, &entries, NULL, NULL);
-    const size_t most = *count + (found > 0 ? (size_t)found : 0);
-    ff_listed_file *larger = realloc(*files, (most + 1) * sizeof *larger);
-    if (larger) *files = larger;
-    for (int i = 0; i < found; i++) {
-        const int round = round_of(entries[i]->d_name, kind);
-        free(entries[i]);
-        if (!round || !larger) continue;
-        const uint64_t bytes = file_size(ff_folder_round(folder, kind, round).text);
-        larger[(*count)++] = (ff_listed_file){.round = round, .kind = kind, .bytes = bytes};
-    }
-    free(entries);
-    return larger ? NULL : FF_NO_MEMORY();
-}
-
-ff_error *ff_folder_list(const ff_folder *folder, ff_listed_file **files, size_t *count) {
-    *files = NULL;
-    *count = 0;
-    for (ff_round_file kind = 0; kind < FF_ROUND_FILE_KINDS; kind++) {
-        ff_error *error = list_kind(folder, kind, files, count);
-        if (!error) continue;
-        free(*files);
-        return error;
-    }
-    if (*files) qsort(*files, *count, sizeof **files, by_age);
+ff_error *ff_folder_list(const ff_folder *folder, ff_round_file kind, ff_listed_file **files,
+                         size_t *count) {
+    FF_SCOPED int *rounds = NULL;
+    FF_TRY(ff_numbered_files(ff_folder_of(folder, kind).text, kinds[kind].suffix, &rounds, count));
+    *files = calloc(*count + 1, sizeof **files);
+    if (!*files) return FF_NO_MEMORY();
+    for (size_t i = 0; i < *count; i++)
+        (*files)[i] = (ff_listed_file){
+            .round = rounds[i], .bytes = file_size(ff_folder_round(folder, kind, rounds[i]).text)};
     return NULL;
 }
 
-ff_error *ff_folder_set_aside(const char *path, char out[FF_PATH_MAX]) {
-    snprintf(out, FF_PATH_MAX, "%s.unreadable", path);
-    for (int number = 2; ff_path_exists(out); number++)
-        snprintf(out, FF_PATH_MAX, "%s.unreadable-%d", path, number);
-    return rename(path, out) == 0 ? NULL : FF_ERRNO("cannot set '%s' aside", path);
+ff_error *ff_folder_set_aside(const ff_folder *folder, ff_round_file kind, int round,
+                              ff_path *aside) {
+    const ff_path top = ff_folder_file(folder, ASIDE_FOLDER);
+    const ff_folder hidden = {.path = top.text};
+    FF_TRY(ff_make_folders(ff_folder_of(&hidden, kind).text));
+    return ff_set_aside(ff_folder_round(folder, kind, round).text,
+                        ff_folder_round(&hidden, kind, round).text, aside->text);
 }
 
-static void remove_temporaries(const char *path) {
-    DIR *listing = opendir(path);
-    if (!listing) return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (ff_is_temporary_name(entry->d_name)) unlinkat(dirfd(listing), entry->d_name, 0);
-    closedir(listing);
+ff_error *ff_folder_keep_file(const ff_folder *folder, const char *name,
+                              const ff_progress *progress) {
+    const ff_path path = ff_folder_file(folder, name);
+    if (!ff_path_exists(path.text)) return NULL;
+    char wanted[LONGEST_NAME];
+    snprintf(wanted, sizeof wanted, "%s" KEPT_SUFFIX, name);
+    ff_path kept;
+    FF_TRY(ff_set_aside(path.text, ff_folder_file(folder, wanted).text, kept.text));
+    ff_progress_notef(progress, "'%s' is not what the run would write there, and is kept as '%s'",
+                      path.text, kept.text);
+    return NULL;
+}
+
+ff_error *ff_folder_copy(const ff_folder *folder, const char *from, const char *name) {
+    FF_SCOPED char *bytes = NULL;
+    size_t size = 0;
+    FF_TRY(ff_file_read(from, SIZE_MAX / 2, &bytes, &size));
+    return ff_file_write(ff_folder_file(folder, name).text, bytes, size);
 }
 
 /* The lock file is a run's first file, so without it no name that we use can be ours. */
@@ -118,12 +102,15 @@ static ff_error *refuse_foreign_files(const ff_folder *folder) {
                            "would overwrite its %s; name another folder",
                            folder->path, name);
     }
-    ff_listed_file *files = NULL;
-    size_t count = 0;
-    FF_TRY(ff_folder_list(folder, &files, &count));
-    free(files);
-    if (!count) return NULL;
-    return FF_FAIL("'%s' holds the rounds of another run; name another folder", folder->path);
+    for (ff_round_file kind = 0; kind < FF_ROUND_FILE_KINDS; kind++) {
+        FF_SCOPED ff_listed_file *files = NULL;
+        size_t count = 0;
+        FF_TRY(ff_folder_list(folder, kind, &files, &count));
+        if (count)
+            return FF_FAIL("'%s' holds the rounds of another run; name another folder",
+                           folder->path);
+    }
+    return NULL;
 }
 
 ff_error *ff_folder_open(ff_folder *folder, const char *path, const ff_progress *progress) {
@@ -132,9 +119,9 @@ ff_error *ff_folder_open(ff_folder *folder, const char *path, const ff_progress 
     FF_TRY(ff_make_folders(path));
     FF_TRY(refuse_foreign_files(folder));
     FF_TRY(ff_lock_take(&folder->lock, path, LOCK_FILE, "run", progress));
-    remove_temporaries(path);
+    ff_remove_abandoned(path, NULL);
     for (ff_round_file kind = 0; kind < FF_ROUND_FILE_KINDS; kind++)
-        remove_temporaries(ff_folder_file(folder, kinds[kind].folder).text);
+        ff_remove_abandoned(ff_folder_of(folder, kind).text, NULL);
     return NULL;
 }
 
@@ -142,31 +129,34 @@ void ff_folder_close(ff_folder *folder) {
     ff_lock_release(&folder->lock);
 }
 
-/* Pruning takes files in this order. */
-typedef enum { USELESS, OLDEST, SNAPSHOTS, SWEEPS } sweep_kind;
-
-static sweep_kind sweep_of(const ff_listed_file *file, int useful) {
-    if (file->kind == FF_CHECKPOINT && file->round < useful) return USELESS;
-    return file->kind == FF_SNAPSHOT ? SNAPSHOTS : OLDEST;
+ff_error *ff_folder_bytes(const ff_folder *folder, uint64_t *bytes) {
+    *bytes = 0;
+    for (size_t i = 0; i < FF_COUNT(single_files); i++)
+        *bytes += file_size(ff_folder_file(folder, single_files[i]).text);
+    for (ff_round_file kind = 0; kind < FF_ROUND_FILE_KINDS; kind++) {
+        FF_SCOPED ff_listed_file *files = NULL;
+        size_t count = 0;
+        FF_TRY(ff_folder_list(folder, kind, &files, &count));
+        for (size_t i = 0; i < count; i++) *bytes += files[i].bytes;
+    }
+    return NULL;
 }
 
-ff_error *ff_folder_prune(const ff_folder *folder, uint64_t bytes,
-                          const int keep[FF_ROUND_FILE_KINDS], int useful) {
-    ff_listed_file *files = NULL;
+static ff_error *prune_kind(const ff_folder *folder, ff_round_file kind, int before, uint64_t bytes,
+                            uint64_t *used) {
+    if (*used <= bytes) return NULL;
+    FF_SCOPED ff_listed_file *files = NULL;
     size_t count = 0;
-    FF_TRY(ff_folder_list(folder, &files, &count));
-    uint64_t used = 0;
-    for (size_t i = 0; i < FF_COUNT(single_files); i++)
-        used += file_size(ff_folder_file(folder, single_files[i]).text);
-    for (size_t i = 0; i < count; i++) used += files[i].bytes;
-    for (sweep_kind sweep = 0; sweep < SWEEPS; sweep++) {
-        for (const ff_listed_file *file = files; file < files + count; file++) {
-            if (sweep_of(file, useful) != sweep || file->round >= keep[file->kind]) continue;
-            if (sweep != USELESS && used <= bytes) break;
-            if (unlink(ff_folder_round(folder, file->kind, file->round).text) == 0)
-                used -= file->bytes;
-        }
-    }
-    free(files);
+    FF_TRY(ff_folder_list(folder, kind, &files, &count));
+    for (size_t i = 0; i < count && files[i].round<before && * used> bytes; i++)
+        if (unlink(ff_folder_round(folder, kind, files[i].round).text) == 0)
+            *used -= files[i].bytes;
     return NULL;
+}
+
+ff_error *ff_folder_prune(const ff_folder *folder, uint64_t bytes, int last_snapshot) {
+    uint64_t used = 0;
+    FF_TRY(ff_folder_bytes(folder, &used));
+    FF_TRY(prune_kind(folder, FF_SHARD, INT_MAX, bytes, &used));
+    return prune_kind(folder, FF_SNAPSHOT, last_snapshot, bytes, &used);
 }

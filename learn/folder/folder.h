@@ -32,20 +32,30 @@ FF_CHECKED ff_error *ff_folder_open(ff_folder *folder, const char *path,
                                     const ff_progress *progress);
 void ff_folder_close(ff_folder *folder);
 ff_path ff_folder_file(const ff_folder *folder, const char *name);
+ff_path ff_folder_of(const ff_folder *folder, ff_round_file kind);
 ff_path ff_folder_round(const ff_folder *folder, ff_round_file kind, int round);
 
 typedef struct {
     int round;
-    ff_round_file kind;
     uint64_t bytes;
 } ff_listed_file;
 
-/* All files that carry a round's number, oldest first, for the caller to free. */
-FF_CHECKED ff_error *ff_folder_list(const ff_folder *folder, ff_listed_file **files, size_t *count);
-/* Renames a file so that nothing overwrites or prunes it. `out` gets its new path. */
-FF_CHECKED ff_error *ff_folder_set_aside(const char *path, char out[FF_PATH_MAX]);
+/* Oldest first, for the caller to free. */
+FF_CHECKED ff_error *ff_folder_list(const ff_folder *folder, ff_round_file kind,
+                                    ff_listed_file **files, size_t *count);
+/* Moves a round's file to where nothing overwrites, prunes or trains on it. */
+FF_CHECKED ff_error *ff_folder_set_aside(const ff_folder *folder, ff_round_file kind, int round,
+                                         ff_path *aside);
+/* Frees a name that holds something else than the run wrote: the file, if there is one, is renamed
+ * to end in ".kept", and `progress` is told. */
+FF_CHECKED ff_error *ff_folder_keep_file(const ff_folder *folder, const char *name,
+                                         const ff_progress *progress);
 
-/* Removes files of rounds before keep[kind], oldest first and snapshots last, until the run's
- * files take at most `bytes`. Checkpoints before round `useful` go in any case. */
-FF_CHECKED ff_error *ff_folder_prune(const ff_folder *folder, uint64_t bytes,
-                                     const int keep[FF_ROUND_FILE_KINDS], int useful);
+/* Atomically copies the file at the path `from` to a name in the folder. */
+FF_CHECKED ff_error *ff_folder_copy(const ff_folder *folder, const char *from, const char *name);
+
+/* What the run's own files take. */
+FF_CHECKED ff_error *ff_folder_bytes(const ff_folder *folder, uint64_t *bytes);
+/* Removes shards, and then snapshots from before `last_snapshot`, oldest first, until the run's
+ * files take at most `bytes`. */
+FF_CHECKED ff_error *ff_folder_prune(const ff_folder *folder, uint64_t bytes, int last_snapshot);

@@ -1,5 +1,5 @@
-/* A run's rounds, and metrics.jsonl, which lists them. A round is finished once its line is whole:
- * its shard is on disk by then, and all else can be made again from the plans and the shards. */
+/* A run's rounds, and metrics.jsonl, which lists them. A round is finished once its line is whole.
+ * Its shard, if it has one, is on disk by then. */
 #pragma once
 #include "base/journal.h"
 #include "learn/folder/metrics.h"

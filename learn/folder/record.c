@@ -32,20 +32,16 @@ uint64_t ff_run_weights_hash(const ff_run_record *record, int round) {
     return round ? record->history.rounds[round].weights_hash : record->manifest.init_hash;
 }
 
-ff_path ff_run_last_weights(const ff_run_record *record) {
-    const ff_round_metrics *last = ff_history_last(&record->history);
-    const bool is_best = last->best_round == last->round;
-    return ff_folder_file(&record->folder, is_best ? FF_BEST_FILE : FF_LAST_FILE);
-}
-
-ff_weights *ff_run_open_final_weights(const ff_run_record *record) {
+ff_saved_weights ff_run_open_saved(const ff_run_record *record, const char *name) {
+    const ff_path path = ff_folder_file(&record->folder, name);
     ff_weights *weights = NULL;
-    ff_error_free(ff_weights_open(ff_run_last_weights(record).text, &weights));
-    if (weights && weights->calibration_count > 0 &&
-        ff_weights_hash(weights) == ff_history_last(&record->history)->weights_hash)
-        return weights;
+    if (ff_path_exists(path.text)) ff_error_free(ff_weights_open(path.text, &weights));
+    const uint64_t hash = weights ? ff_weights_hash(weights) : 0;
+    for (int round = record->history.count; weights && round >= 0; round--)
+        if (ff_run_weights_hash(record, round) == hash)
+            return (ff_saved_weights){.weights = weights, .round = round};
     ff_weights_free(weights);
-    return NULL;
+    return (ff_saved_weights){.round = -1};
 }
 
 /* A file that is there may hold somebody's edit, so it is never overwritten. */
@@ -71,7 +67,9 @@ ff_error *ff_run_write_definition(const ff_run_record *record) {
     if (ff_path_exists(path.text)) FF_TRY(write_model(record));
     FF_TRY(ff_manifest_write(path.text, &record->manifest));
     FF_TRY(write_model(record));
-    return ff_run_write_settings(record);
+    const bool is_final = ff_run_is_finished(record) &&
+                          ff_path_exists(ff_folder_file(&record->folder, FF_SETTINGS_FILE).text);
+    return is_final ? NULL : ff_run_write_settings(record);
 }
 
 /* Names the folder's own copies, which no move and no later default can change. */
@@ -89,6 +87,9 @@ static ff_error *pin_inputs(const ff_manifest *manifest, ff_settings *repeat) {
 }
 
 ff_error *ff_run_write_settings(const ff_run_record *record) {
+    const ff_path path = ff_folder_file(&record->folder, FF_SETTINGS_FILE);
+    if (!ff_config_is_as_written(path.text))
+        FF_TRY(ff_folder_keep_file(&record->folder, FF_SETTINGS_FILE, record->progress));
     ff_settings repeat = record->manifest.settings;
     repeat.plans = (ff_plans){0};
     if (ff_run_is_finished(record)) {
@@ -99,8 +100,7 @@ ff_error *ff_run_write_settings(const ff_run_record *record) {
     ff_error *error = pin_inputs(&record->manifest, &repeat);
     for (int round = 1; !error && ff_run_known_plan(record, round); round++)
         error = ff_plans_add(&repeat.plans, ff_run_known_plan(record, round));
-    if (!error)
-        error = ff_config_write(ff_folder_file(&record->folder, FF_SETTINGS_FILE).text, &repeat);
+    if (!error) error = ff_config_write(path.text, &repeat);
     ff_settings_free(&repeat);
     return error;
 }

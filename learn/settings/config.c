@@ -9,9 +9,10 @@
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
+#include <xxhash.h>
 
 #define FORMAT "flipforge-settings"
-enum { MAX_LINE = FF_PATH_MAX + 60, MAX_LINES = 2 * FF_MAX_ROUNDS };
+enum { MAX_LINE = FF_PATH_MAX + 60, MAX_LINES = 2 * FF_MAX_ROUNDS, CHECKSUM_LINE = 64 };
 
 typedef struct {
     ff_text *text;
@@ -147,20 +148,47 @@ ff_error *ff_config_read_memory(const void *data, size_t size, ff_settings *out)
     return read_text(text, "", out);
 }
 
-ff_error *ff_config_write(const char *path, const ff_settings *settings) {
-    ff_atomic_file file;
-    FF_TRY(ff_atomic_open(&file, path));
-    fprintf(file.stream,
+static void print_settings(FILE *stream, const ff_settings *settings) {
+    fprintf(stream,
             "# To repeat the run: flipforge learn NEW_FOLDER --config THIS_FILE\n"
-            "# The run rewrites this file, so edit a copy.\nformat = " FORMAT "\nversion = %d\n\n",
+            "format = " FORMAT "\nversion = %d\n\n",
             FF_SETTINGS_VERSION);
     char text[FF_PATH_MAX];
     for (ff_setting setting = 0; setting < FF_SET_COUNT; setting++)
         if (setting != FF_SET_THREADS && *ff_settings_text(settings, setting, text))
-            fprintf(file.stream, "%s = %s\n", ff_setting_about(setting)->name, text);
+            fprintf(stream, "%s = %s\n", ff_setting_about(setting)->name, text);
     if (settings->plans.count)
-        fputs("\n# One for each round. Without these lines, the schedule decides.\n", file.stream);
+        fputs("\n# One for each round. Without these lines, the schedule decides.\n", stream);
     for (int i = 0; i < settings->plans.count; i++)
-        fprintf(file.stream, "plan = %s\n", ff_plan_text(&settings->plans.items[i], text));
-    return ff_atomic_commit(&file);
+        fprintf(stream, "plan = %s\n", ff_plan_text(&settings->plans.items[i], text));
+}
+
+/* The file's last line, by which an edit shows. Returns its length, which is always the same. */
+static size_t checksum_line(const char *text, size_t size, char line[CHECKSUM_LINE]) {
+    return (size_t)snprintf(line, CHECKSUM_LINE, "# checksum %016" PRIx64 "\n",
+                            XXH3_64bits(text, size));
+}
+
+ff_error *ff_config_write(const char *path, const ff_settings *settings) {
+    FF_SCOPED char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) return FF_NO_MEMORY();
+    print_settings(stream, settings);
+    char line[CHECKSUM_LINE];
+    const bool whole =
+        fflush(stream) == 0 && checksum_line(text, size, line) && fputs(line, stream) >= 0;
+    if (fclose(stream) != 0 || !whole) return FF_NO_MEMORY();
+    return ff_file_write(path, text, size);
+}
+
+bool ff_config_is_as_written(const char *path) {
+    FF_SCOPED char *text = NULL;
+    size_t size = 0;
+    ff_error_free(ff_file_read(path, (size_t)FF_MAX_ROUNDS * FF_PLAN_TEXT, &text, &size));
+    char line[CHECKSUM_LINE];
+    const size_t length = checksum_line("", 0, line);
+    if (!text || size < length) return false;
+    checksum_line(text, size - length, line);
+    return strcmp(text + size - length, line) == 0;
 }

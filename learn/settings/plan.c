@@ -140,7 +140,7 @@ ff_round_plan ff_plan_as_written(const ff_round_plan *plan) {
     char number[NUMBER_TEXT];
     for (int i = 0; i < FIELDS; i++) {
         const field which = field_at(i);
-        put(&written, which, strtod(number_text(which, get(plan, which), number), NULL));
+        put(&written, which, ff_strtod(number_text(which, get(plan, which), number), NULL));
     }
     return written;
 }

@@ -90,7 +90,10 @@ static ff_error *refuse_changes(const ff_manifest *manifest, const ff_asked *ask
 static ff_error *refuse_other_plans(const ff_run_record *record, const ff_settings *asked) {
     for (int round = 1; round <= asked->plans.count; round++) {
         const ff_round_plan *known = ff_run_known_plan(record, round);
-        if (known && !ff_plan_equal(known, ff_given_plan(asked, round)))
+        if (!known) break;
+        ff_round_plan given = *ff_given_plan(asked, round);
+        given.restart |= known->restart; /* a lost checkpoint forces one */
+        if (!ff_plan_equal(known, &given))
             return FF_USAGE("the settings have changed: the plan of round %d is not this run's; "
                             "name a new folder",
                             round);

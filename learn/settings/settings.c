@@ -181,7 +181,7 @@ ff_error *ff_settings_set_flag(ff_settings *settings, ff_setting setting, const 
 
 static void real_text(double value, char text[FF_PATH_MAX]) {
     snprintf(text, FF_PATH_MAX, "%.15g", value);
-    if (strtod(text, NULL) != value) snprintf(text, FF_PATH_MAX, "%.17g", value);
+    if (ff_strtod(text, NULL) != value) snprintf(text, FF_PATH_MAX, "%.17g", value);
 }
 
 char *ff_settings_text(const ff_settings *settings, ff_setting setting, char text[FF_PATH_MAX]) {

@@ -50,18 +50,16 @@ static void pruning_takes_the_oldest_and_spares_what_is_needed(void **state) {
         for (ff_round_file kind = 0; kind < FF_ROUND_FILE_KINDS; kind++)
             assert_ok(ff_file_write(ff_folder_round(&folder, kind, round).text, bytes, 100));
     assert_ok(ff_file_write(ff_folder_file(&folder, "data/round-1.h5").text, bytes, 100));
-    char aside[FF_PATH_MAX];
-    const ff_path unreadable = ff_folder_round(&folder, FF_CHECKPOINT, 1);
-    assert_ok(ff_folder_set_aside(unreadable.text, aside));
-    assert_ok(ff_file_write(unreadable.text, bytes, 100));
-    const int keep[] = {[FF_SHARD] = 3, [FF_CHECKPOINT] = 4, [FF_SNAPSHOT] = 2};
+    ff_path aside;
+    assert_ok(ff_folder_set_aside(&folder, FF_SHARD, 1, &aside));
+    assert_ok(ff_file_write(ff_folder_round(&folder, FF_SHARD, 1).text, bytes, 100));
     static const struct {
         uint64_t bytes;
         const char *left; /* shards, checkpoints and snapshots, by round */
     } steps[] = {
-        {5000, "1234-2341234"}, {900, "--34-2341234"}, {700, "--34---41234"}, {0, "--34---4-234"}};
+        {5000, "123412341234"}, {1000, "--3412341234"}, {700, "----1234-234"}, {0, "----1234--34"}};
     for (int step = 0; step < 4; step++) {
-        assert_ok(ff_folder_prune(&folder, steps[step].bytes, keep, 2));
+        assert_ok(ff_folder_prune(&folder, steps[step].bytes, 3));
         char left[13] = "";
         for (int i = 0; i < 12; i++)
             left[i] =
@@ -69,7 +67,7 @@ static void pruning_takes_the_oldest_and_spares_what_is_needed(void **state) {
         assert_string_equal(left, steps[step].left);
     }
     assert_true(ff_path_exists(ff_folder_file(&folder, "data/round-1.h5").text));
-    assert_true(ff_path_exists(aside));
+    assert_true(ff_path_exists(aside.text));
     ff_folder_close(&folder);
 }
 

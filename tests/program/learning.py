@@ -15,8 +15,8 @@ TINY = ("--model", "patterns", "--features", "tiny.txt", "--games", 150, "--dept
 def shaped_plans(rounds):
     """Settings with the shape for many cores, in rounds too small for the schedule to give it."""
     return f"rounds = {rounds}\nmodel = wide.txt\n" + "".join(
-        "plan = games=151 depth=1 exact=4 opening=11 exploration=0.03 blend=0.7 margin=2 window=0 "
-        f"replay=0 rate_begin=1 rate_end=0.5 clip=1 lag={int(number < rounds)} replicas=5 "
+        "plan = games=151 depth=1 exact=4 opening=11 exploration=0.03 blend=0.7 margin=2 "
+        f"rate_begin=1 rate_end=0.5 lag={int(number < rounds)} replicas=5 "
         f"discard={int(number % 3 > 0)}\n" for number in range(1, rounds + 1))
 
 

@@ -26,6 +26,7 @@ class Results(LearnTest):
             lineage = json.loads(best.attrs["lineage"])
         self.assertEqual(lineage["data"]["games"], 4800)
         self.assertEqual(lineage["settings"]["seed"], "1")
+        self.assertEqual(self.hash_of("run/last.h5"), result["weights_hash"])
 
     def hashes_on_any_threads(self, model):
         for threads in 1, 2:
@@ -76,8 +77,7 @@ class Results(LearnTest):
         first = self.learn("first", "--rounds", 2)
         self.json("learn", "second", "--init", "first", "--rounds", 2, "--games", 50)
         runs = [json.loads((self.dir / f / "run.json").read_text()) for f in ("first", "second")]
-        self.assertEqual(runs[1]["pattern_set"], runs[0]["pattern_set"])
-        self.assertEqual(runs[1]["settings"]["model"], "patterns")
+        self.assertEqual(runs[1]["model"], runs[0]["model"])
         self.assertEqual(runs[1]["init_hash"], first["weights_hash"])
         self.learn("first", "--rounds", 3)
         self.refused("with other contents", "learn", "second", "--init", "first", status=2)
@@ -91,8 +91,6 @@ class Honesty(LearnTest):
         done = self.run_program("learn", "run", *args, env={"FLIPFORGE_WEIGHTS_DIR": ""})
         self.assertRegex(done.stdout, r"^Elo -\d+ .* against the reference 0.1.0")
         self.assertLess(self.rounds("run")[-1]["reference_elo_high"], 0)
-        page = (self.dir / "run/report.html").read_text()
-        self.assertLess(page.index("Elo against 0.1.0"), page.index("Elo gained"))
         blind = self.run_program("learn", "blind", *args, "--json")
         self.assertIn("there is no Elo against 0.1.0", blind.stderr)
         self.assertIsNone(json.loads(blind.stdout)["reference"])
@@ -107,7 +105,10 @@ class Honesty(LearnTest):
         self.assertEqual((result["best_round"], result["beat_start"]), (0, False))
         self.assertEqual(self.hash_of(result["weights"]), good["weights_hash"])
         self.assertEqual(self.hash_of("run/last.h5"), result["weights_hash"])
-        self.refused("already finished", "learn", "run", status=0)
+        again = self.run_program("learn", "run")
+        self.assertIn("already finished", again.stderr)
+        self.assertRegex(again.stdout.splitlines()[-1],
+                         r"^Elo [-+]\d+ .* against the start, in \d{3,} pairs")
 
     def test_weights_that_beat_their_start_become_the_best(self):
         self.learn("poor", "--rounds", 1, "--games", 1, "--rate", 1e-6)
@@ -116,18 +117,18 @@ class Honesty(LearnTest):
         best = self.rounds("run")[result["best_round"] - 1]
         self.assertEqual(self.hash_of("run"), best["weights_hash"])
 
-    def test_another_model_inherits_unless_the_settings_are_of_version_1(self):
-        self.learn("first", "--rounds", 1)
+    def test_a_start_of_another_model_is_measured_against_but_is_never_the_best(self):
+        self.learn("first", "--rounds", 2, "--games", 600)
         (self.dir / "more.txt").write_text(TINY_SET + "discs\n")
-        text = "init = first\nfeatures = more.txt\nrounds = 1\ngames = 20\n"
-        for version, warm in (1, False), (2, True):
-            (self.dir / "more.ini").write_text(f"version = {version}\n{text}")
-            result = self.json("learn", f"run{version}", "--config", "more.ini")
-            self.assertEqual(self.hash_of(f"run{version}"), result["weights_hash"])
-            self.json("learn", f"again{version}", "--config", f"run{version}/settings.ini")
-            for folder in f"run{version}", f"again{version}":
-                manifest = json.loads((self.dir / folder / "run.json").read_text())
-                self.assertEqual(manifest["warm"], warm)
+        text = "init = first\nfeatures = more.txt\nrounds = 2\ngames = 20\n"
+        for inherit in "no", "yes":
+            (self.dir / "more.ini").write_text(f"inherit = {inherit}\n{text}")
+            result = self.json("learn", inherit, "--config", "more.ini")
+            self.assertGreater(result["best_round"], 0)
+            self.assertEqual(self.hash_of(inherit), result["best_hash"])
+            self.assertGreaterEqual(self.rounds(inherit)[-1]["check_pairs"], 300)
+            manifest = json.loads((self.dir / inherit / "run.json").read_text())
+            self.assertEqual(manifest["warm"], inherit == "yes")
 
 
 class Settings(LearnTest):
@@ -171,10 +172,10 @@ class Settings(LearnTest):
         self.refused("is not this run's model", "learn", "moved", status=2)
         self.assertEqual((self.dir / "moved/model.txt").read_text(), "discs\nlinear\n")
 
-    def test_blend_and_exploration_reach_the_plans(self):
-        self.learn("run", "--rounds", 1, "--blend", 0.25, "--exploration", 0.5)
+    def test_settings_of_play_reach_the_plans(self):
+        self.learn("run", "--rounds", 1, "--blend", 0.25, "--opening-moves", 3)
         plan = self.rounds("run")[0]["plan"]
-        self.assertEqual((plan["blend"], plan["exploration"]), (0.25, 0.5))
+        self.assertEqual((plan["blend"], plan["opening"]), (0.25, 3))
         self.refused("blend was 0.25", "learn", "run", "--blend", 0.3, status=2)
 
     def test_games_begin_with_the_openings_and_the_run_repeats(self):
@@ -243,8 +244,25 @@ class Settings(LearnTest):
         self.assertEqual((self.dir / "mine/best.h5").read_text(), "precious")
         self.learn("run", "--rounds", 1)
         manifest = self.dir / "run/run.json"
-        manifest.write_text(manifest.read_text().replace('"version": 2', '"version": 3'))
+        manifest.write_text(manifest.read_text().replace('"version": 3', '"version": 4'))
         self.refused("upgrade", "learn", "run")
+
+    def test_files_that_the_user_put_into_a_run_are_not_replaced(self):
+        self.learn("run", "--rounds", 1)
+        self.learn("other", "--rounds", 1, "--seed", 2)
+        theirs = (self.dir / "other/best.h5").read_bytes()
+        for rounds, name in (2, "best.h5"), (3, "last.h5"):
+            (self.dir / "run" / name).write_bytes(theirs)
+            for budget in (), ("--rounds", rounds):
+                self.refused(f"'run/{name}' holds none", "learn", "run", *budget, status=2)
+            self.assertEqual((self.dir / "run" / name).read_bytes(), theirs)
+            result = self.json("learn", "run", "--force")
+            self.assertEqual(self.hash_of(f"run/{name}"), result["weights_hash"])
+        settings = self.dir / "run/settings.ini"
+        edited = settings.read_text().replace("rounds = 1", "rounds = 2  # mine")
+        settings.write_text(edited)
+        self.refused("settings.ini.kept", "learn", "run", "--config", settings, status=0)
+        self.assertEqual([path.read_text() for path in self.dir.glob("run/*.kept*")], [edited])
 
 
 if __name__ == "__main__":

@@ -14,10 +14,8 @@ from learning import TINY, LearnTest, shaped_plans
 
 # So little disk that shards are pruned and checkpoints forced every few rounds.
 TIGHT = ("--rounds", 16, "--games", 350, "--disk", "15M")
-# The same, with plans that train on earlier rounds too, whatever the schedule would do.
-REPLAYING = "rounds = 16\ndisk = 15M\nmodel = patterns\nfeatures = tiny.txt\n" + "".join(
-    "plan = games=350 depth=1 exact=4 opening=11 exploration=0.03 blend=0.7 margin=2 "
-    f"window={min(before, 2)} replay=1 rate_begin=1 rate_end=0.5\n" for before in range(16))
+TIGHT_FILE = ("rounds = 16\ngames = 350\ndisk = 15M\nmodel = patterns\nfeatures = tiny.txt\n"
+              "depth = 1\nexact = 4\n")
 
 
 def folder_bytes(folder):
@@ -48,9 +46,9 @@ class Stopping(LearnTest):
         self.assertEqual(seconds, sorted(seconds))
 
     def test_seeded_kills_lose_nothing(self):
-        (self.dir / "replay.ini").write_text(REPLAYING)
+        (self.dir / "tight.ini").write_text(TIGHT_FILE)
         began = time.monotonic()
-        self.run_program("learn", "unbroken", "--config", "replay.ini")
+        self.run_program("learn", "unbroken", "--config", "tight.ini")
         duration = time.monotonic() - began
         expected, chance = self.hashes("unbroken"), random.Random(1)
         kills = int(os.environ.get("FLIPFORGE_KILLS", 6))
@@ -58,14 +56,14 @@ class Stopping(LearnTest):
             shutil.rmtree(self.dir / "run", ignore_errors=True)
             for _ in range(min(kills, 4)):
                 finished = self.rounds("run")
-                process = self.start("run", "--config", "replay.ini",
+                process = self.start("run", "--config", "tight.ini",
                                      "--threads", chance.choice([1, 2]))
                 time.sleep(chance.uniform(0, duration / 3))
                 process.kill()
                 self.assertIn(process.wait(), (0, -signal.SIGKILL), process.stderr.read())
                 kills -= process.returncode != 0
                 self.assertEqual(self.rounds("run")[:len(finished)], finished)
-            done = self.run_program("learn", "run", "--config", "replay.ini")
+            done = self.run_program("learn", "run", "--config", "tight.ini")
             self.assertNotIn("damaged", done.stderr)
             self.assertEqual(self.hashes("run"), expected)
             self.assertEqual(list((self.dir / "run").rglob("*.tmp")), [])
@@ -131,36 +129,45 @@ class Stopping(LearnTest):
 
 
 class Damage(LearnTest):
-    def test_damaged_files_are_named_and_made_again(self):
+    def test_damaged_shards_are_named_and_set_aside_and_the_run_needs_none(self):
         self.learn("run", "--rounds", 4)
         shards = sorted((self.dir / "run/data").iterdir())
-        whole = [path.read_bytes() for path in shards]
         shutil.copytree(self.dir / "run", self.dir / "unharmed")
-        shards[0].write_bytes(whole[0][:5000])
+        shards[0].write_bytes(shards[0].read_bytes()[:5000])
         shards[1].unlink()
-        shards[2].write_bytes(whole[3])
+        shards[2].write_bytes(shards[3].read_bytes())
         self.flip_a_bit(shards[3])
-        text = self.run_program("learn", "run").stderr
-        for path in shards:
-            self.assertIn(f"made 'run/data/{path.name}' again", text)
-        self.assertEqual([path.read_bytes() for path in shards], whole)
-
-        self.flip_a_bit(self.dir / "run/state/round-000004.bin")
+        damaged = {path.name: path.read_bytes() for path in shards if path.exists()}
         with open(self.dir / "run/metrics.jsonl", "a") as metrics:
             metrics.write('{"round": 5, "ga')
-        self.refused("round-000004.bin", "learn", "run", "--rounds", 6, status=0)
+        (self.dir / "run/data/.round-000005.h5.a1b2c3.tmp").write_text("of a killed run")
+        said = self.run_program("learn", "run", "--rounds", 6).stderr
+        for name, contents in damaged.items():
+            self.assertIn(f"set aside as 'run/.set-aside/data/{name}'", said)
+            self.assertEqual((self.dir / "run/.set-aside/data" / name).read_bytes(), contents)
+        self.assertEqual(sorted(os.listdir(self.dir / "run/data")),
+                         ["round-000005.h5", "round-000006.h5"])
+        self.assertEqual(self.json("data", "info", "run")["games"], 300)
         self.learn("unharmed", "--rounds", 6)
         self.assertEqual(self.hashes("run"), self.hashes("unharmed"))
 
-    def test_a_shard_is_made_again_after_its_past_was_pruned(self):
-        self.learn("run", *TIGHT)
-        self.assertFalse((self.dir / "run/data/round-000001.h5").exists())
-        shard = self.dir / "run/data/round-000016.h5"
-        whole = shard.read_bytes()
-        shard.write_bytes(b"")
-        self.refused("round-000016.h5' again", "learn", "run", status=0)
-        self.assertEqual(shard.read_bytes(), whole)
-        self.assertFalse((self.dir / "run/data/round-000001.h5").exists())
+    def test_rounds_after_the_checkpoint_count_as_far_as_their_shards_go(self):
+        (self.dir / "wide.ini").write_text(shaped_plans(6).replace("discard=1", "discard=0"))
+        self.json("learn", "early", "--config", "wide.ini", "--rounds", 2)
+        shutil.copytree(self.dir / "early", self.dir / "run")
+        self.json("learn", "run", "--rounds", 6)
+        expected = self.hashes("run")
+        # As if it had been killed before it saved again.
+        shutil.rmtree(self.dir / "run/state")
+        shutil.copytree(self.dir / "early/state", self.dir / "run/state")
+        for name in "best.h5", "last.h5":
+            shutil.copy(self.dir / "early" / name, self.dir / "run")
+        for number in 1, 2, 5:
+            (self.dir / f"run/data/round-{number:06}.h5").unlink()
+        said = self.run_program("learn", "run").stderr
+        self.assertIn("goes back from round 6 to round 4", said)
+        self.assertIn("restoring rounds 3 to 4", said)
+        self.assertEqual(self.hashes("run"), expected)
 
     def test_a_checkpoint_that_cannot_be_read_is_kept(self):
         self.learn("run", "--rounds", 1)
@@ -172,11 +179,12 @@ class Damage(LearnTest):
         self.assertEqual(checkpoint.read_bytes(), newer)
         checkpoint.write_text("first")
         (self.dir / "run/state/round-000002.bin").write_text("unfinished")
-        self.refused("kept as run/state/round-000001.bin.unreadable", "learn", "run", status=0)
-        checkpoint.write_text("second")
+        self.refused("kept as run/state/round-000001.bin.unreadable", "learn", "run",
+                     "--rounds", 2, status=0)
+        (self.dir / "run/state/round-000002.bin").write_text("second")
         self.json("learn", "run", "--rounds", 3)
         kept = [path.read_text() for path in sorted((self.dir / "run/state").glob("*unreadable*"))]
-        self.assertEqual(kept, ["first", "second", "unfinished"])
+        self.assertEqual(kept, ["first", "unfinished", "second"])
 
     def test_a_finished_run_needs_neither_data_nor_state(self):
         result = self.learn("run", "--rounds", 2, "--model", "network")
@@ -184,7 +192,7 @@ class Damage(LearnTest):
             shutil.rmtree(self.dir / "run" / folder)
         self.assertEqual(self.json("learn", "run"), result)
         said = self.run_program("learn", "run", "--rounds", 4).stderr
-        self.assertIn("goes on from 'run/best.h5'", said)
+        self.assertIn("goes on from 'run/last.h5'", said)
         self.assertNotIn("restoring", said)
         self.json("learn", "again", "--config", "run/settings.ini")
         self.assertEqual(self.hashes("again"), self.hashes("run"))
@@ -192,7 +200,7 @@ class Damage(LearnTest):
     def test_a_round_that_diverges_never_replaces_the_best(self):
         good = self.learn("good", "--rounds", 2)
         settings = (self.dir / "good/settings.ini").read_text()
-        wild = settings.splitlines()[-1].split(" rate_begin")[0] + " rate_begin=1e6 rate_end=1e6\n"
+        wild = "plan = games=150 rate_begin=1e6 rate_end=1e6\n"
         (self.dir / "good/wild.ini").write_text(settings + wild)
         self.refused("round 3 diverged", "learn", "run", "--config", "good/wild.ini", "--rounds", 3)
         self.assertEqual(len(self.rounds("run")), 2)
@@ -230,6 +238,20 @@ class Budgets(LearnTest):
         self.assertEqual(process.returncode, 0)
         self.assertGreater(self.rounds("run")[-1]["positions"] * 36, 15 << 20)
         self.assertLessEqual(largest, 15 << 20)
+
+    def test_without_a_disk_budget_storing_stops_and_nothing_is_deleted(self):
+        self.learn("run", "--rounds", 2)
+        shutil.copytree(self.dir / "run", self.dir / "roomy")
+        filler = self.dir / "run/weights/round-000002.h5"
+        with open(filler, "wb") as file:
+            file.truncate(8 << 30)  # a hole, which takes no room
+        said = self.run_program("learn", "run", "--rounds", 4).stderr
+        self.assertEqual(said.count("trained on but not stored"), 1)
+        self.assertEqual(sorted(os.listdir(self.dir / "run/data")),
+                         ["round-000001.h5", "round-000002.h5"])
+        self.assertTrue(filler.exists())
+        self.learn("roomy", "--rounds", 4)
+        self.assertEqual(self.hashes("run"), self.hashes("roomy"))
 
     @unittest.skipIf(SANITIZED, "sanitizers take memory of their own")
     def test_the_process_stays_within_the_memory_budget(self):

@@ -35,6 +35,14 @@ class Release(ProgramTest):
         manifest = json.loads((self.dir / folder / "run.json").read_text())
         self.assertNotIn("disk", manifest["settings"])
 
+    def check_fit_resumes(self, data, words):
+        done = self.run_program("train", ROOT / "tests/stored" / self.version / data, "--model",
+                                "half-fit/model.txt", "--epochs", 300, "--patience", 300,
+                                "--out", "half-fit/w.h5", "--json")
+        self.assertIn(words, done.stderr)
+        self.assertEqual(json.loads(done.stdout)["epochs"], 300)
+        self.assertFalse((self.dir / "half-fit/w.h5.checkpoint").exists())
+
     def check_replays(self, folder, games):
         """Its settings start a run of the same model and plans."""
         done = self.run_program("learn", "again", "--config", f"{folder}/settings.ini", "--json")
@@ -115,6 +123,17 @@ class SecondRelease(Release):
 
     def test_the_settings_file_starts_a_run(self):
         self.check_replays("half-run", 12)
+
+    def test_a_stopped_fit_goes_on(self):
+        self.check_fit_resumes("../0.1.0/shard.h5", "resuming in epoch 6")
+
+    def test_a_finished_run_gains_last_h5_and_changes_no_weights(self):
+        best = (self.dir / "half-run/best.h5").read_bytes()
+        settings = (self.dir / "half-run/settings.ini").read_text()
+        self.refused("already finished", "learn", "half-run", status=0)
+        for name in "best.h5", "last.h5":
+            self.assertEqual((self.dir / "half-run" / name).read_bytes(), best)
+        self.assertEqual((self.dir / "half-run/settings.ini").read_text(), settings)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import h5py
 from harness import ProgramTest
 
 SET = "edge: a1 b1 c1 d1 e1 f1\ncorner: a1 b1 a2 b2\nmobility\n"
+QUICK = ("--model", "patterns", "--epochs", 1)
 
 
 class TrainTest(ProgramTest):
@@ -21,7 +22,8 @@ class TrainTest(ProgramTest):
 
     def test_both_models_learn_the_same_weights_on_any_thread_count(self):
         for model in ("patterns", "network"):
-            one, many = (self.train("w.h5", "--model", model, "--threads", n) for n in (1, 16))
+            one, many = (self.train(f"{model}{n}.h5", "--model", model, "--threads", n)
+                         for n in (1, 16))
             self.assertEqual(one, many)
             self.assertEqual(one["model"], model)
             self.assertGreater(one["best_epoch"], 0)
@@ -45,14 +47,19 @@ class TrainTest(ProgramTest):
         self.assertIn("dropped the tables of edge; mobility\n", notes)
 
     def test_refusals_leave_every_file_as_it_was(self):
-        self.train("w.h5", "--epochs", 1)
+        self.train("w.h5", *QUICK)
         (shard,) = (self.dir / "data").iterdir()
         (self.dir / "cut.h5").write_bytes(shard.read_bytes()[:9000])
         before = {path: path.read_bytes() for path in self.dir.rglob("*") if path.is_file()}
         for out in (shard, "./w.h5", "set.txt"):
-            self.refused("would replace an input", "train", "data", "--init", "w.h5",
+            self.refused("is never replaced", "train", "data", "--init", "w.h5", "--force",
                          "--features", "set.txt", "--out", out, status=2)
         usual = ("train", "--out", "w.h5", "--features", "set.txt", "data")
+        self.refused("give --force", *usual, "absent", status=2)
+        usual += ("--force",)
+        for rate, share in (1000, 0), (1000, 0.05), (1e-6, 0.05):
+            said = self.run_program(*usual, "--rate", rate, "--validation", share, status=1)
+            self.assertRegex(said.stderr, "learned nothing|diverged")
         self.refused("cut.h5", *usual, "cut.h5")
         self.refused("absent", *usual, "absent")
         self.refused("memory budget of at least", *usual, "--memory", "8M", status=2)
@@ -61,6 +68,18 @@ class TrainTest(ProgramTest):
         after = {path: path.read_bytes() for path in self.dir.rglob("*") if path.is_file()}
         self.assertEqual(after, before)
 
+    def test_force_replaces_weights(self):
+        first = self.train("w.h5", *QUICK)
+        second = self.train("w.h5", *QUICK, "--seed", 2, "--force")
+        self.assertNotEqual(second["hash"], first["hash"])
+        self.assertEqual(self.json("weights", "info", "w.h5")["hash"], second["hash"])
+
+    def test_games_that_are_there_twice_are_held_out_twice(self):
+        once = self.train("once.h5", *QUICK, "--validation", 0.3)["validation"]
+        self.run_program("data", "export", "data", "--out", "copy.csv", "--to", "csv")
+        twice = self.train("twice.h5", "copy.csv", *QUICK, "--validation", 0.3)
+        self.assertEqual(twice["validation"]["positions"], 2 * once["positions"])
+
     def test_bad_records_stop_training_or_are_skipped_once(self):
         self.run_program("data", "export", "data", "--out", "rows.obf", "--to", "obf")
         rows = (self.dir / "rows.obf").read_text().splitlines()[:200]
@@ -68,10 +87,11 @@ class TrainTest(ProgramTest):
         (self.dir / "rows.obf").write_text("\n".join(rows))
         usual = ("train", "rows.obf", "--out", "w.h5", "--features", "set.txt")
         self.refused("101", *usual)
-        self.assertEqual(self.run_program(*usual, "--skip-bad").stderr.count("line 101"), 1)
+        said = self.run_program(*usual, "--skip-bad", "--validation", 0).stderr
+        self.assertEqual(said.count("line 101"), 1)
 
     def test_assess_uses_exact_labels_and_a_full_search_matches_them(self):
-        self.train("w.h5", "--epochs", 1)
+        self.train("w.h5", *QUICK)
         static = self.json("assess", "w.h5", "data")
         self.assertEqual([phase["empties"] for phase in static["phases"]], ["10-0"])
         self.assertGreater(static["rmse"], static["mae"])
@@ -85,7 +105,7 @@ class TrainTest(ProgramTest):
 
     def test_assess_reads_the_exact_scores_of_wthor(self):
         files = [self.shared(f"wthor/WTH_{year}.wtb") for year in range(2001, 2006)]
-        self.train("w.h5", "--epochs", 1)
+        self.train("w.h5", *QUICK)
         result = self.json("assess", "w.h5", *files)
         self.assertEqual(result["positions"], 28163)
         self.assertEqual([phase["empties"] for phase in result["phases"]], ["30-21"])

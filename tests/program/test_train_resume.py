@@ -1,11 +1,10 @@
 """A fit that is stopped or killed goes on to the weights of one that was not."""
 import json
-import shutil
 import signal
 import subprocess
 import unittest
 
-from harness import PROGRAM, ROOT, ProgramTest
+from harness import PROGRAM, ProgramTest
 
 MODEL = "edge: a1 b1 c1 d1 e1 f1\ncorner: a1 b1 a2 b2\nmobility\nsum 16\n"
 TRAIN = ["train", "data", "--out", "w.h5", "--model", "model.txt", "--epochs", "160",
@@ -53,6 +52,16 @@ class Resume(ProgramTest):
         self.assertEqual(json.loads(done.stdout), expected)
         self.assertFalse(self.checkpoint.exists())
 
+    def test_a_stop_leaves_finished_weights_as_they_are(self):
+        self.run_program(*TRAIN)
+        good = (self.dir / "w.h5").read_bytes()
+        status, said = self.stop(signal.SIGINT, "--force")
+        self.assertEqual(status, 130)
+        self.assertIn("'w.h5' was not written", said)
+        self.refused("give --force", *TRAIN, status=2)
+        self.assertEqual((self.dir / "w.h5").read_bytes(), good)
+        self.refused("resuming in epoch", *TRAIN, "--force", status=0)
+
     def test_neither_a_hang_up_under_nohup_nor_a_failed_checkpoint_ends_a_fit(self):
         self.checkpoint.write_text("in the way")
         status, said = self.stop(signal.SIGHUP, "--epochs", "80", "--checkpoint", "0",
@@ -68,35 +77,22 @@ class Resume(ProgramTest):
         before = self.files()
         self.run_program("selfplay", "--out", "more", "--games", 5, "--depth", 1, "--exact", 2)
         for change in (["more"], ["--rate", "0.5"], ["--width", "32"]):
-            self.assertIn("starts afresh", self.stop(signal.SIGKILL, *change)[1])
+            self.assertIn("starts afresh", self.stop(signal.SIGKILL, "--force", *change)[1])
+        self.refused("give --force", *TRAIN, "--rate", "0.5", status=2)
         self.assertEqual(self.files(), before)
         self.assertEqual(self.json(*TRAIN), self.json(*TRAIN, "--out", "afresh.h5"))
 
     def test_a_checkpoint_that_cannot_be_used_is_named_and_kept(self):
-        self.stop(signal.SIGKILL, "--checkpoint", "0")
-        (state,) = self.checkpoint.glob("*/state.json")
-        good = json.loads(state.read_text())
-        trainer = state.parent / f"trainer-{good['number']}"
-        cases = [(state, json.dumps({**good, "version": 2}), "upgrade flipforge"),
-                 (state, json.dumps({**good, "steps": 7}), "cannot resume"),
-                 (state, "{", "state.json is damaged"), (trainer, "", "not a checkpoint")]
-        for path, text, cause in cases:
-            whole = path.read_bytes()
-            path.write_text(text)
-            before = self.files()
-            self.refused(cause, *TRAIN)
-            self.assertEqual(self.files(), before)
-            path.write_bytes(whole)
-
-
-class Stored(ProgramTest):
-    def test_the_stored_checkpoint_resumes(self):
-        stored = ROOT / "tests" / "stored"
-        shutil.copytree(stored / "0.2.0" / "half-fit", self.dir, dirs_exist_ok=True)
-        done = self.run_program("train", stored / "0.1.0" / "shard.h5", "--model", "model.txt",
-                                "--epochs", 300, "--patience", 300, "--out", "w.h5", "--json")
-        self.assertIn("resuming in epoch 6", done.stderr)
-        self.assertEqual(json.loads(done.stdout)["best_epoch"], 300)
+        self.stop(signal.SIGINT)
+        (path,) = self.checkpoint.glob("*/*.bin")
+        newer = bytearray(path.read_bytes())
+        newer[24] = 99
+        path.write_bytes(newer)
+        self.refused("upgrade flipforge", *TRAIN)
+        self.assertEqual(path.read_bytes(), newer)
+        path.write_text("damaged")
+        self.assertIn(f"{path.name}.unreadable", self.stop(signal.SIGKILL)[1])
+        self.assertIn(b"damaged", self.files().values())
 
 
 if __name__ == "__main__":

@@ -11,12 +11,20 @@ static const char *shard_of(ff_position *rows, size_t count) {
     return path;
 }
 
+/* A board that no other game has. */
+static ff_board board_of_game(uint64_t game) {
+    const uint64_t discs = ff_mix(game + 1);
+    return (ff_board){.mover = discs & ~FF_START.opponent, .opponent = FF_START.opponent};
+}
+
 /* Each row carries its own number as its score. */
 static const char *numbered_shard(size_t count) {
     ff_position *rows = calloc(count, sizeof *rows);
     for (size_t i = 0; i < count; i++)
-        rows[i] = (ff_position){
-            .board = FF_START, .game = i / GAME_ROWS, .score = (float)i, .move = FF_NO_MOVE};
+        rows[i] = (ff_position){.board = board_of_game(i / GAME_ROWS),
+                                .game = i / GAME_ROWS,
+                                .score = (float)i,
+                                .move = FF_NO_MOVE};
     return shard_of(rows, count);
 }
 
@@ -48,6 +56,33 @@ static void whole_games_are_held_out_and_the_rest_given_once_an_epoch(void **sta
     check_feed(5003, 1 << 20, 0.1);             /* all in memory */
     check_feed(50003, FF_FEED_MIN_MEMORY, 0.3); /* many blocks; too many games to hold out */
     check_feed(600003, 1 << 30, 0.01);          /* several chunks */
+}
+
+static void copies_of_a_game_fall_on_one_side(void **state) {
+    (void)state;
+    enum { GAMES = 2000, SIZE = GAMES * GAME_ROWS };
+    ff_position *rows = examples(1, 2 * SIZE);
+    size_t count = SIZE;
+    /* The copies are turned, are numbered otherwise, and lack their first position. */
+    for (size_t i = 0; i < SIZE; i++) {
+        const uint64_t game = rows[i].game;
+        rows[i].score = (float)game;
+        if (i % GAME_ROWS == 0) continue;
+        rows[count] = rows[i];
+        rows[count].board = ff_board_transform(rows[i].board, (int)(game % 8));
+        rows[count++].game = GAMES + game;
+    }
+    const char *path = shard_of(rows, count);
+    ff_feed *feed = NULL;
+    assert_ok(
+        ff_feed_open(&path, 1, &(ff_feed_settings){.memory = 1 << 24, .validation = 0.3}, &feed));
+    const ff_positions *held = ff_feed_validation(feed);
+    assert_in_range(held->count, count / 4, count / 3);
+    int held_rows[GAMES] = {0};
+    for (size_t i = 0; i < held->count; i++) held_rows[(int)held->rows[i].score]++;
+    for (int game = 0; game < GAMES; game++)
+        if (held_rows[game] && held_rows[game] != 2 * GAME_ROWS - 1) fail_msg("game %d", game);
+    ff_feed_close(feed);
 }
 
 /* The next chunk's size, and a hash of its rows. */
@@ -147,6 +182,7 @@ static void a_single_game_is_trained_on_and_not_held_out(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_games_are_held_out_and_the_rest_given_once_an_epoch),
+        cmocka_unit_test(copies_of_a_game_fall_on_one_side),
         cmocka_unit_test(a_feed_that_skips_ahead_goes_on_as_one_that_gave_it_all),
         cmocka_unit_test(fitting_noise_stops_early_and_keeps_the_starting_weights),
         cmocka_unit_test(a_stop_keeps_the_best_epoch_so_far),

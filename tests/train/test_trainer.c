@@ -104,9 +104,16 @@ static void a_restored_state_goes_on_as_the_original(void **state) {
         ff_trainer *original = trainer_of(SMALL_SET, shapes[w]),
                    *copy = trainer_of(SMALL_SET, shapes[w]);
         pass(original, *state, 1, 1);
-        assert_ok(ff_checkpoint_write(scratch_file("state"), 3, original));
-        assert_fails(ff_checkpoint_read(scratch_file("state"), 4, copy), "another round");
-        assert_ok(ff_checkpoint_read(scratch_file("state"), 3, copy));
+        const char *folder = scratch_file("state");
+        const ff_checkpoint_part parts[] = {{"two ", 4}, {NULL, 0}, {"parts", 5}};
+        assert_ok(ff_checkpoint_save(folder, 2, copy, NULL, 0));
+        assert_ok(ff_checkpoint_save(folder, 3, original, parts, 3));
+        assert_false(ff_path_exists(scratch_file("state/round-000002.bin")));
+        ff_checkpoint found;
+        assert_ok(ff_checkpoint_load(scratch_file("state"), 3, copy, NULL, &found));
+        assert_int_equal(found.number, 3);
+        assert_string_equal(found.attachment, "two parts");
+        free(found.attachment);
         assert_true(pass(original, *state, 1, 1) == pass(copy, *state, 1, 1));
         assert_int_equal(hash_of(original, 1), hash_of(copy, 1));
         ff_trainer_free(original);
@@ -117,20 +124,21 @@ static void a_restored_state_goes_on_as_the_original(void **state) {
 static void a_damaged_checkpoint_is_refused(void **state) {
     (void)state;
     enum { HEADER = 48 };
-    const char *path = scratch_file("state.bin");
+    const char *path = scratch_file("damaged/round-000007.bin");
     ff_trainer *trainer = trainer_of("corner: a1", "linear");
-    assert_ok(ff_checkpoint_write(path, 7, trainer));
+    ff_checkpoint found;
+    assert_ok(ff_checkpoint_save(scratch_file("damaged"), 7, trainer, NULL, 0));
     char *bytes = NULL;
     size_t size = 0;
     assert_ok(ff_file_read(path, 1 << 20, &bytes, &size));
     for (size_t i = 0; i < size; i += i < HEADER ? 1 : 997) {
         bytes[i] ^= 4;
         assert_ok(ff_file_write(path, bytes, size));
-        assert_fails(ff_checkpoint_read(path, 7, trainer), "state.bin");
+        assert_fails(ff_checkpoint_read(path, 7, trainer, &found), "round-000007.bin");
         bytes[i] ^= 4;
     }
     assert_ok(ff_file_write(path, bytes, size - 1));
-    assert_fails(ff_checkpoint_read(path, 7, trainer), "cut short");
+    assert_fails(ff_checkpoint_read(path, 7, trainer, &found), "cut short");
     free(bytes);
     ff_trainer_free(trainer);
 }

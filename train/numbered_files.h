@@ -1,0 +1,12 @@
+/* Files that a job writes one after another, named round-NNNNNN and a suffix. */
+#pragma once
+#include "base/file.h"
+
+FF_CHECKED ff_error *ff_numbered_path(char out[FF_PATH_MAX], const char *folder, int number,
+                                      const char *suffix);
+/* The numbers of those in the folder, rising, for the caller to free. A missing folder has none. */
+FF_CHECKED ff_error *ff_numbered_files(const char *folder, const char *suffix, int **numbers,
+                                       size_t *count);
+/* Moves a file out of the job's way, to `wanted` or, if that is taken, to that and a number. `out`
+ * gets its new path. */
+FF_CHECKED ff_error *ff_set_aside(const char *path, const char *wanted, char out[FF_PATH_MAX]);
