@@ -16,22 +16,13 @@ static void compare_kernels(ff_ranks *ranks) {
     }
 }
 
-static void copy_cluster(ff_ranks *ranks) {
-    ranks->world = ranks->cluster.world;
-    ranks->threads = ranks->cluster.threads;
-    ranks->own_processors = ranks->cluster.own_processors;
-    ranks->processors = ranks->cluster.processors;
-}
-
 void ff_ranks_alone(ff_ranks *ranks, int threads) {
     *ranks = (ff_ranks){.cluster = ff_cluster_alone(threads), .games.cluster = &ranks->cluster};
-    copy_cluster(ranks);
 }
 
 ff_error *ff_ranks_open(ff_ranks *ranks, int threads) {
     ff_ranks_alone(ranks, threads);
     FF_TRY(ff_cluster_open(&ranks->cluster, threads));
-    copy_cluster(ranks);
     compare_kernels(ranks);
     return NULL;
 }

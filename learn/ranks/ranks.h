@@ -19,11 +19,6 @@ typedef struct {
     ff_selfplay_rank games;   /* for ff_selfplay_on */
     ff_held_weights opponent; /* of the last progress match */
     ff_trainer *replicas[FF_MAX_REPLICAS];
-
-    /* Copies of the cluster's. */
-    ff_world world;
-    int threads, own_processors, processors;
-    double others_cpu;
 } ff_ranks;
 
 /* As the functions of ff_cluster that have these names. */
