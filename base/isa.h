@@ -15,12 +15,17 @@ void ff_isa_select(ff_isa isa);
 /* Obeys FLIPFORGE_ISA, if it is set. */
 FF_CHECKED ff_error *ff_isa_select_from_environment(void);
 
+/* Otherwise there is only the "portable" build, which uses what the compiler's target has. */
+#if defined(__x86_64__) && !defined(FF_ONE_ISA)
+#define FF_SEVERAL_ISAS
+#endif
+
 #define FF_PASTE_(name, suffix) name##_##suffix
 #define FF_PASTE(name, suffix) FF_PASTE_(name, suffix)
 #define FF_KERNEL(name) FF_PASTE(name, FF_ISA_SUFFIX)
 /* `type` is a function type, or a const struct of function pointers. */
 #define FF_KERNEL_DECLARE(type, name) extern type name##_portable, name##_avx2, name##_avx512
-#ifdef __x86_64__
+#ifdef FF_SEVERAL_ISAS
 #define FF_KERNEL_PICK(name)                                                                       \
     ((__typeof__(&name##_portable)[]){[FF_ISA_PORTABLE] = &name##_portable,                        \
                                       [FF_ISA_AVX2] = &name##_avx2,                                \

@@ -6,20 +6,25 @@
 static const char *const colour_names[] = {[FF_BLACK] = "black", [FF_WHITE] = "white"};
 static const char *const mark_names[] = {[FF_MISTAKE] = "mistake", [FF_BLUNDER] = "blunder"};
 
-static json_t *move_json(const ff_search_result *result) {
+static bool is_from_book(const ff_analysis *found, const ff_search_result *result) {
+    return result->move < FF_PASS && found->book_moves >> result->move & 1;
+}
+
+static json_t *move_json(const ff_analysis *found, const ff_search_result *result) {
     json_t *line = json_array();
     for (int i = 0; i < result->line_length; i++)
         json_array_append_new(line, json_string(ff_move_name(result->line[i])));
-    return json_pack("{s:s?,s:f,s:i,s:b,s:o}", "move",
+    return json_pack("{s:s?,s:f,s:i,s:b,s:b,s:o}", "move",
                      result->move == FF_NO_MOVE ? NULL : ff_move_name(result->move), "score",
                      ff_discs(result->score), "depth", result->depth, "exact", result->exact,
-                     "line", line);
+                     "book", is_from_book(found, result), "line", line);
 }
 
-static json_t *ranking_json(const ff_ranking *ranking) {
+static json_t *ranking_json(const ff_analysis *found) {
+    const ff_ranking *ranking = &found->ranking;
     json_t *moves = json_array();
     for (int i = 0; i < ranking->count && ranking->moves[i].move != FF_NO_MOVE; i++)
-        json_array_append_new(moves, move_json(&ranking->moves[i]));
+        json_array_append_new(moves, move_json(found, &ranking->moves[i]));
     return moves;
 }
 
@@ -27,24 +32,25 @@ static json_t *review_json(const ff_game_review *review) {
     json_t *moves = json_array();
     for (const ff_move_review *move = review->moves; move < review->moves + review->count; move++)
         json_array_append_new(
-            moves, json_pack("{s:i,s:s,s:s,s:f,s:s,s:f,s:f,s:b,s:s?}", "number", move->number,
-                             "colour", colour_names[move->colour], "move", ff_move_name(move->move),
-                             "score", ff_discs(move->played_score), "best",
-                             ff_move_name(move->best_move), "best_score",
-                             ff_discs(move->best_score), "loss", ff_discs(ff_review_loss(move)),
-                             "exact", move->exact, "mark", mark_names[ff_review_mark(move)]));
+            moves,
+            json_pack("{s:i,s:s,s:s,s:f,s:s,s:f,s:f,s:b,s:b,s:s?}", "number", move->number,
+                      "colour", colour_names[move->colour], "move", ff_move_name(move->move),
+                      "score", ff_discs(move->played_score), "best", ff_move_name(move->best_move),
+                      "best_score", ff_discs(move->best_score), "loss",
+                      ff_discs(ff_review_loss(move)), "exact", move->exact, "book", move->from_book,
+                      "mark", mark_names[ff_review_mark(move)]));
     return moves;
 }
 
 static void print_json(const ff_analysis_printer *printer, const ff_game *game,
                        const ff_analysis *found) {
     char board[FF_BOARD_TEXT];
-    json_t *object = move_json(&found->ranking.moves[0]);
+    json_t *object = move_json(found, &found->ranking.moves[0]);
     json_object_update_new(object, json_pack("{s:I,s:f,s:s}", "nodes", (json_int_t)found->nodes,
                                              "seconds", found->seconds, "board",
                                              ff_board_format(game->board, game->colour, board)));
     if (printer->without_scores) json_object_set_new(object, "score", json_null());
-    if (printer->all_moves) json_object_set_new(object, "moves", ranking_json(&found->ranking));
+    if (printer->all_moves) json_object_set_new(object, "moves", ranking_json(found));
     if (found->reviewed) json_object_set_new(object, "review", review_json(&found->review));
     ff_print_json(object);
 }
@@ -60,6 +66,7 @@ static void print_review(const ff_game_review *review) {
                ff_move_name(move->move), ff_discs(move->played_score),
                ff_move_name(move->best_move), ff_discs(move->best_score), loss);
         if (move->exact) fputs("  exact", stdout);
+        if (move->from_book) fputs("  book", stdout);
         if (mark) printf("  %s", mark);
         putchar('\n');
         lost[move->colour] += loss;
@@ -80,6 +87,8 @@ static void print_rows(const ff_analysis_printer *printer, const ff_analysis *fo
             printf("%+7.2f ", ff_discs(result->score));
         if (result->exact)
             fputs("exact", stdout);
+        else if (is_from_book(found, result))
+            fputs(" book", stdout);
         else
             printf("%5d", result->depth);
         if (i == 0)

@@ -23,14 +23,15 @@ ff_error *ff_saved_game_write(const char *path, const ff_game *game) {
     return ff_file_write(path, line, strlen(line));
 }
 
-ff_error *ff_saved_game_read(const char *path, ff_game *game) {
-    char *data = NULL, line[LINE_SIZE];
+bool ff_saved_game_read(const char *path, ff_game *game) {
+    char *data = NULL;
     size_t size = 0;
     ff_error *error = ff_file_read(path, LINE_SIZE + 2, &data, &size);
     if (!error) error = ff_game_parse(data, game);
-    if (!error && (strlen(data) != size ||
-                   strcasecmp(ff_text_trim(data), ff_text_trim(format(game, line))) != 0))
-        error = FF_FAIL("it holds more than a plain list of moves");
+    char line[LINE_SIZE];
+    const bool plain = !error && strlen(data) == size &&
+                       strcasecmp(ff_text_trim(data), ff_text_trim(format(game, line))) == 0;
+    ff_error_free(error);
     free(data);
-    return error ? FF_WRAP(error, "'%s' is not a saved game; save under another name", path) : NULL;
+    return plain;
 }

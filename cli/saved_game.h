@@ -4,5 +4,6 @@
 
 /* Replaces the file, atomically. */
 FF_CHECKED ff_error *ff_saved_game_write(const char *path, const ff_game *game);
-/* Accepts only what ff_saved_game_write makes, so that saving again can lose nothing else. */
-FF_CHECKED ff_error *ff_saved_game_read(const char *path, ff_game *game);
+/* False unless the file is just what ff_saved_game_write makes, so that saving again can lose
+ * nothing else. */
+bool ff_saved_game_read(const char *path, ff_game *game);

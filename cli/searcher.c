@@ -1,4 +1,5 @@
 #include "cli/searcher.h"
+#include "book/book.h"
 #include "cli/output.h"
 #include "exchange/weights_file.h"
 
@@ -15,11 +16,13 @@ ff_error *ff_searcher_settle(ff_searcher *searcher) {
 
 ff_error *ff_searcher_open(ff_searcher *searcher) {
     FF_TRY(ff_searcher_settle(searcher));
+    if (searcher->book_name) FF_TRY(ff_book_open(searcher->book_name, &searcher->book));
     return ff_weights_open(searcher->weights_name, &searcher->weights);
 }
 
 void ff_searcher_close(ff_searcher *searcher) {
     ff_search_player_close(&searcher->player);
+    ff_book_free(&searcher->book);
     if (searcher->weights) ff_weights_free(searcher->weights);
 }
 

@@ -1,11 +1,13 @@
 /* The weights and player of the commands that work on one position at a time, and their flags. */
 #pragma once
 #include "cli/options.h"
+#include "engine/book.h"
 #include "search/player.h"
 
 typedef struct {
     /* From the flags. */
     const char *weights_name; /* NULL: the shipped evaluator */
+    const char *book_name;    /* NULL: none */
     uint64_t hash_bytes;      /* 0: a size that suits the work */
     int movetime_ms;
     ff_texts assignments; /* NAME=VALUE */
@@ -13,12 +15,13 @@ typedef struct {
 
     ff_search_parameters parameters;
     ff_weights *weights;
+    ff_book book;
     ff_search_player player; /* for the command to open, with `settings` */
 } ff_searcher;
 
 /* Completes the settings from the flags. */
 FF_CHECKED ff_error *ff_searcher_settle(ff_searcher *searcher);
-/* The same, and opens the weights. */
+/* The same, and opens the weights and the book. */
 FF_CHECKED ff_error *ff_searcher_open(ff_searcher *searcher);
 void ff_searcher_close(ff_searcher *searcher);
 #define FF_SEARCHER __attribute__((cleanup(ff_searcher_close))) ff_searcher
@@ -30,6 +33,11 @@ void ff_print_search_parameters(bool json);
     {                                                                                              \
         .name = "weights", .type = FF_TEXT, .value = &(searcher).weights_name, .argument = "W",    \
         .help = "the evaluator (default: the shipped one)"                                         \
+    }
+#define FF_BOOK_OPTION(searcher)                                                                   \
+    {                                                                                              \
+        .name = "book", .type = FF_TEXT, .value = &(searcher).book_name, .argument = "FILE",       \
+        .help = "an opening book, whose moves need no search"                                      \
     }
 #define FF_HASH_OPTION(searcher)                                                                   \
     {                                                                                              \

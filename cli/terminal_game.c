@@ -6,7 +6,6 @@
 #include "cli/saved_game.h"
 #include "core/notation.h"
 #include "engine/diagram.h"
-#include "engine/level.h"
 #include "engine/ranking.h"
 #include "search/arithmetic.h"
 #include <string.h>
@@ -16,10 +15,11 @@
 enum { HINT_LEVEL = 10, HINT_MOVES = 3, MOST_SECONDS = 10 };
 
 typedef struct {
-    ff_search_player *player;
+    ff_engine_player *player;
     ff_game game;
     ff_colour person;
     int level;
+    ff_overwrite overwrite;
     bool changed, done;          /* the board needs drawing; the person has left */
     char save_path[FF_PATH_MAX]; /* written after every change, unless empty */
 } conversation;
@@ -55,8 +55,8 @@ static ff_error *advance(conversation *talk) {
         } else if (game->colour == talk->person) {
             break;
         } else {
-            ff_set_level(&talk->player->settings, talk->level);
-            move = ff_search_player_move(talk->player, game->board, NULL, NULL).move;
+            talk->player->settings.player.budget.depth = talk->level;
+            move = ff_engine_player_move(talk->player, game->board, NULL, NULL).move;
             printf("%s plays %s.\n", ff_colour_name(game->colour), ff_move_name(move));
         }
         FF_TRY(ff_game_play(game, move));
@@ -67,13 +67,17 @@ static ff_error *advance(conversation *talk) {
 static ff_error *hint(conversation *talk, const char *argument) {
     (void)argument;
     if (ff_board_is_over(talk->game.board)) return FF_FAIL("the game is over");
-    ff_set_level(&talk->player->settings, ff_max(talk->level, HINT_LEVEL));
-    const ff_search_limits limits = ff_search_player_limits(talk->player, talk->game.board, NULL);
+    ff_engine_player *player = talk->player;
+    const ff_board board = talk->game.board;
+    player->settings.player.budget.depth = ff_max(talk->level, HINT_LEVEL);
+    const ff_search_limits limits = ff_engine_player_limits(player, board, NULL);
     ff_ranking ranking;
-    ff_rank_moves(talk->player->search, talk->game.board, &limits, HINT_MOVES, NULL, &ranking);
+    const bool from_book = ff_rank_book_moves(player->settings.book, board, HINT_MOVES, &ranking);
+    if (!from_book) ff_rank_moves(&player->search, board, &limits, HINT_MOVES, NULL, &ranking);
+    const char *source = from_book ? ", by the book" : "";
     for (const ff_search_result *move = ranking.moves; move < ranking.moves + ranking.count; move++)
         printf("  %s %+6.1f discs%s\n", ff_move_name(move->move), ff_discs(move->score),
-               move->exact ? ", exactly" : "");
+               move->exact ? ", exactly" : source);
     return NULL;
 }
 
@@ -116,8 +120,7 @@ static ff_error *new_game(conversation *talk, const char *argument) {
 static ff_error *save(conversation *talk, const char *path) {
     if (!*path) path = talk->save_path;
     if (!*path) return FF_FAIL("say where, as in: save game.txt");
-    if (strcmp(path, talk->save_path) != 0 && ff_path_exists(path))
-        return FF_FAIL("'%s' exists already; choose another name", path);
+    if (strcmp(path, talk->save_path) != 0) FF_TRY(ff_destination_check(path, talk->overwrite));
     FF_TRY(ff_saved_game_write(path, &talk->game));
     if (path != talk->save_path) snprintf(talk->save_path, sizeof talk->save_path, "%s", path);
     printf("Saved in %s, now and after every move.\n", path);
@@ -198,16 +201,17 @@ static ff_error *converse(conversation *talk, ff_text *input) {
     return NULL;
 }
 
-ff_error *ff_terminal_game_run(ff_search_player *player,
+ff_error *ff_terminal_game_run(ff_engine_player *player,
                                const ff_terminal_game_settings *settings) {
     conversation talk = {.player = player,
                          .game = settings->game,
                          .person = settings->person,
                          .level = settings->level,
+                         .overwrite = settings->overwrite,
                          .changed = true};
     if (settings->save_path)
         snprintf(talk.save_path, sizeof talk.save_path, "%s", settings->save_path);
-    player->settings.budget.movetime = MOST_SECONDS;
+    player->settings.player.budget.movetime = MOST_SECONDS;
     ff_text *input = NULL;
     FF_TRY(ff_text_open(NULL, &input));
     ff_error *error = converse(&talk, input);

@@ -8,10 +8,13 @@ typedef struct {
     bool all_moves;       /* score every legal move */
     bool review_finished; /* give the loss of each move in a finished game, except at depth 0 */
     bool review_any;      /* give it in every game */
+    int opening_moves;    /* were set beforehand, and so are left out of that; no pass counts */
+    const ff_book *book;  /* its scores stand in for a search's; may be NULL */
 } ff_analysis_settings;
 
 typedef struct {
-    ff_ranking ranking; /* of the last position */
+    ff_ranking ranking;  /* of the last position */
+    uint64_t book_moves; /* the squares of those of its moves that come from the book */
     bool reviewed;
     ff_game_review review;
     uint64_t nodes; /* of both */

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MAX_WORDS = 3, MAX_STONES = 1000000, MESSAGE_SIZE = 256 };
+enum { MAX_WORDS = 3, MAX_STONES = 1000000 };
 
 typedef struct {
     ff_session *session;
@@ -106,8 +106,9 @@ static ff_error *clear_board(request *asked) {
     ff_session *session = asked->session;
     session->game = ff_game_from(FF_START, FF_BLACK);
     session->undo_count = 0;
+    session->forecast.count = 0;
     session->clocks[FF_BLACK] = session->clocks[FF_WHITE] = session->fresh_clock;
-    ff_search_player_forget(&session->player);
+    ff_engine_player_forget(&session->player);
     return NULL;
 }
 
@@ -164,7 +165,12 @@ static ff_error *time_left(request *asked) {
 }
 
 static ff_error *set_option(request *asked) {
-    return ff_session_set_parameter(asked->session, asked->words[0], asked->words[1]);
+    return ff_engine_player_set(&asked->session->player, asked->words[0], asked->words[1]);
+}
+
+static ff_error *say_name(request *asked) {
+    fputs(asked->session->name, reply(asked));
+    return NULL;
 }
 
 static ff_error *known_command(request *asked) {
@@ -179,11 +185,11 @@ typedef struct {
     int words;
     ff_error *(*run)(request *asked); /* or NULL, for a fixed answer */
     const char *answer;
-} command;
+} gtp_command;
 
-static const command commands[] = {
+static const gtp_command gtp_commands[] = {
     {.name = "protocol_version", .answer = "2"},
-    {.name = "name", .answer = "flipforge"},
+    {.name = "name", .run = say_name},
     {.name = "version", .answer = FF_VERSION},
     {.name = "known_command", .words = 1, .run = known_command},
     {.name = "list_commands", .run = list_commands},
@@ -206,23 +212,23 @@ static const command commands[] = {
 
 static ff_error *list_commands(request *asked) {
     FILE *output = reply(asked);
-    for (size_t i = 0; i < FF_COUNT(commands); i++)
-        fprintf(output, "%s%s", i ? "\n" : "", commands[i].name);
+    for (size_t i = 0; i < FF_COUNT(gtp_commands); i++)
+        fprintf(output, "%s%s", i ? "\n" : "", gtp_commands[i].name);
     return NULL;
 }
 
-static const command *find(const char *name) {
-    for (size_t i = 0; i < FF_COUNT(commands); i++)
-        if (strcmp(name, commands[i].name) == 0) return &commands[i];
+static const gtp_command *find_gtp_command(const char *name) {
+    for (size_t i = 0; i < FF_COUNT(gtp_commands); i++)
+        if (strcmp(name, gtp_commands[i].name) == 0) return &gtp_commands[i];
     return NULL;
 }
 
 bool ff_gtp_knows(const char *name) {
-    return find(name) != NULL;
+    return find_gtp_command(name) != NULL;
 }
 
-static ff_error *run(request *asked, ff_command_line *line) {
-    const command *found = find(line->name);
+static ff_error *run_gtp_command(request *asked, ff_command_line *line) {
+    const gtp_command *found = find_gtp_command(line->name);
     if (!found) return FF_FAIL("unknown command");
     if (line->too_long) return FF_FAIL("the line is longer than %d bytes", FF_MAX_COMMAND);
     line->arguments[strcspn(line->arguments, "#")] = '\0';
@@ -238,8 +244,8 @@ static ff_error *run(request *asked, ff_command_line *line) {
 
 void ff_gtp_answer(ff_session *session, ff_command_line *line) {
     request asked = {.session = session, .id = line->id};
-    ff_error *error = run(&asked, line);
-    char text[MESSAGE_SIZE];
+    ff_error *error = run_gtp_command(&asked, line);
+    char text[FF_COMPLAINT_SIZE];
     if (error)
         fprintf(session->output, "?%s %s", line->id, ff_error_text(error, text, sizeof text));
     ff_error_free(error);

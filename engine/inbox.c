@@ -1,25 +1,25 @@
 #include "engine/inbox.h"
 #include "base/clock.h"
+#include "base/system/process.h"
+#include "base/threads.h"
 #include <ctype.h>
-#include <poll.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define WATCH_SECONDS 0.25
 
-enum { CAPACITY = 256, QUIT_PATIENCE_SECONDS = 2 };
+enum { INBOX_CAPACITY = 256, QUIT_PATIENCE_SECONDS = 2 };
 
 struct ff_inbox {
-    FILE *input;
-    int output;
+    FILE *input, *output;
     pthread_t reader;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    ff_command_line *queue[CAPACITY], *taken;
+    ff_command_line *queue[INBOX_CAPACITY], *taken;
     int first, count, pings;
     bool ended, closed, impatient;
-    atomic_bool abandoned, interrupted;
+    atomic_bool abandoned, interrupted, has_news;
     char text[FF_MAX_COMMAND + 1]; /* the reader's own */
 };
 
@@ -46,7 +46,7 @@ static const char *take_word(const char *text, size_t length, char *out, size_t 
     return text + length + strspn(text + length, " ");
 }
 
-static ff_command_line *split(const char *text, bool too_long) {
+static ff_command_line *split_command(const char *text, bool too_long) {
     ff_command_line *line = calloc(1, sizeof *line + strlen(text) + 1);
     if (!line) return NULL;
     text = take_word(text, strspn(text, "0123456789"), line->id, sizeof line->id);
@@ -61,11 +61,12 @@ static void count_ping(ff_inbox *inbox, const ff_command_line *line, int change)
     atomic_store(&inbox->interrupted, inbox->pings > 0 || inbox->impatient);
 }
 
-static void put(ff_inbox *inbox, ff_command_line *line) {
+static void enqueue(ff_inbox *inbox, ff_command_line *line) {
     pthread_mutex_lock(&inbox->lock);
     count_ping(inbox, line, 1);
-    while (inbox->count == CAPACITY) pthread_cond_wait(&inbox->changed, &inbox->lock);
-    inbox->queue[(inbox->first + inbox->count++) % CAPACITY] = line;
+    while (inbox->count == INBOX_CAPACITY) pthread_cond_wait(&inbox->changed, &inbox->lock);
+    inbox->queue[(inbox->first + inbox->count++) % INBOX_CAPACITY] = line;
+    atomic_store(&inbox->has_news, true);
     pthread_cond_broadcast(&inbox->changed);
     pthread_mutex_unlock(&inbox->lock);
 }
@@ -75,17 +76,16 @@ static void watch_until_closed(ff_inbox *inbox, bool quit) {
     const double began = ff_now();
     pthread_mutex_lock(&inbox->lock);
     inbox->ended = true;
+    atomic_store(&inbox->has_news, true);
     pthread_cond_broadcast(&inbox->changed);
     while (!inbox->closed) {
-        struct pollfd output = {.fd = inbox->output};
-        const bool gone = poll(&output, 1, 0) > 0;
+        const bool gone = ff_nobody_reads(inbox->output);
         if (gone) atomic_store(&inbox->abandoned, true);
         if (gone || (quit && ff_now() - began > QUIT_PATIENCE_SECONDS)) {
             inbox->impatient = true;
             atomic_store(&inbox->interrupted, true);
         }
-        const struct timespec soon = {.tv_sec = (time_t)ff_clock_read(CLOCK_REALTIME) + 1};
-        pthread_cond_timedwait(&inbox->changed, &inbox->lock, &soon);
+        ff_wait_at_most(&inbox->changed, &inbox->lock, WATCH_SECONDS);
     }
     pthread_mutex_unlock(&inbox->lock);
 }
@@ -99,23 +99,23 @@ static void *read_all(void *context) {
             text += strlen(BYTE_ORDER_MARK);
         text += strspn(text, " ");
         if (!*text || *text == '#') continue;
-        ff_command_line *line = split(text, too_long);
+        ff_command_line *line = split_command(text, too_long);
         if (!line) break;
         quit = strcmp(line->name, "quit") == 0;
-        put(inbox, line);
+        enqueue(inbox, line);
     }
     watch_until_closed(inbox, quit);
     return NULL;
 }
 
-ff_error *ff_inbox_open(FILE *input, int output, ff_inbox **out) {
+ff_error *ff_inbox_open(FILE *input, FILE *output, ff_inbox **out) {
     ff_inbox *inbox = calloc(1, sizeof *inbox);
     if (!inbox) return FF_NO_MEMORY();
     inbox->input = input;
     inbox->output = output;
     inbox->lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     inbox->changed = (pthread_cond_t)PTHREAD_COND_INITIALIZER;
-    const int failure = pthread_create(&inbox->reader, NULL, read_all, inbox);
+    const int failure = ff_thread_start(&inbox->reader, read_all, inbox);
     if (failure) {
         free(inbox);
         return FF_FAIL("cannot start a thread: %s", strerror(failure));
@@ -131,13 +131,18 @@ ff_command_line *ff_inbox_take(ff_inbox *inbox) {
     while (!inbox->count && !inbox->ended) pthread_cond_wait(&inbox->changed, &inbox->lock);
     if (inbox->count) {
         inbox->taken = inbox->queue[inbox->first];
-        inbox->first = (inbox->first + 1) % CAPACITY;
+        inbox->first = (inbox->first + 1) % INBOX_CAPACITY;
         inbox->count--;
+        atomic_store(&inbox->has_news, inbox->count || inbox->ended);
         count_ping(inbox, inbox->taken, -1);
         pthread_cond_broadcast(&inbox->changed);
     }
     pthread_mutex_unlock(&inbox->lock);
     return inbox->taken;
+}
+
+const atomic_bool *ff_inbox_has_news(const ff_inbox *inbox) {
+    return &inbox->has_news;
 }
 
 const atomic_bool *ff_inbox_abandoned(const ff_inbox *inbox) {

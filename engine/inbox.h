@@ -16,11 +16,12 @@ typedef struct {
 
 typedef struct ff_inbox ff_inbox;
 
-/* Reads up to `quit` or the end of `input`. `output` is the descriptor that replies go to, or -1.
- */
-FF_CHECKED ff_error *ff_inbox_open(FILE *input, int output, ff_inbox **out);
+/* Reads up to `quit` or the end of `input`. `output`, where the replies go, is only watched. */
+FF_CHECKED ff_error *ff_inbox_open(FILE *input, FILE *output, ff_inbox **out);
 /* Waits for the next command, which lasts until the next call. NULL after the last. */
 ff_command_line *ff_inbox_take(ff_inbox *inbox);
+/* Set whenever ff_inbox_take would not wait. */
+const atomic_bool *ff_inbox_has_news(const ff_inbox *inbox);
 /* Set once the input has ended and nobody is left to read the output. */
 const atomic_bool *ff_inbox_abandoned(const ff_inbox *inbox);
 /* Set then too, and while a `ping` waits, and once a `quit` has waited for two seconds. */

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_ASKED = 1000, MESSAGE_SIZE = 256 }; /* plies or moves; bytes */
+enum { MOST_ASKED = 1000, SETTING_NAME_SIZE = 64 }; /* plies or moves; bytes */
 
 static void print_move(FILE *output, int move) {
     const char *name = move < FF_PASS ? ff_move_name(move) : "PA";
@@ -23,27 +23,33 @@ static void print_nodes(FILE *output, uint64_t nodes, double seconds) {
 
 static ff_error *greet(ff_session *session, const char *arguments) {
     (void)arguments;
-    fputs("set myname flipforge\n", session->output);
+    fprintf(session->output, "set myname %s\n", session->name);
     return NULL;
 }
 
-/* "set NAME VALUE". Contempt concerns only an opening book, and any other name is the search's. */
-static ff_error *set(ff_session *session, const char *arguments) {
+static ff_error *set_contempt(const char *value) {
+    char *end = NULL;
+    const bool none = ff_strtod(value, &end) == 0 && !*end;
+    return none ? NULL : FF_FAIL("this engine has no contempt: a draw counts as 0");
+}
+
+/* "set NAME VALUE". Any name that NBoard does not define is the player's. */
+static ff_error *set_named(ff_session *session, const char *arguments) {
     const size_t length = strcspn(arguments, " ");
     const char *value = arguments + length + strspn(arguments + length, " ");
-    FF_SCOPED char *name = FF_OWN(strndup(arguments, length));
-    if (!name) return FF_NO_MEMORY();
+    char name[SETTING_NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)length, arguments);
     if (strcasecmp(name, "depth") == 0)
         return ff_parse_int("the depth", value, 1, MOST_ASKED,
-                            &session->settings.player.budget.depth);
-    if (strcasecmp(name, "contempt") == 0) return NULL;
-    if (strcasecmp(name, "game") != 0) return ff_session_set_parameter(session, name, value);
+                            &session->player.settings.player.budget.depth);
+    if (strcasecmp(name, "contempt") == 0) return set_contempt(value);
+    if (strcasecmp(name, "game") != 0) return ff_engine_player_set(&session->player, name, value);
     FF_TRY(ff_nboard_game_parse(value, &session->game, session->clocks));
     session->thought = 0;
     return NULL;
 }
 
-static ff_error *move(ff_session *session, const char *arguments) {
+static ff_error *make_move(ff_session *session, const char *arguments) {
     FF_TRY(ff_nboard_game_move(arguments, session->thought, &session->game, session->clocks));
     session->thought = 0;
     return NULL;
@@ -61,10 +67,11 @@ static ff_error *go(ff_session *session, const char *arguments) {
     return NULL;
 }
 
-static void print_ranking(void *output, const ff_ranking *ranking) {
+/* `source` is "search" or "book". The 0 is a search's variance, or a book's count of games. */
+static void print_hints(FILE *output, const char *source, const ff_ranking *ranking) {
     for (int i = 0; i < ranking->count; i++) {
         const ff_search_result *result = &ranking->moves[i];
-        fputs("search ", output);
+        fprintf(output, "%s ", source);
         print_move(output, result->move);
         for (int ply = 1; ply < result->line_length; ply++) {
             fputc('-', output);
@@ -76,6 +83,10 @@ static void print_ranking(void *output, const ff_ranking *ranking) {
         else
             fprintf(output, "%d\n", result->depth);
     }
+}
+
+static void print_ranking(void *output, const ff_ranking *ranking) {
+    print_hints(output, "search", ranking);
     print_nodes(output, ranking->nodes, ranking->seconds);
     fflush(output);
 }
@@ -83,14 +94,17 @@ static void print_ranking(void *output, const ff_ranking *ranking) {
 static ff_error *hint(ff_session *session, const char *arguments) {
     int wanted = 1;
     if (*arguments) FF_TRY(ff_parse_int("the number of moves", arguments, 0, MOST_ASKED, &wanted));
-    if (ff_board_is_over(session->game.board)) return FF_FAIL("the game is over");
-    ff_search_limits limits = ff_session_analysis_limits(session);
+    const ff_board board = session->game.board;
+    if (ff_board_is_over(board)) return FF_FAIL("the game is over");
+    fputs("status thinking\n", session->output);
+    ff_search_limits limits = ff_session_begin_analysis(session);
     limits.context = session->output;
     ff_ranking ranking;
-    fputs("status thinking\n", session->output);
-    ff_search_player_forget(&session->player);
-    ff_rank_moves(session->player.search, session->game.board, &limits, wanted, print_ranking,
-                  &ranking);
+    limits.excluded = ff_rank_book_moves(session->player.settings.book, board, wanted, &ranking);
+    print_hints(session->output, "book", &ranking);
+    const int missing = wanted - ranking.count;
+    if (!ranking.count || (missing && limits.excluded != ff_board_moves(board)))
+        ff_rank_moves(&session->player.search, board, &limits, missing, print_ranking, &ranking);
     fputs("status\n", session->output);
     return NULL;
 }
@@ -99,12 +113,12 @@ static ff_error *hint(ff_session *session, const char *arguments) {
  * are Black's, since NBoard plots them as one curve. */
 static ff_error *analyze(ff_session *session, const char *arguments) {
     (void)arguments;
-    ff_search_limits limits = ff_session_analysis_limits(session);
+    const ff_search_limits limits = ff_session_begin_analysis(session);
     fputs("status analyzing\n", session->output);
-    ff_search_player_forget(&session->player);
     for (int count = session->game.count; count >= 0; count--) {
         const ff_game game = ff_game_prefix(&session->game, count);
-        const ff_search_result result = ff_search_run(session->player.search, game.board, &limits);
+        const ff_search_result result =
+            ff_any_search_run(&session->player.search, game.board, &limits);
         if (atomic_load(limits.stop)) break;
         const int for_black = game.colour == FF_BLACK ? result.score : -result.score;
         fprintf(session->output, "analysis %d %.2f\n", count, ff_discs(for_black));
@@ -119,27 +133,27 @@ static ff_error *ping(ff_session *session, const char *arguments) {
     return NULL;
 }
 
-static ff_error *learn(ff_session *session, const char *arguments) {
+static ff_error *refuse_to_learn(ff_session *session, const char *arguments) {
+    (void)session;
     (void)arguments;
-    fputs("learned\n", session->output); /* there is no book, but the controller waits for this */
-    return NULL;
+    return FF_FAIL("this engine only reads its book; add games to one with flipforge book grow");
 }
 
 typedef struct {
     const char *name;
     ff_error *(*run)(ff_session *session, const char *arguments); /* may be NULL */
-} command;
+} nboard_command;
 
-static const command *find(const char *name) {
-    static const command commands[] = {
+static const nboard_command *find_nboard_command(const char *name) {
+    static const nboard_command commands[] = {
         {.name = "nboard", .run = greet},
-        {.name = "set", .run = set},
-        {.name = "move", .run = move},
+        {.name = "set", .run = set_named},
+        {.name = "move", .run = make_move},
         {.name = "go", .run = go},
         {.name = "hint", .run = hint},
         {.name = "analyze", .run = analyze},
         {.name = "ping", .run = ping},
-        {.name = "learn", .run = learn},
+        {.name = "learn", .run = refuse_to_learn},
         {.name = "quit"},
     };
     for (size_t i = 0; i < FF_COUNT(commands); i++)
@@ -155,21 +169,21 @@ static bool is_bare_move(const char *name) {
 }
 
 bool ff_nboard_knows(const char *name) {
-    return find(name) || is_bare_move(name);
+    return find_nboard_command(name) || is_bare_move(name);
 }
 
-static ff_error *run(ff_session *session, const ff_command_line *line) {
+static ff_error *run_nboard_command(ff_session *session, const ff_command_line *line) {
     if (line->too_long) return FF_FAIL("the line is longer than %d bytes", FF_MAX_COMMAND);
-    if (is_bare_move(line->name)) return move(session, line->name);
-    const command *found = find(line->name);
+    if (is_bare_move(line->name)) return make_move(session, line->name);
+    const nboard_command *found = find_nboard_command(line->name);
     if (!found) return FF_FAIL("unknown command");
     return found->run ? found->run(session, line->arguments) : NULL;
 }
 
 void ff_nboard_answer(ff_session *session, ff_command_line *line) {
-    ff_error *error = run(session, line);
+    ff_error *error = run_nboard_command(session, line);
     if (!error) return;
-    char text[MESSAGE_SIZE];
+    char text[FF_COMPLAINT_SIZE];
     fprintf(session->output, "status ignored '%s': %s\n", line->name,
             ff_error_text(error, text, sizeof text));
     ff_error_free(error);

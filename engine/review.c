@@ -1,5 +1,6 @@
 #include "engine/review.h"
 #include "core/moves.h"
+#include "engine/ranking.h"
 #include "search/arithmetic.h"
 
 enum { MISTAKE_DISCS = 4 };
@@ -34,15 +35,36 @@ ff_move_review ff_review_move(ff_search *search, ff_board board, int move,
     return review;
 }
 
-void ff_review_game(ff_search *search, const ff_game *game, const ff_search_limits *limits,
-                    ff_game_review *out) {
+static bool review_by_book(const ff_book *book, ff_board board, int move, ff_move_review *review) {
+    ff_ranking known;
+    ff_rank_book_moves(book, board, FF_SQUARES, &known);
+    for (int i = 0; i < known.count; i++) {
+        if (known.moves[i].move != move) continue;
+        const bool is_best = known.moves[i].score == known.moves[0].score;
+        *review = (ff_move_review){.move = move,
+                                   .best_move = is_best ? move : known.moves[0].move,
+                                   .played_score = known.moves[i].score,
+                                   .best_score = known.moves[0].score,
+                                   .from_book = true};
+        return true;
+    }
+    return false;
+}
+
+void ff_review_game(ff_search *search, const ff_book *book, const ff_game *game, int opening_moves,
+                    const ff_search_limits *limits, ff_game_review *out) {
     out->count = 0;
-    for (int ply = 0; ply < game->count; ply++) {
-        if (game->moves[ply] == FF_PASS) continue;
+    for (int ply = 0, number = 0; ply < game->count; ply++) {
+        const int move = game->moves[ply];
+        number += move != FF_PASS;
+        if (move == FF_PASS || number <= opening_moves) continue;
         const ff_game before = ff_game_prefix(game, ply);
-        ff_search_clear(search);
-        ff_move_review review = ff_review_move(search, before.board, game->moves[ply], limits);
-        review.number = out->count + 1;
+        ff_move_review review;
+        if (!review_by_book(book, before.board, move, &review)) {
+            ff_search_clear(search);
+            review = ff_review_move(search, before.board, move, limits);
+        }
+        review.number = number;
         review.colour = before.colour;
         out->moves[out->count++] = review;
     }

@@ -1,5 +1,6 @@
 /* What the moves of a game have cost. */
 #pragma once
+#include "engine/book.h"
 #include "search/search.h"
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
     int move, best_move;
     int played_score, best_score; /* played_score <= best_score */
     bool exact;
+    bool from_book;
     uint64_t nodes;
     double seconds;
 } ff_move_review;
@@ -21,9 +23,11 @@ typedef struct {
  * the number and the colour unset. */
 ff_move_review ff_review_move(ff_search *search, ff_board board, int move,
                               const ff_search_limits *limits);
-/* Reviews every move but the passes, each with a cleared search and the whole of the limits. */
-void ff_review_game(ff_search *search, const ff_game *game, const ff_search_limits *limits,
-                    ff_game_review *out);
+/* Reviews every move but the passes and the first `opening_moves`. It takes the scores of `book`,
+ * which may be NULL, where that knows the move, and otherwise a cleared search with the whole of
+ * the limits. */
+void ff_review_game(ff_search *search, const ff_book *book, const ff_game *game, int opening_moves,
+                    const ff_search_limits *limits, ff_game_review *out);
 
 /* In score units. */
 static inline int ff_review_loss(const ff_move_review *review) {

@@ -1,9 +1,16 @@
-# Writes OUTPUT, which holds the text of each of FILES as the table of exchange/sources.h.
-set(code "#include \"exchange/sources.h\"\n\nconst ff_source_file ff_source_files[] = {\n")
-foreach(path ${FILES})
+# Writes OUTPUT, which holds the text of each of FILES as the TABLE of exchange/sources.h. An item
+# is a path, or NAME=PATH.
+set(code "#include \"exchange/sources.h\"\n\nconst ff_source_file ${TABLE}[] = {\n")
+foreach(item ${FILES})
+  string(REGEX MATCH "^[^=]*" name ${item})
+  string(REGEX MATCH "=.*" path ${item})
+  string(REGEX REPLACE "^=" "" path "${path}")
+  if(NOT path)
+    set(path ${name})
+  endif()
   file(READ ${path} text)
   string(REGEX REPLACE "([\\\"?])" "\\\\\\1" text "${text}")
   string(REPLACE "\n" "\\n\"\n\"" text "${text}")
-  string(APPEND code "{\"${path}\",\n\"${text}\"},\n")
+  string(APPEND code "{\"${name}\",\n\"${text}\"},\n")
 endforeach()
 file(WRITE ${OUTPUT} "${code}{0}};\n")

@@ -1,16 +1,43 @@
 #include "engine/engine.h"
 #include "cli/commands.h"
 #include "cli/searcher.h"
-#include <strings.h>
 
-static ff_error *parse_protocol(const char *name, ff_engine_protocol *protocol) {
-    if (strcasecmp(name, "nboard") == 0)
-        *protocol = FF_ENGINE_NBOARD;
-    else if (strcasecmp(name, "gtp") == 0)
-        *protocol = FF_ENGINE_GTP;
-    else
-        return FF_USAGE("--protocol is nboard or gtp, not '%s'", name);
+/* How one of ff_engine_flags was given. */
+typedef struct {
+    bool set;
+    ff_texts texts;
+} given_flag;
+
+static void add_engine_flags(void *target, ff_option_list *list) {
+    given_flag *given = target;
+    for (int i = 0; i < FF_ENGINE_FLAGS; i++) {
+        const ff_engine_flag *flag = &ff_engine_flags[i];
+        const ff_option rows[] = {
+            {.name = flag->name,
+             .type = flag->argument ? FF_TEXTS : FF_FLAG,
+             .value = flag->argument ? (void *)&given[i].texts : &given[i].set,
+             .argument = flag->argument,
+             .help = flag->help,
+             .section = flag->common ? FF_MAIN_SECTION : FF_MORE_SECTION},
+            {0}};
+        ff_option_list_add(list, rows);
+    }
+}
+
+static ff_error *take_flags(const given_flag given[FF_ENGINE_FLAGS], ff_engine_options *options) {
+    for (int i = 0; i < FF_ENGINE_FLAGS; i++) {
+        if (given[i].set) FF_TRY(ff_engine_flags[i].take(options, NULL));
+        for (int text = 0; text < given[i].texts.count; text++)
+            FF_TRY(ff_engine_flags[i].take(options, given[i].texts.items[text]));
+    }
     return NULL;
+}
+
+static ff_error *run_engine(ff_engine_options *options) {
+    FF_SEARCHER files = {.weights_name = options->weights, .book_name = options->book};
+    FF_TRY(ff_searcher_open(&files));
+    options->settings.book = &files.book;
+    return ff_engine_run(files.weights, &options->settings, stdin, stdout);
 }
 
 ff_error *ff_cli_engine(int argc, const char **argv) {
@@ -19,44 +46,12 @@ ff_error *ff_cli_engine(int argc, const char **argv) {
         "Plays for a GUI or a match runner, over standard input and output. It keeps to the clock\n"
         "that it is given, and to every limit below.",
         "flipforge engine --protocol gtp --weights runs/first --depth 8", 0, 0};
-    FF_SEARCHER searcher = {.settings = {.exact_empties = FF_EXACT_BY_LEVEL}};
-    ff_search_player_settings *player = &searcher.settings;
-    const char *protocol = NULL;
-    bool list = false, json = false;
-    const ff_option options[] = {
-        FF_WEIGHTS_OPTION(searcher),
-        {.name = "protocol",
-         .type = FF_TEXT,
-         .value = &protocol,
-         .argument = "NAME",
-         .help = "nboard or gtp (default: as the commands show)"},
-        {.name = "depth",
-         .type = FF_INT,
-         .value = &player->budget.depth,
-         .argument = "D",
-         .help = "moves to look ahead (default: what time allows, or 12)",
-         .low = 1,
-         .high = FF_MAX_DEPTH},
-        {.name = "exact",
-         .type = FF_INT,
-         .value = &player->exact_empties,
-         .argument = "EMPTIES",
-         .help = "solve with this many empties or fewer (default: by depth)",
-         .high = FF_SQUARES},
-        FF_MOVETIME_OPTION(searcher),
-        {.name = "nodes",
-         .type = FF_U64,
-         .value = &player->budget.nodes,
-         .argument = "N",
-         .help = "the most nodes for a position",
-         .low = 1},
-        {.name = "probcut",
-         .type = FF_FLAG,
-         .value = &player->selective,
-         .help = "prune unlikely lines (default: only beyond depth 10)"},
-        FF_SEARCH_THREADS_OPTION(searcher),
-        FF_HASH_OPTION(searcher),
-        FF_PARAMETER_OPTION(searcher),
+    given_flag given[FF_ENGINE_FLAGS] = {0};
+    bool list = false;
+    bool json = false;
+    const ff_option rows[] = {
+        FF_OPTION_GROUP(add_engine_flags, given),
+        FF_MORE_OPTIONS,
         {.name = "list-options",
          .type = FF_FLAG,
          .value = &list,
@@ -64,15 +59,14 @@ ff_error *ff_cli_engine(int argc, const char **argv) {
         {.name = "json", .type = FF_FLAG, .value = &json, .help = "list them as JSON"},
         {0}};
     ff_texts arguments;
-    FF_TRY(ff_options_parse(argc, argv, &usage, options, &arguments));
+    FF_TRY(ff_options_parse(argc, argv, &usage, rows, &arguments));
     if (json && !list) return FF_USAGE("--json goes with --list-options");
     if (list) {
         ff_print_search_parameters(json);
         return NULL;
     }
-    ff_engine_settings settings = {.protocol = FF_ENGINE_EITHER};
-    if (protocol) FF_TRY(parse_protocol(protocol, &settings.protocol));
-    FF_TRY(ff_searcher_open(&searcher));
-    settings.player = searcher.settings;
-    return ff_engine_run(searcher.weights, &settings, stdin, stdout);
+    ff_engine_options options;
+    ff_engine_options_init(&options);
+    FF_TRY(take_flags(given, &options));
+    return run_engine(&options);
 }

@@ -1,9 +1,12 @@
-#include "learn/export.h"
+#include "exchange/export.h"
+#include "book/book.h"
 #include "cli/commands.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/restart.h"
+#include "learn/distill.h"
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { DEFAULT_GAMES = 2000000, FEWEST_GAMES = 100 };
 #define MOST_GAMES 1e10
@@ -20,6 +23,18 @@ static void print_json(const ff_export_job *job, const ff_export_result *result)
                             "max_error", error->largest));
 }
 
+static void print_sources(const ff_export_job *job, const ff_export_result *result) {
+    if (!job->format->has_book) {
+        puts("The sources are beside it. To try them there: cc -O2 *.c -lm");
+        return;
+    }
+    if (job->book_path)
+        printf("Wrote %s (the book)\n", result->book);
+    else if (ff_path_exists(result->book))
+        printf("The engine will play from the book that is there already, %s\n", result->book);
+    puts("The sources are beside it. To build them there: cc -O2 *.c -lm -pthread -o engine");
+}
+
 static void print_text(const ff_export_job *job, const ff_export_result *result) {
     const ff_difference *error = &result->error;
     const bool small = (double)result->bytes < FF_MEGABYTE;
@@ -34,28 +49,37 @@ static void print_text(const ff_export_job *job, const ff_export_result *result)
                "%.3f\n",
                error->positions, error->mae, error->rmse, error->largest);
     if (job->format->engine) printf("Weights clamped: %" PRIu64 "\n", result->clamped);
-    if (job->format->write_sources)
-        puts("The sources are beside it. To try them there: cc -O2 *.c -lm");
+    if (job->format->has_sources) print_sources(job, result);
+}
+
+static ff_error *read_book(ff_export_job *job) {
+    ff_book book;
+    FF_TRY(ff_book_open(job->book_path, &book));
+    void *flat = NULL;
+    ff_error *error = ff_book_flatten(&book, &flat, &job->book.size);
+    job->book.data = flat;
+    ff_book_free(&book);
+    return error;
 }
 
 ff_error *ff_cli_export(int argc, const char **argv) {
     static const ff_usage usage = {
         .usage = "export WEIGHTS --to FORMAT --out PATH",
-        .about =
-            "Writes weights for another program. runtime: a folder with our own evaluation code "
-            "in\n"
-            "C, and a flat weights file. web: a page to play on, or with --out NAME.mjs its "
-            "engine\n"
-            "as an ES module. c, npz, onnx: a header, NumPy arrays, an ONNX model. edax, zebra,\n"
-            "egaroucid: that engine's file. Weights that an engine's patterns or --max-size "
-            "cannot\n"
-            "hold are distilled from self-play.",
+        .about = "Writes weights for another program.\n"
+                 "  engine   a folder of C: the whole engine, for Linux, macOS or Windows\n"
+                 "  runtime  a folder of C: the evaluation alone, for an engine of your own\n"
+                 "  web      a page to play on, or with --out NAME.mjs its engine as an ES module\n"
+                 "  c, npz, onnx            a header, NumPy arrays, an ONNX model\n"
+                 "  edax, zebra, egaroucid  that engine's file\n"
+                 "Weights that an engine's patterns or --max-size cannot hold are distilled from\n"
+                 "self-play.",
         .example = "flipforge export runs/first --to runtime --out evaluator",
         .min_arguments = 1,
         .max_arguments = 1};
     ff_restart_if_kernel_is_slow(argc, argv);
     const char *format = NULL;
     ff_export_job job = {
+        .distiller = {.distil = ff_distill, .compare = ff_compare_scores},
         .distillation = {.games = DEFAULT_GAMES, .seed = 1, .threads = ff_cpu_count()}};
     bool json = false;
     const ff_option options[] = {
@@ -68,12 +92,12 @@ ff_error *ff_cli_export(int argc, const char **argv) {
          .type = FF_TEXT,
          .value = &job.out,
          .argument = "PATH",
-         .help = "the file to write; for runtime, the folder"},
-        {.name = "prefix",
+         .help = "the file to write; for engine and runtime, the folder"},
+        {.name = "book",
          .type = FF_TEXT,
-         .value = &job.prefix,
-         .argument = "NAME",
-         .help = "what the names in C begin with (default: " FF_USUAL_PREFIX ")"},
+         .value = &job.book_path,
+         .argument = "FILE",
+         .help = "an opening book for --to engine"},
         {.name = "max-size",
          .type = FF_BYTES,
          .value = &job.max_size,
@@ -81,6 +105,12 @@ ff_error *ff_cli_export(int argc, const char **argv) {
          .help = "the limit of the file that holds the weights, such as 256K",
          .low = 1,
          .high = FF_TERABYTE},
+        FF_MORE_OPTIONS,
+        {.name = "prefix",
+         .type = FF_TEXT,
+         .value = &job.prefix,
+         .argument = "NAME",
+         .help = "what the names in C begin with (default: " FF_USUAL_PREFIX ")"},
         {.name = "games",
          .type = FF_U64,
          .value = &job.distillation.games,
@@ -90,6 +120,7 @@ ff_error *ff_cli_export(int argc, const char **argv) {
          .high = MOST_GAMES},
         FF_SEED_OPTION(&job.distillation.seed),
         FF_THREADS_OPTION(&job.distillation.threads),
+        FF_FORCE_OPTION(&job.force),
         FF_JSON_OPTION(&json),
         {0}};
     ff_texts arguments;
@@ -101,7 +132,10 @@ ff_error *ff_cli_export(int argc, const char **argv) {
     job.weights = arguments.items[0];
     job.distillation.progress = ff_terminal_progress();
     ff_export_result result;
-    FF_TRY(ff_export(&job, &result));
+    if (job.book_path) FF_TRY(read_book(&job));
+    ff_error *error = ff_export(&job, &result);
+    free(job.book.data);
+    if (error) return error;
     if (json)
         print_json(&job, &result);
     else

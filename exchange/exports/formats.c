@@ -1,7 +1,6 @@
 #include "exchange/exports/formats.h"
 #include "base/memory.h"
 #include "exchange/exports/portable.h"
-#include "exchange/exports/runtime.h"
 #include "exchange/flat_file.h"
 #include <strings.h>
 
@@ -13,10 +12,8 @@ static ff_error *write_flat(const ff_weights *weights, ff_export_settings *setti
 }
 
 static const ff_export_format formats[] = {
-    {.name = "runtime",
-     .write = write_flat,
-     .write_sources = ff_export_runtime_sources,
-     .has_prefix = true},
+    {.name = "engine", .write = write_flat, .has_sources = true, .has_book = true},
+    {.name = "runtime", .write = write_flat, .has_sources = true, .has_prefix = true},
     {.name = "web", .write = ff_export_web},
     {.name = "c", .write = ff_export_c, .has_prefix = true},
     {.name = "npz", .write = ff_export_npz},
@@ -34,7 +31,7 @@ const ff_export_format *ff_export_format_named(const char *name) {
 
 ff_error *ff_export_path(const ff_export_format *format, const char *out, const char *prefix,
                          char path[FF_PATH_MAX]) {
-    if (!format->write_sources) return ff_path_join(path, "", out);
+    if (!format->has_sources) return ff_path_join(path, "", out);
     if (ff_path_exists(out) && !ff_path_is_folder(out))
         return FF_USAGE("--out '%s' is a file; name a folder for --to %s", out, format->name);
     char name[2 * FF_PREFIX_SIZE];

@@ -4,7 +4,7 @@
 #include "exchange/engines/engine.h"
 #include "exchange/exports/prefix.h"
 
-#define FF_EXPORT_FORMATS "runtime, web, c, npz, onnx, edax, zebra or egaroucid"
+#define FF_EXPORT_FORMATS "engine, runtime, web, c, npz, onnx, edax, zebra or egaroucid"
 
 typedef struct {
     const char *path; /* where the file will go */
@@ -17,8 +17,8 @@ typedef struct {
     const ff_engine_format *engine; /* NULL for a format that holds any model exactly */
     /* Only those have this. It appends to `out`, whose `failed` the caller checks. */
     ff_error *(*write)(const ff_weights *weights, ff_export_settings *settings, ff_bytes *out);
-    /* Only a format that is a folder has this. */
-    ff_error *(*write_sources)(const char *folder, const char *prefix);
+    bool has_sources; /* it is a folder: those of exchange/exports/runtime.h, and a flat file */
+    bool has_book;
     bool has_prefix;
 } ff_export_format;
 

@@ -1,72 +1,60 @@
 #include "exchange/exports/runtime.h"
-#include "base/file.h"
 #include "base/memory.h"
-#include "exchange/exports/amalgam.h"
 #include "exchange/exports/prefix.h"
 #include "exchange/sources.h"
+#include <string.h>
 
-#define AVX2_TARGET "avx2,bmi,bmi2,lzcnt,popcnt"
-
-/* As cmake/Modules.cmake builds the kernels. */
-static const struct {
-    const char *name, *ending, *target;
-    int vector_bits;
-} instruction_sets[] = {
-    {.name = "avx2", .ending = "_avx2.c", .target = AVX2_TARGET, .vector_bits = 256},
-    {.name = "avx512",
-     .ending = "_avx512.c",
-     .target = AVX2_TARGET ",avx512f,avx512bw,avx512vl,avx512dq,avx512cd",
-     .vector_bits = 512}};
-
-static void add_evaluator(ff_bytes *out, const char *prefix) {
-    static const char *const built_once[] = {"bindings/runtime/standalone.c", "base/*.c",
-                                             "core/*.c", "eval/*.c", "bindings/runtime/ffeval.c"};
-    ff_bytes_print(out,
-                   "/* The evaluation code of flipforge " FF_VERSION
-                   ", joined into one file. %s.h is its interface.\n\n%s*/\n",
-                   prefix, ff_source_text("LICENSE"));
-    ff_amalgam amalgam = {0};
-    ff_amalgam_add(&amalgam, "bindings/runtime/standalone.h");
-    ff_amalgam_add(&amalgam, "eval/*.kernel.c");
-    ff_bytes_add_text(&amalgam.code, "\n#ifndef FFEVAL_KERNELS_ONLY\n");
-    for (size_t i = 0; i < FF_COUNT(built_once); i++) ff_amalgam_add(&amalgam, built_once[i]);
-    ff_bytes_add_text(&amalgam.code, "#endif\n");
-    ff_amalgam_finish(&amalgam, prefix, out);
+/* The file's name within the export; NULL if it is no part of this format. */
+static const char *name_in(const char *format, const ff_source_file *file) {
+    const char *const groups[] = {"evaluator", format};
+    const size_t length = strcspn(file->path, "/");
+    for (size_t i = 0; i < FF_COUNT(groups); i++)
+        if (strlen(groups[i]) == length && strncmp(groups[i], file->path, length) == 0)
+            return file->path + length + 1;
+    return NULL;
 }
 
-static void add_kernels(ff_bytes *out, size_t set, const char *prefix) {
-    char settings[FF_PATH_MAX];
-    snprintf(
-        settings, sizeof settings,
-        "#define FF_ISA_SUFFIX %s\n#define FFEVAL_TARGET \"%s\"\n#define FFEVAL_VECTOR_BITS %d\n",
-        instruction_sets[set].name, instruction_sets[set].target,
-        instruction_sets[set].vector_bits);
-    ff_add_with_prefix(out, settings, prefix);
-    ff_add_with_prefix(out, ff_source_text("bindings/runtime/kernels.c.in"), prefix);
-}
-
-/* Releases `text`. */
-static ff_error *save(const char *folder, const char *stem, const char *ending, ff_bytes *text) {
-    char name[2 * FF_PREFIX_SIZE];
-    snprintf(name, sizeof name, "%s%s", stem, ending);
-    char path[FF_PATH_MAX];
-    ff_error *error = text->failed ? FF_NO_MEMORY() : ff_path_join(path, folder, name);
-    if (!error) error = ff_file_write(path, text->data, text->size);
-    free(text->data);
-    *text = (ff_bytes){0};
+static ff_error *path_of(const char *folder, const char *name, const char *prefix,
+                         char path[FF_PATH_MAX]) {
+    ff_bytes renamed = {0};
+    ff_add_with_prefix(&renamed, name, prefix);
+    ff_bytes_add(&renamed, "", 1);
+    ff_error *error =
+        renamed.failed ? FF_NO_MEMORY() : ff_path_join(path, folder, (const char *)renamed.data);
+    free(renamed.data);
     return error;
 }
 
-ff_error *ff_export_runtime_sources(const char *folder, const char *prefix) {
-    ff_bytes text = {0};
-    ff_add_with_prefix(&text, ff_source_text("bindings/runtime/ffeval.h"), prefix);
-    FF_TRY(save(folder, prefix, ".h", &text));
-    ff_add_with_prefix(&text, ff_source_text("bindings/runtime/example.c"), prefix);
-    FF_TRY(save(folder, "example", ".c", &text));
-    for (size_t set = 0; set < FF_COUNT(instruction_sets); set++) {
-        add_kernels(&text, set, prefix);
-        FF_TRY(save(folder, prefix, instruction_sets[set].ending, &text));
+ff_error *ff_sources_check(const char *format, const char *folder, const char *prefix,
+                           ff_overwrite overwrite) {
+    for (const ff_source_file *file = ff_exported_files; file->path; file++) {
+        const char *name = name_in(format, file);
+        if (!name) continue;
+        char path[FF_PATH_MAX];
+        FF_TRY(path_of(folder, name, prefix, path));
+        FF_TRY(ff_destination_check(path, overwrite));
     }
-    add_evaluator(&text, prefix);
-    return save(folder, prefix, ".c", &text);
+    return NULL;
+}
+
+static ff_error *write_source(const char *path, const ff_source_file *file, const char *prefix) {
+    const bool is_cmake = strstr(file->path, "CMakeLists.txt");
+    ff_bytes text = {0};
+    ff_bytes_add_text(&text, is_cmake ? "# " FF_MARK "\n" : "/* " FF_MARK " */\n");
+    ff_add_with_prefix(&text, file->text, prefix);
+    /* The mark is in the text alone, so that an author who edits the file can take it out. */
+    ff_error *error = text.failed ? FF_NO_MEMORY() : ff_file_write(path, text.data, text.size);
+    free(text.data);
+    return error;
+}
+
+ff_error *ff_sources_write(const char *format, const char *folder, const char *prefix) {
+    for (const ff_source_file *file = ff_exported_files; file->path; file++) {
+        const char *name = name_in(format, file);
+        if (!name) continue;
+        char path[FF_PATH_MAX];
+        FF_TRY(path_of(folder, name, prefix, path));
+        FF_TRY(write_source(path, file, prefix));
+    }
+    return NULL;
 }

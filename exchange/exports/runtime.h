@@ -1,6 +1,11 @@
-/* The sources that go with a flat weights file: flipforge's own evaluation code. */
+/* The sources that go with a flat weights file: flipforge's own, as cmake/Exports.cmake lists them.
+ */
 #pragma once
-#include "base/error.h"
+#include "base/destination.h"
 
-/* Writes PREFIX.h, PREFIX.c, PREFIX_avx2.c, PREFIX_avx512.c and example.c. */
-FF_CHECKED ff_error *ff_export_runtime_sources(const char *folder, const char *prefix);
+#define FF_ENGINE_BOOK_FILE "ffengine.ffb"
+
+/* `format` is "runtime" or "engine". Both have PREFIX.h, PREFIX.c and its kernels. */
+FF_CHECKED ff_error *ff_sources_check(const char *format, const char *folder, const char *prefix,
+                                      ff_overwrite overwrite);
+FF_CHECKED ff_error *ff_sources_write(const char *format, const char *folder, const char *prefix);

@@ -4,6 +4,7 @@
 
 static ff_weights *weights;
 static ff_search *search;
+static ff_any_search built_in;
 
 static int set_up(void **state) {
     (void)state;
@@ -12,6 +13,7 @@ static int set_up(void **state) {
     for (size_t i = 0; i < (size_t)FF_PLIES * weights->set->entries; i++)
         weights->tables[i] = (int16_t)((int)ff_random_below(&random, 401) - 200);
     assert_ok(ff_search_new(weights, 14, 1, &search));
+    built_in = ff_built_in_search(search);
     return 0;
 }
 
@@ -45,9 +47,9 @@ static void rankings_agree_with_searches_of_each_move(void **state) {
         const ff_search_limits limits = {.depth = 3, .exact_empties = 9, .context = &calls};
         ff_ranking all, best;
         ff_search_clear(search);
-        ff_rank_moves(search, board, &limits, 64, NULL, &all);
+        ff_rank_moves(&built_in, board, &limits, 64, NULL, &all);
         ff_search_clear(search);
-        ff_rank_moves(search, board, &limits, 2, count_call, &best);
+        ff_rank_moves(&built_in, board, &limits, 2, count_call, &best);
         assert_true(calls >= 2);
         assert_int_equal(all.count, legal);
         assert_int_equal(best.count, legal < 2 ? legal : 2);
@@ -65,7 +67,7 @@ static void a_limit_leaves_every_move_scored_at_one_depth(void **state) {
     ff_ranking ranking;
     for (uint64_t nodes = 1; nodes < 100000; nodes *= 7) {
         const ff_search_limits limits = {.depth = FF_MAX_DEPTH, .nodes = nodes};
-        ff_rank_moves(search, board, &limits, 64, NULL, &ranking);
+        ff_rank_moves(&built_in, board, &limits, 64, NULL, &ranking);
         assert_int_equal(ranking.count, __builtin_popcountll(ff_board_moves(board)));
         for (int i = 0; i < ranking.count; i++)
             assert_int_equal(ranking.moves[i].depth, ranking.moves[0].depth);

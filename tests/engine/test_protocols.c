@@ -84,7 +84,6 @@ static void nboard_passes_explicitly(void **state) {
     assert_says("set game " GGF_TO_PASS "\nhint 3\n", "search PA");
     assert_says("set game " GGF_TO_PASS "\nmove pa/0.5/1\nhint 2\n", "search E3");
     assert_says("set game " GGF_TO_PASS "\nanalyze\n", "analysis 8 ");
-    assert_says("learn\nping 42\n", "learned\npong 42\n");
 }
 
 /* White's last move loses every disc, and Black's takes them. */
@@ -100,7 +99,7 @@ static void both_protocols_set_search_parameters(void **state) {
     assert_says("1 set_option probcut_margin 90\n", "=1 \n");
     assert_says("1 set_option probcut_margin -5\n", "?1 probcut_margin");
     assert_says("1 set_option speed 5\n", "?1 the search has no parameter 'speed'");
-    assert_says("ping 1\nset probcut_margin 90\nset contempt 2\nping 2\n", "pong 1\npong 2\n");
+    assert_says("ping 1\nset probcut_margin 90\nset contempt 0\nping 2\n", "pong 1\npong 2\n");
     assert_says("set probcut_margin x\n", "status ignored 'set': probcut_margin");
 }
 

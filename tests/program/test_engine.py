@@ -74,10 +74,16 @@ class Play(PlayerTest):
 
     def test_saving_replaces_no_other_file(self):
         (self.dir / "games").write_text("f5d6\nf5f6\n")
-        self.assertIn("exists already", self.play("save games\n"))
-        self.refused("not a saved game", "play", "--save", "games")
+        self.assertIn("Sorry, 'games' exists", self.play("save games\n"))
+        self.refused("not a saved game", "play", "--save", "games", status=2)
         self.refused("several games", "play", "games")
         self.assertEqual((self.dir / "games").read_text(), "f5d6\nf5f6\n")
+        (self.dir / "one").write_text("f5\n")
+        self.refused("is an input", "play", "one", "--save", "one", "--force", status=2)
+        self.assertIn("is an input", self.play("save one\n", "one", "--force"))
+        self.refused("give --save alone", "play", "one", "--save", "games", status=2)
+        self.play("", "one", "--save", "games", "--force")
+        self.assertEqual([(self.dir / name).read_text() for name in ("one", "games")], ["f5\n"] * 2)
 
     def test_passes_and_the_end_are_announced(self):
         (self.dir / "pass").write_text(BLACK_MUST_PASS)

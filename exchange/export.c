@@ -1,14 +1,15 @@
-#include "learn/export.h"
+#include "exchange/export.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "exchange/engines/convert.h"
+#include "exchange/exports/runtime.h"
 #include "exchange/flat_file.h"
 #include "exchange/model_size.h"
 #include "exchange/weights_file.h"
 #include "search/calibrate.h"
 #include <inttypes.h>
 
-enum { CALIBRATION_EFFORT = 2, NOTE_SIZE = 160, KILOBYTE = 1024 };
+enum { CALIBRATION_EFFORT = 2, NOTE_SIZE = 160 };
 
 typedef struct {
     const ff_export_job *job;
@@ -27,11 +28,13 @@ static ff_error *distil(exporting *self, const ff_model *model, const char *into
     ff_progress_note(distillation->progress, note);
     self->result->method = FF_DISTILLED;
     ff_weights_free(self->copy);
-    return ff_distill(self->source, model, distillation, &self->copy);
+    self->copy = NULL;
+    return self->job->distiller.distil(self->source, model, distillation, &self->copy);
 }
 
 static ff_error *measure(exporting *self, const ff_weights *copy) {
-    return ff_compare_scores(self->source, copy, &self->job->distillation, &self->result->error);
+    const ff_export_job *job = self->job;
+    return job->distiller.compare(self->source, copy, &job->distillation, &self->result->error);
 }
 
 /* ---- To another engine ---- */
@@ -80,7 +83,7 @@ static bool fits(const exporting *self) {
 
 /* Text and compression make a file's size depend on its values. These are a little more varied
  * than trained ones, and so foretell the size before the work is done. */
-static ff_error *write_likeness(exporting *self, const ff_model *model) {
+static ff_error *write_random_weights(exporting *self, const ff_model *model) {
     static const int32_t largest[] = {[FF_INT8] = 64, [FF_INT16] = 4000, [FF_INT32] = 1000000};
     ff_weights *weights = NULL;
     FF_TRY(ff_weights_new(model, &weights));
@@ -105,20 +108,26 @@ static ff_error *write_distilled(exporting *self, const ff_model *model) {
     return write_whole(self, self->copy);
 }
 
+/* `smallest` is the size of the smallest built-in model's file. */
+static ff_error *refuse_size(const exporting *self, uint64_t whole, uint64_t smallest) {
+    char what[NOTE_SIZE];
+    snprintf(what, sizeof what, "with --to %s %s", self->job->format->name,
+             whole < smallest ? "this evaluator" : "the smallest built-in model");
+    return ff_size_refusal(what, whole < smallest ? whole : smallest, self->job->max_size);
+}
+
 /* Goes down the built-in models until one's file fits. */
 static ff_error *write_smaller(exporting *self) {
+    const uint64_t whole = self->file.size;
     ff_model model;
-    FF_TRY(ff_model_for_size(self->job->max_size, &model));
-    for (;;) {
-        FF_TRY(write_likeness(self, &model));
+    bool has_smaller = true;
+    for (uint64_t flat = self->job->max_size; has_smaller; flat = ff_flat_size(&model) - 1) {
+        FF_TRY(ff_model_below(flat, &model, &has_smaller));
+        FF_TRY(write_random_weights(self, &model));
         if (fits(self)) FF_TRY(write_distilled(self, &model));
         if (fits(self)) return measure(self, self->copy);
-        ff_error *none_left = ff_model_for_size(ff_flat_size(&model) - 1, &model);
-        ff_error_free(none_left);
-        if (none_left)
-            return FF_USAGE("with --to %s the smallest built-in model needs %zuK; raise --max-size",
-                            self->job->format->name, self->file.size / KILOBYTE + 1);
     }
+    return refuse_size(self, whole, self->file.size);
 }
 
 static ff_error *make_file(exporting *self) {
@@ -128,20 +137,28 @@ static ff_error *make_file(exporting *self) {
     return fits(self) ? NULL : write_smaller(self);
 }
 
-static ff_error *save(exporting *self) {
+/* ---- The files ---- */
+
+static ff_error *write_folder(const exporting *self) {
     const ff_export_job *job = self->job;
+    FF_TRY(ff_sources_write(job->format->name, job->out, self->settings.prefix));
+    return job->book_path ? ff_export_write(self->result->book, job->book.data, job->book.size)
+                          : NULL;
+}
+
+static ff_error *save(exporting *self) {
     ff_atomic_file file; /* opened first, so that a bad path fails before the work */
     FF_TRY(ff_atomic_open(&file, self->result->path));
     ff_error *error = make_file(self);
-    if (!error && job->format->write_sources)
-        error = job->format->write_sources(job->out, self->settings.prefix);
+    if (error) error = FF_WRAP(error, "nothing was exported");
+    if (!error && self->job->format->has_sources) error = write_folder(self);
     if (!error) {
         fwrite(self->file.data, 1, self->file.size, file.stream);
-        error = ff_atomic_commit(&file);
+        error = ff_export_commit(&file);
     }
     ff_atomic_abandon(&file);
     self->result->bytes = self->file.size;
-    return error ? FF_WRAP(error, "nothing was exported") : NULL;
+    return error;
 }
 
 static ff_error *check_job(const ff_export_job *job) {
@@ -150,7 +167,22 @@ static ff_error *check_job(const ff_export_job *job) {
                         job->format->name);
     if (job->prefix && !job->format->has_prefix)
         return FF_USAGE("--prefix is for --to runtime and --to c; drop it");
+    if (job->book_path && !job->format->has_book)
+        return FF_USAGE("--book is for --to engine; `book export` writes other engines' books");
     return NULL;
+}
+
+static ff_error *check_destinations(const exporting *self) {
+    const ff_export_job *job = self->job;
+    char weights[FF_PATH_MAX];
+    FF_TRY(ff_weights_locate(job->weights, weights));
+    const char *const inputs[] = {weights, job->book_path};
+    const ff_overwrite rule = {
+        .force = job->force, .inputs = inputs, .input_count = FF_COUNT(inputs)};
+    FF_TRY(ff_destination_check(self->result->path, rule));
+    if (job->book_path) FF_TRY(ff_destination_check(self->result->book, rule));
+    if (!job->format->has_sources) return NULL;
+    return ff_sources_check(job->format->name, job->out, self->settings.prefix, rule);
 }
 
 ff_error *ff_export(const ff_export_job *job, ff_export_result *result) {
@@ -159,7 +191,9 @@ ff_error *ff_export(const ff_export_job *job, ff_export_result *result) {
     FF_TRY(check_job(job));
     FF_TRY(ff_prefix_parse(job->prefix, self.settings.prefix));
     FF_TRY(ff_export_path(job->format, job->out, self.settings.prefix, result->path));
-    FF_TRY(ff_weights_open_unless(job->weights, result->path, &self.source));
+    if (job->format->has_book) FF_TRY(ff_path_join(result->book, job->out, FF_ENGINE_BOOK_FILE));
+    FF_TRY(check_destinations(&self));
+    FF_TRY(ff_weights_open(job->weights, &self.source));
     ff_error *error = save(&self);
     free(self.file.data);
     free(self.settings.wasm.data);
