@@ -33,9 +33,10 @@ ff_module(train USES exchange datasets LIBRARIES BLAS::BLAS)
 ff_module(book USES selfplay engine)
 ff_module(arena USES book LIBRARIES PkgConfig::POPT)
 ff_module(learn USES selfplay train arena)
+ff_module(sweep USES learn)
 
 # The tools.
-ff_module(report USES learn)
+ff_module(report USES sweep)
 ff_module(measure USES train arena)
 ff_module(cli USES report measure engine LIBRARIES PkgConfig::POPT)
 
