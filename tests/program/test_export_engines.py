@@ -63,7 +63,8 @@ class KnownFiles(EngineTest):
     """The depth-1 scores are those that the engines printed for these files."""
 
     def round_trip(self, engine, data, static, best):
-        self.assertEqual(self.json("import", self.write(data), "--out", "w.h5")["scoring"], engine)
+        result = self.json("import", self.write(data), "--out", "w.h5", "--force")
+        self.assertEqual(result["scoring"], engine)
         with h5py.File(self.dir / "w.h5") as imported:
             self.assertIn("calibration", imported)
         self.assertEqual(static_scores(self, "w.h5", BOARDS), static)
