@@ -49,10 +49,43 @@ FF_INLINE ff_v32 ff_multiply_add(ff_v16 a, ff_v16 b) {
 #endif
 }
 
+/* A running sum of ff_multiply_add. NEON has no such instruction, but it can multiply and
+ * accumulate in one, so there the pairs are added only once, at the end. */
+#ifdef __aarch64__
+typedef struct {
+    int32x4_t low, high;
+} ff_pair_sums;
+
+FF_INLINE void ff_accumulate_pairs(ff_pair_sums *sums, ff_v16 a, ff_v16 b) {
+    sums->low = vmlal_s16(sums->low, vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
+    sums->high = vmlal_high_s16(sums->high, (int16x8_t)a, (int16x8_t)b);
+}
+
+FF_INLINE ff_v32 ff_pairs_summed(ff_pair_sums sums) {
+    return (ff_v32)vpaddq_s32(sums.low, sums.high);
+}
+#else
+typedef struct {
+    ff_v32 pairs;
+} ff_pair_sums;
+
+FF_INLINE void ff_accumulate_pairs(ff_pair_sums *sums, ff_v16 a, ff_v16 b) {
+    sums->pairs += ff_multiply_add(a, b);
+}
+
+FF_INLINE ff_v32 ff_pairs_summed(ff_pair_sums sums) {
+    return sums.pairs;
+}
+#endif
+
 /* The upper halves of the signed products. */
 FF_INLINE ff_v16 ff_multiply_high(ff_v16 a, ff_v16 b) {
 #ifdef FF_X86
     return (ff_v16)FF_X86(mulhi_epi16, a, b);
+#elif defined(__aarch64__)
+    const int32x4_t low = vmull_s16(vget_low_s16((int16x8_t)a), vget_low_s16((int16x8_t)b));
+    const int32x4_t high = vmull_high_s16((int16x8_t)a, (int16x8_t)b);
+    return vuzp2q_u16((uint16x8_t)low, (uint16x8_t)high);
 #else
     for (int i = 0; i < FF_LANES; i++) a[i] = (uint16_t)(((int16_t)a[i] * (int16_t)b[i]) >> 16);
     return a;
@@ -63,6 +96,8 @@ FF_INLINE ff_v16 ff_multiply_high(ff_v16 a, ff_v16 b) {
 FF_INLINE ff_v16 ff_add_saturated(ff_v16 a, ff_v16 b) {
 #ifdef FF_X86
     return (ff_v16)FF_X86(adds_epi16, a, b);
+#elif defined(__aarch64__)
+    return (ff_v16)vqaddq_s16((int16x8_t)a, (int16x8_t)b);
 #else
     for (int i = 0; i < FF_LANES; i++) {
         const int sum = (int16_t)a[i] + (int16_t)b[i];
@@ -78,6 +113,8 @@ FF_INLINE ff_v16 ff_clamp16(ff_v16 a, int16_t top) {
     const ff_s16 zero = {0};
 #ifdef FF_X86
     return (ff_v16)FF_X86(min_epi16, FF_X86(max_epi16, a, zero), zero + top);
+#elif defined(__aarch64__)
+    return (ff_v16)vminq_s16(vmaxq_s16((int16x8_t)a, zero), zero + top);
 #elif defined(__wasm_simd128__)
     return (ff_v16)wasm_i16x8_min(wasm_i16x8_max((v128_t)a, (v128_t)zero), wasm_i16x8_splat(top));
 #else
@@ -90,6 +127,8 @@ FF_INLINE ff_v32 ff_clamp32(ff_s32 a, int32_t top) {
     const ff_s32 zero = {0};
 #ifdef __AVX2__
     return (ff_v32)FF_X86(min_epi32, FF_X86(max_epi32, a, zero), zero + top);
+#elif defined(__aarch64__)
+    return (ff_v32)vminq_s32(vmaxq_s32(a, zero), zero + top);
 #elif defined(__wasm_simd128__)
     return (ff_v32)wasm_i32x4_min(wasm_i32x4_max(a, zero), zero + top);
 #else
@@ -111,6 +150,8 @@ FF_INLINE uint32_t ff_total(ff_v32 a) {
     sum = _mm_add_epi32(sum, _mm_shuffle_epi32(sum, _MM_SHUFFLE(1, 0, 3, 2)));
     return (uint32_t)_mm_cvtsi128_si32(
         _mm_add_epi32(sum, _mm_shuffle_epi32(sum, _MM_SHUFFLE(2, 3, 0, 1))));
+#elif defined(__aarch64__)
+    return vaddvq_u32(a);
 #else
     return a[0] + a[1] + a[2] + a[3];
 #endif
