@@ -110,11 +110,13 @@ FF_INLINE void ff_indices_look_up(const ff_indices *indices, const ff_feature_se
         FF_KERNEL(ff_kinds).of[next->kind]->look_up(next, &view, entries + next->first_lookup);
 }
 
-/* The static score of a board at this ply, from its entries. */
-int FF_KERNEL(ff_entries_score)(const ff_weights *weights, const uint32_t *entries, int ply);
+/* The static score of a board at this ply, from its entries. A network that is given a
+ * `readout` also sets `reading`, in steps of FF_READOUT_SCALE. */
+int FF_KERNEL(ff_entries_score)(const ff_weights *weights, const uint32_t *entries, int ply,
+                                const ff_readout *readout, int *reading);
 
 FF_INLINE int ff_entries_score(const ff_weights *weights, const uint32_t *entries, int ply) {
-    return FF_KERNEL(ff_entries_score)(weights, entries, ply);
+    return FF_KERNEL(ff_entries_score)(weights, entries, ply, NULL, NULL);
 }
 
 /* Starts fetching the entries' weights. They seldom fit in the caches, so a caller with other work

@@ -1,5 +1,6 @@
 #include "eval/network.h"
 #include "base/memory.h"
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -28,7 +29,7 @@ static int16_t *new_words(size_t count, bool *failed) {
     return words;
 }
 
-ff_network *ff_network_new(const ff_model *model) {
+ff_network *ff_network_new(const ff_model *model, const ff_tensors *tensors) {
     const ff_layers *layers = &model->layers;
     ff_network *network = calloc(1, sizeof *network);
     if (!network) return NULL;
@@ -40,6 +41,9 @@ ff_network *ff_network_new(const ff_model *model) {
     network->kernel = choose_kernel(layers);
     for (int ply = 0; ply < FF_PLIES; ply++)
         network->head_of[ply] = (uint8_t)ff_head_of(layers->head_plies, ply);
+    for (int layer = 0; layer < shape->dense_count; layer++)
+        network->dense_bias[layer] = ff_tensors_find(tensors, ff_dense_bias_name(layer))->data;
+    network->out_bias = ff_tensors_find(tensors, "out_bias")->data;
 
     const size_t heads = (size_t)ff_head_count(layers->head_plies);
     network->entry_vectors = ff_table_alloc((size_t)model->entries * shape->stride);
@@ -113,12 +117,37 @@ void ff_network_fill(ff_network *network, const ff_tensors *tensors, const ff_fe
     for (int layer = 0; layer < network->shape.dense_count; layer++) {
         fill_dense(network, layer, ff_tensors_find(tensors, ff_dense_name(layer)),
                    layer ? FROM_UNITS : FROM_CHANNELS);
-        network->dense_bias[layer] = ff_tensors_find(tensors, ff_dense_bias_name(layer))->data;
     }
     if (network->shape.products)
         fill_dense(network, 0, ff_tensors_find(tensors, "products"), FROM_PRODUCTS);
     const ff_tensor *out = ff_tensors_find(tensors, "out");
     for (size_t i = 0; i < ff_tensor_count(out); i++)
         network->out[2 * i] = ((const int16_t *)out->data)[i];
-    network->out_bias = ff_tensors_find(tensors, "out_bias")->data;
+}
+
+void ff_readout_fill(ff_readout *readout, const ff_network *network, const float *weights,
+                     int width) {
+    /* So that even the widest network's sum stays within 32 bits. */
+    const float limit = (float)INT32_MAX / FF_MAX_WIDTH / (FF_MAX_ACTIVE + 1);
+    const float scale = (float)FF_READOUT_SCALE / FF_SUM_SCALE;
+    *readout = (ff_readout){0};
+    for (int c = 0; c < width; c++)
+        readout->weights[place_of_channel(network, (size_t)c)] =
+            (int16_t)lrintf(fmaxf(-limit, fminf(scale * weights[c], limit)));
+}
+
+void ff_network_channels(const ff_network *network, const uint32_t *entries, int count, int ply,
+                         int width, float *channels) {
+    const size_t stride = (size_t)network->shape.stride;
+    int sums[FF_MAX_WIDTH] = {0};
+    for (int i = 0; i < count; i++) {
+        const uint8_t *row = network->entry_vectors + entries[i] * stride;
+        for (int first = 0; first < width; first += FF_SIZE_STEP)
+            for (int c = first; c < first + FF_SIZE_STEP; c++) sums[c] += row[c];
+    }
+    for (int c = 0; c < width; c++) {
+        const int16_t sum =
+            (int16_t)(sums[c] + network->bias[ply * stride + place_of_channel(network, (size_t)c)]);
+        channels[c] = fmaxf(0, fminf(sum, FF_MAX_ACTIVE)) / FF_SUM_SCALE;
+    }
 }

@@ -55,8 +55,21 @@ static inline int ff_dense_inputs(ff_network_shape shape, int layer) {
     return shape.products ? shape.stride + shape.stride / 2 : shape.stride;
 }
 
-/* NULL without memory. It scores nothing until it is filled. */
-ff_network *ff_network_new(const ff_model *model);
+/* A second output, for the search: a weighted sum of the clipped channels. */
+enum { FF_READOUT_SCALE = 1 << 18 }; /* steps in a real 1 of that sum */
+typedef struct {
+    _Alignas(64) int16_t weights[FF_MAX_WIDTH]; /* in the network's order of channels */
+} ff_readout;
+
+/* `weights` has one real number for each of the `width` channels. */
+void ff_readout_fill(ff_readout *readout, const ff_network *network, const float *weights,
+                     int width);
+/* The real values of the first `width` clipped channels. For fitting, and far slower than play. */
+void ff_network_channels(const ff_network *network, const uint32_t *entries, int count, int ply,
+                         int width, float *channels);
+
+/* NULL without memory. `tensors` must outlive the network, which scores as if they were all 0 until
+ * it is filled. */
+ff_network *ff_network_new(const ff_model *model, const ff_tensors *tensors);
 void ff_network_free(ff_network *network);
-/* `tensors` must outlive the network. */
 void ff_network_fill(ff_network *network, const ff_tensors *tensors, const ff_feature_set *set);

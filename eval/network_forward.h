@@ -100,19 +100,22 @@ FF_INLINE void ff_multiply_pairs(const int16_t *restrict even, const int16_t *re
 FF_INLINE void ff_dense_block(const int16_t *inputs, int input_count, const int16_t *weights,
                               const int32_t *bias, int units, const int block, int32_t *out) {
     typedef uint32_t pair __attribute__((may_alias));
-    ff_v32 sums[FF_UNIT_BLOCK / FF_WORD_LANES];
+    ff_pair_sums sums[FF_UNIT_BLOCK / FF_WORD_LANES];
     FF_UNROLL_VECTORS
-    for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] = ((const ff_v32 *)bias)[v];
+    for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] = (ff_pair_sums){0};
     FF_UNROLL_INPUTS
     for (int i = 0; i < input_count / 2; i++) {
         const ff_v16 both = (ff_v16)((ff_v32){0} + ((const pair *)inputs)[i]);
         const ff_v16 *line = (const ff_v16 *)(weights + 2 * i * units);
         FF_UNROLL_VECTORS
-        for (int v = 0; v < block / FF_WORD_LANES; v++) sums[v] += ff_multiply_add(both, line[v]);
+        for (int v = 0; v < block / FF_WORD_LANES; v++)
+            ff_accumulate_pairs(&sums[v], both, line[v]);
     }
     FF_UNROLL_VECTORS
-    for (int v = 0; v < block / FF_WORD_LANES; v++)
-        ((ff_v32 *)out)[v] = ff_clamp32((ff_s32)sums[v] >> FF_DENSE_SHIFT, FF_MAX_ACTIVE);
+    for (int v = 0; v < block / FF_WORD_LANES; v++) {
+        const ff_v32 sum = ff_pairs_summed(sums[v]) + ((const ff_v32 *)bias)[v];
+        ((ff_v32 *)out)[v] = ff_clamp32((ff_s32)sum >> FF_DENSE_SHIFT, FF_MAX_ACTIVE);
+    }
 }
 
 FF_INLINE void ff_dense_layer(const ff_network *network, ff_network_shape shape, int layer,
@@ -128,9 +131,19 @@ FF_INLINE void ff_dense_layer(const ff_network *network, ff_network_shape shape,
         ff_dense_block(inputs, count, weights + 2 * j, bias + j, units, FF_SIZE_STEP, out + j);
 }
 
-/* The score, not yet clamped. */
+FF_INLINE int ff_read_out(const ff_readout *readout, const int16_t *channels, int stride) {
+    ff_v32 total = {0};
+    FF_UNROLL_VECTORS
+    for (int v = 0; v < stride / FF_LANES; v++)
+        total +=
+            ff_multiply_add(((const ff_v16 *)channels)[v], ((const ff_v16 *)readout->weights)[v]);
+    return (int32_t)ff_total(total);
+}
+
+/* The score, not yet clamped. With a `readout`, it also sets `reading`. */
 FF_INLINE int ff_network_forward(const ff_network *network, const ff_network_shape shape,
-                                 const uint32_t *entries, int count, int ply) {
+                                 const uint32_t *entries, int count, int ply,
+                                 const ff_readout *readout, int *reading) {
     const int stride = shape.stride;
     _Alignas(64) int16_t sum[FF_MAX_WIDTH];
     _Alignas(64) int16_t inputs[FF_MAX_WIDTH + FF_MAX_WIDTH / 2];
@@ -148,6 +161,7 @@ FF_INLINE int ff_network_forward(const ff_network *network, const ff_network_sha
     }
     if (shape.products) ff_multiply_pairs(sum, sum + stride / 2, stride / 2, inputs + stride);
     __asm__("" : "+m"(inputs)); /* broadcasts from memory cost less than shuffles */
+    if (readout) *reading = ff_read_out(readout, inputs, stride);
 
     const int head = network->head_of[ply];
     _Alignas(64) int32_t units[FF_MAX_UNITS];

@@ -22,12 +22,11 @@ static ff_error *allocate(ff_weights *weights) {
         if (!tensor->data) return FF_NO_MEMORY();
     }
     if (model->layers.kind == FF_NETWORK)
-        weights->network = ff_network_new(model);
+        weights->network = ff_network_new(model, &weights->tensors);
     else if (model->layers.kind == FF_LINEAR)
         weights->tables = ff_table_alloc((size_t)FF_PLIES * model->entries * sizeof(int16_t));
     else
         weights->tables = weights->tensors.items[0].data;
-    if (weights->network) ff_weights_prepare(weights);
     return weights->network || weights->tables ? NULL : FF_NO_MEMORY();
 }
 
@@ -117,4 +116,11 @@ ff_error *ff_scoring_parse(const char *name, ff_scoring *scoring) {
 
 int ff_evaluate(const ff_weights *weights, ff_board board) {
     return FF_KERNEL_PICK(ff_weights_kernel)->evaluate(weights, board);
+}
+
+void ff_channels(const ff_weights *weights, ff_board board, float *channels) {
+    uint32_t entries[FF_ENTRIES_ROOM];
+    ff_feature_set_look_up(weights->set, board, entries);
+    ff_network_channels(weights->network, entries, weights->set->lookups, ff_ply(board),
+                        weights->model.layers.width, channels);
 }

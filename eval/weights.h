@@ -54,6 +54,8 @@ void ff_basis(int16_t basis[FF_PLIES][FF_BASIS]);
 
 /* The static score for the mover, in units of FF_DISC. It knows nothing of passes or the end. */
 int ff_evaluate(const ff_weights *weights, ff_board board);
+/* A network's clipped channels for this board, as real numbers: as many as its width. */
+void ff_channels(const ff_weights *weights, ff_board board, float *channels);
 
 static inline int ff_clamp_score(int score, int limit) {
     const int below = score < limit ? score : limit;

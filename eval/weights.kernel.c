@@ -26,26 +26,28 @@ FF_INLINE ff_network_shape plain_shape(int stride) {
     return (ff_network_shape){.stride = stride, .dense_count = 1, .units = {32}};
 }
 
-FF_INLINE int network_score(const ff_network *network, const uint32_t *entries, int count,
-                            int ply) {
+FF_INLINE int network_score(const ff_network *network, const uint32_t *entries, int count, int ply,
+                            const ff_readout *readout, int *reading) {
     switch (network->kernel) {
     case FF_PLAIN_32:
-        return ff_network_forward(network, plain_shape(32), entries, count, ply);
+        return ff_network_forward(network, plain_shape(32), entries, count, ply, readout, reading);
     case FF_PLAIN_64:
-        return ff_network_forward(network, plain_shape(64), entries, count, ply);
+        return ff_network_forward(network, plain_shape(64), entries, count, ply, readout, reading);
     case FF_PLAIN_96:
-        return ff_network_forward(network, plain_shape(96), entries, count, ply);
+        return ff_network_forward(network, plain_shape(96), entries, count, ply, readout, reading);
     case FF_PLAIN_128:
-        return ff_network_forward(network, plain_shape(128), entries, count, ply);
+        return ff_network_forward(network, plain_shape(128), entries, count, ply, readout, reading);
     default:
-        return ff_network_forward(network, network->shape, entries, count, ply);
+        return ff_network_forward(network, network->shape, entries, count, ply, readout, reading);
     }
 }
 
-int FF_KERNEL(ff_entries_score)(const ff_weights *weights, const uint32_t *entries, int ply) {
+int FF_KERNEL(ff_entries_score)(const ff_weights *weights, const uint32_t *entries, int ply,
+                                const ff_readout *readout, int *reading) {
     if (!weights->network) return tables_score(weights, entries, ply);
-    return ff_clamp_score(network_score(weights->network, entries, weights->set->lookups, ply),
-                          FF_MAX_SCORE);
+    return ff_clamp_score(
+        network_score(weights->network, entries, weights->set->lookups, ply, readout, reading),
+        FF_MAX_SCORE);
 }
 
 FF_INLINE void fetch_line(const char *address) {

@@ -2,7 +2,7 @@
 #include "search/error_model.h"
 #include <string.h>
 
-enum { ALIGNMENT = 64, USUAL_CALIBRATION = 1 + sizeof(ff_error_model) / sizeof(float) };
+enum { ALIGNMENT = 64 };
 
 typedef struct {
     ff_flat_header header;
@@ -42,7 +42,7 @@ static void lay_out(layout *file, const ff_model *model, const ff_tensors *tenso
 uint64_t ff_flat_size(const ff_model *model) {
     const ff_tensors tensors = ff_model_tensors(model);
     layout file;
-    lay_out(&file, model, &tensors, NULL, USUAL_CALIBRATION);
+    lay_out(&file, model, &tensors, NULL, ff_calibration_size(model));
     return file.header.file_bytes;
 }
 

@@ -2,6 +2,7 @@
 #include "base/destination.h"
 #include "exchange/weights_file.h"
 #include "search/calibrate.h"
+#include "search/error_model.h"
 #include <jansson.h>
 
 enum { CALIBRATION_EFFORT = 1 };
@@ -17,7 +18,8 @@ static char *lineage_of(const char *origin, const char *parent) {
 ff_error *ff_import_finish(ff_weights *weights, const char *origin, const char *parent,
                            int threads) {
     if (!weights->lineage) weights->lineage = lineage_of(origin, parent);
-    if (weights->calibration_count) return NULL;
+    /* An earlier release's error model is shorter, and prunes less well. */
+    if (weights->calibration_count == ff_calibration_size(&weights->model)) return NULL;
     return ff_search_calibrate(weights, CALIBRATION_EFFORT, threads);
 }
 

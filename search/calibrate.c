@@ -2,9 +2,8 @@
  * error model to the differences. */
 #include "search/calibrate.h"
 #include "base/memory.h"
-#include "base/progress.h"
-#include "base/random.h"
-#include "base/threads.h"
+#include "search/calibrate_games.h"
+#include "search/calibrate_volatility.h"
 #include "search/state.h"
 
 enum {
@@ -12,11 +11,7 @@ enum {
     MAX_EFFORT = 1000,
     DEEPEST = 6,
     PLAYING_DEPTH = 2,
-    RANDOM_PLIES = 6,
-    MOVES_PER_RANDOM_ONE = 20,
-    DECIDED = 24, /* discs; beyond this errors are larger, and matter less */
-    SOLVED_EMPTIES = 14,
-    HASH_BITS = 14
+    SOLVED_EMPTIES = 14
 };
 
 /* A position's scores in discs, by depth. */
@@ -34,70 +29,33 @@ typedef struct {
 } sample;
 
 typedef struct {
-    const ff_weights *weights;
-    sample *samples;
+    const sample *samples;
     int games;
-    const atomic_bool *stop; /* may be NULL */
-    atomic_int next_game;
 } survey;
-
-static float discs_at_depth(ff_search *search, ff_board board, int depth) {
-    return (float)ff_search_run(search, board, &(ff_search_limits){.depth = depth}).score / FF_DISC;
-}
-
-static bool is_close(const ff_search *search, ff_board board) {
-    return abs(ff_evaluate(search->weights, board)) <= DECIDED * FF_DISC;
-}
 
 /* Most positions in a search's tree follow a move that nobody would play, so the one measured is
  * a random move off the game. */
 static void measure(ff_search *search, ff_board before, ff_random *random, sample *out) {
     const ff_board board = ff_board_play(before, ff_random_bit(random, ff_board_moves(before)));
     const uint64_t moves = ff_board_moves(board);
-    if (!moves || !is_close(search, board)) return;
+    if (!moves || !ff_is_close(search, board)) return;
     probe *found = &out->phases[ff_error_phase(ff_board_empties(board))];
     found->reached = true;
     found->tension = ff_tension(board, moves, ff_board_moves(ff_board_pass(board)));
     for (int depth = 0; depth <= DEEPEST; depth++)
-        found->scores[depth] = discs_at_depth(search, board, depth);
+        found->scores[depth] = ff_discs_at_depth(search, board, depth);
 }
 
-static void play_game(ff_search *search, int game, sample *out) {
-    ff_random random = ff_random_stream(0, (uint64_t)game);
-    ff_board board = FF_START;
-    ff_search_clear(search);
-    for (int ply = 0; ff_board_empties(board) > DEEPEST + 1 && !ff_board_is_over(board); ply++) {
-        if (!ff_board_moves(board)) board = ff_board_pass(board);
-        const int empties = ff_board_empties(board);
-        if (empties % FF_PHASE_EMPTIES == game % FF_PHASE_EMPTIES)
-            measure(search, board, &random, out);
-        int move = 0;
-        if (empties == SOLVED_EMPTIES + game % 2 && is_close(search, board)) {
-            out->solved = true;
-            out->final_error =
-                (float)ff_search_solve(search, board, &move) - discs_at_depth(search, board, 0);
-        }
-        if (ply < RANDOM_PLIES || ff_random_below(&random, MOVES_PER_RANDOM_ONE) == 0)
-            move = ff_random_bit(&random, ff_board_moves(board));
-        else
-            move = ff_search_run(search, board, &(ff_search_limits){.depth = PLAYING_DEPTH}).move;
-        board = ff_board_play(board, move);
-    }
-}
-
-static bool is_stopped(const survey *all) {
-    return all->stop && *all->stop;
-}
-
-static ff_error *play_games(void *context, int thread) {
-    (void)thread;
-    survey *all = context;
-    ff_search *search = NULL;
-    FF_TRY(ff_search_new(all->weights, HASH_BITS, 1, &search));
-    for (int game; !is_stopped(all) && (game = all->next_game++) < all->games;)
-        play_game(search, game, &all->samples[game]);
-    ff_search_free(search);
-    return NULL;
+/* A game gives one position of each phase, and one that is solved. */
+static void visit(ff_search *search, ff_board board, int game, ff_random *random, void *record) {
+    sample *out = record;
+    const int empties = ff_board_empties(board);
+    if (empties % FF_PHASE_EMPTIES == game % FF_PHASE_EMPTIES) measure(search, board, random, out);
+    if (empties != SOLVED_EMPTIES + game % 2 || !ff_is_close(search, board)) return;
+    int move = 0;
+    out->solved = true;
+    out->final_error =
+        (float)ff_search_solve(search, board, &move) - ff_discs_at_depth(search, board, 0);
 }
 
 typedef struct {
@@ -201,18 +159,25 @@ ff_error *ff_search_calibrate_until(ff_weights *weights, int effort, int threads
                                     const atomic_bool *stop) {
     if (effort < 1 || effort > MAX_EFFORT)
         return FF_FAIL("the calibration effort must be 1 to %d, not %d", MAX_EFFORT, effort);
-    const int games = effort * GAMES_PER_EFFORT;
-    FF_SCOPED sample *samples = FF_OWN(calloc((size_t)games, sizeof *samples));
-    if (!samples) return FF_NO_MEMORY();
-    survey all = {.weights = weights, .samples = samples, .games = games, .stop = stop};
+    const ff_survey games = {.weights = weights,
+                             .games = effort * GAMES_PER_EFFORT,
+                             .depth = PLAYING_DEPTH,
+                             .least_empties = DEEPEST + 1,
+                             .visit = visit,
+                             .record_size = sizeof(sample),
+                             .threads = threads,
+                             .stop = stop};
+    FF_SCOPED void *samples = NULL;
+    ff_volatility volatility = {0};
     const int old_count = weights->calibration_count;
     weights->calibration_count = 0; /* the old model must not steer the games */
-    ff_error *error = ff_parallel(ff_min(threads, games), play_games, &all);
+    ff_error *error = ff_survey_run(&games, &samples);
+    if (!error && weights->network)
+        error = ff_volatility_fit(weights, effort, threads, stop, &volatility);
     weights->calibration_count = old_count;
     if (error) return error;
-    if (is_stopped(&all)) return FF_STOPPED();
-    const ff_error_model model = fit(&all);
-    ff_error_model_store(&model, weights);
+    const ff_error_model model = fit(&(survey){.samples = samples, .games = games.games});
+    ff_error_model_store(&model, weights->network ? &volatility : NULL, weights);
     return NULL;
 }
 

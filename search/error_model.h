@@ -15,9 +15,22 @@ typedef struct {
     float tension_slope;              /* the share by which a unit more of it widens deviations */
 } ff_error_model;
 
+/* By what share a position's deviations exceed the usual ones of its phase, as a network's clipped
+ * channels tell it: the phase's offset, plus each channel times its slope. That tells more than the
+ * tension, whose place it takes. Stored after the numbers above. */
+typedef struct {
+    int width; /* 0 if there is none, as for a linear model */
+    float offsets[FF_PROBCUT_PHASES], slopes[FF_MAX_WIDTH];
+} ff_volatility;
+
 /* The weights' own model, or a typical one if they have none that is sound. */
 ff_error_model ff_error_model_of(const ff_weights *weights);
-void ff_error_model_store(const ff_error_model *model, ff_weights *weights);
+void ff_volatility_of(const ff_weights *weights, ff_volatility *out);
+/* `volatility` may be NULL. */
+void ff_error_model_store(const ff_error_model *model, const ff_volatility *volatility,
+                          ff_weights *weights);
+/* How many numbers ff_search_calibrate stores in weights of this model. */
+int ff_calibration_size(const ff_model *model);
 
 static inline int ff_error_phase(int empties) {
     return empties < FF_SQUARES ? empties / FF_PHASE_EMPTIES : FF_PROBCUT_PHASES - 1;
@@ -63,12 +76,7 @@ static inline int ff_tension(ff_board board, uint64_t moves, uint64_t replies) {
            MOVE * (__builtin_popcountll(moves) + __builtin_popcountll(replies));
 }
 
-/* What a position's deviations are, over the usual ones of its phase. A `weight` of 1 takes
- * the slope as it was fitted. */
-static inline float ff_error_factor(const ff_error_model *model, int empties, int tension,
-                                    float weight) {
-    const float least = 0.5F;
-    const float excess = (float)tension - model->tension[ff_error_phase(empties)];
-    const float factor = 1 + weight * model->tension_slope * excess;
-    return factor > least ? factor : least;
+/* The volatility that a tension stands for. */
+static inline float ff_tension_volatility(const ff_error_model *model, int empties, int tension) {
+    return model->tension_slope * ((float)tension - model->tension[ff_error_phase(empties)]);
 }

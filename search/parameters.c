@@ -17,6 +17,8 @@ const ff_search_parameter ff_search_parameter_table[] = {
     PARAMETER(probcut_depth, 50, 0, 100, "a probe's depth, in % of the node's"),
     PARAMETER(probcut_gate, 50, 0, 200, "the static lead that a probe needs, in % of its margin"),
     PARAMETER(probcut_tension, 130, 0, 400, "% of the fitted effect of a position's tension"),
+    PARAMETER(probcut_volatility, 130, 0, 400,
+              "the same for a network's volatility, where it has one"),
     PARAMETER(probcut_last_ply, 120, 0, 9999,
               "the static score's margin at depth 1, in % of the usual"),
     PARAMETER(probcut_static, 150, 0, 9999, "the same where a probe is the alternative"),

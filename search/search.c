@@ -50,9 +50,24 @@ const ff_search_parameters *ff_search_parameters_of(const ff_search *search) {
     return &search->parameters;
 }
 
+/* NULL if the weights tell no volatility. */
+static const ff_readout *prepare_readout(ff_search *search) {
+    ff_volatility volatility;
+    ff_volatility_of(search->weights, &volatility);
+    if (!volatility.width) return NULL;
+    ff_readout_fill(&search->readout, search->weights->network, volatility.slopes,
+                    volatility.width);
+    for (int ply = 0; ply < FF_PLIES; ply++)
+        search->reading_offsets[ply] =
+            (int)(FF_READOUT_SCALE * volatility.offsets[ff_error_phase(FF_PLIES - 1 - ply)]);
+    return &search->readout;
+}
+
 void ff_search_clear(ff_search *search) {
+    const ff_readout *readout = prepare_readout(search);
     ff_hash_clear(&search->table);
     for (int i = 0; i < search->threads; i++) {
+        search->workers[i].readout = readout;
         search->workers[i].epoch++;
         memset(search->workers[i].history, 0, sizeof search->workers[i].history);
     }

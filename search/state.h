@@ -41,6 +41,7 @@ typedef struct ff_split ff_split;
 typedef struct {
     _Alignas(64) ff_search *search;
     const ff_weights *weights;
+    const ff_readout *readout;       /* the search's, or NULL if the weights tell no volatility */
     ff_split *split;                 /* the innermost that it works for, or NULL */
     uint64_t nodes, next_poll;       /* since it last reported them */
     uint32_t epoch;                  /* counts clearings; older cache entries are void */
@@ -73,6 +74,9 @@ typedef const struct {
 } ff_search_kernel;
 
 struct ff_search {
+    /* The volatility is the readout plus the offset of the ply. */
+    ff_readout readout;
+    int reading_offsets[FF_PLIES];
     const ff_weights *weights;
     ff_search_parameters parameters;
     ff_table table;

@@ -4,7 +4,7 @@
 #include "base/threads.h"
 #include "core/moves.h"
 #include "core/notation.h"
-#include "eval/callers.h"
+#include "eval/scorer.h"
 #include "exchange/weights_file.h"
 #include "search/search.h"
 
@@ -90,12 +90,12 @@ double flipforge_evaluate(const flipforge_weights *weights, flipforge_board boar
 
 void flipforge_evaluate_batch(const flipforge_weights *weights, const uint64_t *movers,
                               const uint64_t *opponents, size_t count, double *scores) {
-    ff_for_callers()->batch((const ff_weights *)weights, movers, opponents, count, scores);
+    ff_scorer()->batch((const ff_weights *)weights, movers, opponents, count, scores);
 }
 
 void flipforge_state_set(const flipforge_weights *weights, flipforge_state *state,
                          flipforge_board board) {
-    ff_for_callers()->set((const ff_weights *)weights, state->indices, inward(board));
+    ff_scorer()->set((const ff_weights *)weights, state->indices, inward(board));
     state->board = board;
 }
 
@@ -107,14 +107,13 @@ bool flipforge_state_play(const flipforge_weights *weights, flipforge_state *nex
     const uint64_t flips = on_empty ? ff_board_flips(board, move) : 0;
     /* Past the Reversi start, a move that turns discs is legal. That spares finding all moves. */
     if ((!flips || ff_board_is_placing(board)) && !ff_board_is_legal(board, move)) return false;
-    ff_for_callers()->play((const ff_weights *)weights, next->indices, state->indices, move, flips);
+    ff_scorer()->play((const ff_weights *)weights, next->indices, state->indices, move, flips);
     next->board = outward(on_empty ? ff_after(board, move, flips) : ff_board_pass(board));
     return true;
 }
 
 double flipforge_state_evaluate(const flipforge_weights *weights, const flipforge_state *state) {
-    return ff_for_callers()->discs((const ff_weights *)weights, state->indices,
-                                   inward(state->board));
+    return ff_scorer()->discs((const ff_weights *)weights, state->indices, inward(state->board));
 }
 
 static ff_error *new_search(const ff_weights *weights, int threads, ff_search **search) {

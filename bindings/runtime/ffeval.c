@@ -1,8 +1,8 @@
 /* The functions of ffeval.h. */
 #include "ffeval.h"
 #include "core/moves.h"
-#include "eval/callers.h"
 #include "eval/flat.h"
+#include "eval/scorer.h"
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -86,25 +86,25 @@ static void set_board(ffeval_state *state, ff_board board) {
 
 void ffeval_state_set(const ffeval_weights *weights, ffeval_state *state, uint64_t mover,
                       uint64_t opponent) {
-    ff_for_callers()->set(inner(weights), state->indices, board_of(mover, opponent));
+    ff_scorer()->set(inner(weights), state->indices, board_of(mover, opponent));
     set_board(state, board_of(mover, opponent));
 }
 
 void ffeval_state_play(const ffeval_weights *weights, ffeval_state *next, const ffeval_state *state,
                        int square, uint64_t flips) {
-    ff_for_callers()->play(inner(weights), next->indices, state->indices, square, flips);
+    ff_scorer()->play(inner(weights), next->indices, state->indices, square, flips);
     set_board(next, ff_after(board_of(state->mover, state->opponent), square, flips));
 }
 
 void ffeval_state_pass(const ffeval_weights *weights, ffeval_state *next,
                        const ffeval_state *state) {
-    ff_for_callers()->play(inner(weights), next->indices, state->indices, FF_PASS, 0);
+    ff_scorer()->play(inner(weights), next->indices, state->indices, FF_PASS, 0);
     set_board(next, board_of(state->opponent, state->mover));
 }
 
 int ffeval_state_score(const ffeval_weights *weights, const ffeval_state *state) {
-    return ff_for_callers()->score(inner(weights), state->indices,
-                                   board_of(state->mover, state->opponent));
+    return ff_scorer()->score(inner(weights), state->indices,
+                              board_of(state->mover, state->opponent));
 }
 
 uint64_t ffeval_moves(uint64_t mover, uint64_t opponent) {

@@ -1,6 +1,6 @@
 /* The WebAssembly module's functions, for engine.js. Each instance has one evaluator. */
-#include "eval/callers.h"
 #include "eval/flat.h"
+#include "eval/scorer.h"
 #include "search/search.h"
 #include <stdlib.h>
 
@@ -49,14 +49,14 @@ EXPORTED(finalScore) int final_score(uint64_t mover, uint64_t opponent) {
 
 EXPORTED(evaluate) double evaluate(uint64_t mover, uint64_t opponent) {
     uint16_t state[FF_STATE_WORDS];
-    ff_for_callers()->set(weights, state, board_of(mover, opponent));
-    return ff_for_callers()->discs(weights, state, board_of(mover, opponent));
+    ff_scorer()->set(weights, state, board_of(mover, opponent));
+    return ff_scorer()->discs(weights, state, board_of(mover, opponent));
 }
 
 EXPORTED(evaluateBatch)
 void evaluate_batch(const uint64_t *movers, const uint64_t *opponents, size_t count,
                     double *discs) {
-    ff_for_callers()->batch(weights, movers, opponents, count, discs);
+    ff_scorer()->batch(weights, movers, opponents, count, discs);
 }
 
 /* The result lasts until the next call. */

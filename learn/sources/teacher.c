@@ -2,7 +2,7 @@
  * weights to be right everywhere, so it learns where its search would make choices: on the moves
  * that it finds plausible itself, in varied but good games that are not yet decided. */
 #include "learn/sources/teacher.h"
-#include "eval/callers.h"
+#include "eval/scorer.h"
 #include "selfplay/selfplay.h"
 #include <math.h>
 
@@ -59,7 +59,7 @@ static void ask_teacher(const ff_weights *teacher, choice *choices, int count) {
         movers[i] = choices[i].board.mover;
         opponents[i] = choices[i].board.opponent;
     }
-    ff_for_callers()->batch(teacher, movers, opponents, (size_t)count, scores);
+    ff_scorer()->batch(teacher, movers, opponents, (size_t)count, scores);
     for (int i = 0; i < count; i++) {
         const double student = choices[i].student;
         const double lead = scores[i] * student > 0 ? fmin(fabs(scores[i]), fabs(student)) : 0;

@@ -18,7 +18,7 @@ FF_INLINE bool is_blended(const ff_worker *worker, const position *at, ff_query 
 /* `moves` are the position's, and not none. */
 FF_INLINE blend blend_at(ff_worker *worker, const position *at, uint64_t moves) {
     const int drift = ff_error_drift(&worker->search->errors, at->empties, 0, 1);
-    return (blend){.anchor = static_score(worker, at, moves) + drift,
+    return (blend){.anchor = assess(worker, at, moves).score + drift,
                    .kept = PERCENT - worker->parameters.static_blend};
 }
 

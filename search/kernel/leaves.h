@@ -33,23 +33,36 @@ FF_INLINE void position_pass(const ff_worker *worker, position *next, const posi
     next->empties = at->empties;
 }
 
+/* What the evaluator says of a position. */
+enum { VOLATILITY_STEPS = 64 };
+typedef struct {
+    int score;
+    int volatility; /* as in search/error_model.h, in those steps; void without a readout */
+} assessment;
+
 /* Ordering, ProbCut and each new iteration ask for the same scores again, so they are cached. A
- * slot holds the score under the upper bits of the key. */
+ * slot holds the volatility and the score under the upper bits of the key. */
 typedef struct {
     uint64_t *slot;
     uint64_t key;
 } cache_place;
 
-enum { CACHED_SCORE_BITS = 16 };
+enum { CACHED_SCORE_BITS = 16, CACHED_BITS = CACHED_SCORE_BITS + 8 };
 
 FF_INLINE cache_place cache_place_of(ff_worker *worker, ff_board board) {
     const uint64_t key = ff_key(board) + worker->epoch * FF_MOVER_MULTIPLIER;
     return (cache_place){.slot = &worker->scored[key % (1 << FF_SCORED_BITS)], .key = key};
 }
 
-FF_INLINE bool cache_find(cache_place place, int *score) {
-    *score = (int16_t)*place.slot;
-    return (*place.slot ^ place.key) >> CACHED_SCORE_BITS == 0;
+FF_INLINE bool cache_find(cache_place place, assessment *found) {
+    found->score = (int16_t)*place.slot;
+    found->volatility = (int)(int8_t)(*place.slot >> CACHED_SCORE_BITS);
+    return (*place.slot ^ place.key) >> CACHED_BITS == 0;
+}
+
+FF_INLINE void cache_store(cache_place place, assessment made) {
+    *place.slot = place.key >> CACHED_BITS << CACHED_BITS |
+                  (uint64_t)(uint8_t)made.volatility << CACHED_SCORE_BITS | (uint16_t)made.score;
 }
 
 /* An evaluation in two steps, between which the rows of weights can be on their way from memory. */
@@ -81,20 +94,24 @@ FF_INLINE void prefetch_long_rows(const ff_worker *worker, const evaluation *beg
         prefetch_rows(worker, begun);
 }
 
-static int finish_evaluation(const ff_worker *worker, const evaluation *begun) {
-    const int score = ff_entries_score(worker->weights, begun->entries, begun->ply);
-    const uint64_t key = begun->place.key;
-    *begun->place.slot = key >> CACHED_SCORE_BITS << CACHED_SCORE_BITS | (uint16_t)score;
-    return score;
+static assessment finish_evaluation(const ff_worker *worker, const evaluation *begun) {
+    const int step = FF_READOUT_SCALE / VOLATILITY_STEPS;
+    int reading = 0;
+    assessment made = {.score = FF_KERNEL(ff_entries_score)(worker->weights, begun->entries,
+                                                            begun->ply, worker->readout, &reading)};
+    made.volatility = ff_within(reading / step + worker->search->reading_offsets[begun->ply] / step,
+                                INT8_MIN, INT8_MAX);
+    cache_store(begun->place, made);
+    return made;
 }
 
-/* The evaluator's score of a position whose mover has `moves`. An evaluation costs much more than a
- * visit to a position, so it counts as a node of its own. */
-static int static_score(ff_worker *worker, const position *at, uint64_t moves) {
-    if (!worker->weights) return 0;
+/* Of a position whose mover has `moves`. An evaluation costs much more than a visit to a position,
+ * so it counts as a node of its own. */
+static assessment assess(ff_worker *worker, const position *at, uint64_t moves) {
+    if (!worker->weights) return (assessment){0};
     const cache_place place = cache_place_of(worker, at->board);
-    int score = 0;
-    if (cache_find(place, &score)) return score;
+    assessment cached;
+    if (cache_find(place, &cached)) return cached;
     worker->nodes++;
     evaluation only;
     begin_evaluation(worker, at, moves, place, &only);
@@ -106,12 +123,12 @@ static int static_score(ff_worker *worker, const position *at, uint64_t moves) {
  */
 static int leaf_score(ff_worker *worker, const position *at) {
     const uint64_t moves = legal_moves(at->board);
-    if (moves) return static_score(worker, at, moves);
+    if (moves) return assess(worker, at, moves).score;
     const uint64_t replies = ff_moves(ff_board_pass(at->board));
     if (!replies) return ff_board_final_score(at->board) * FF_DISC;
     position passed;
     position_pass(worker, &passed, at);
-    return -static_score(worker, &passed, replies);
+    return -assess(worker, &passed, replies).score;
 }
 
 /* The score of a move at depth 1, for the side that plays it. */
@@ -124,10 +141,10 @@ typedef struct {
 static void begin_move_score(ff_worker *worker, const position *at, int square, uint64_t flips,
                              move_score *out) {
     const cache_place place = cache_place_of(worker, ff_after(at->board, square, flips));
-    int score = 0;
+    assessment known;
     out->pending = false;
     /* Only positions with a move are ever cached, so a hit needs no test for a pass. */
-    if (!cache_find(place, &score)) {
+    if (!cache_find(place, &known)) {
         position next;
         position_play(worker, &next, at, square, flips);
         const uint64_t replies = legal_moves(next.board);
@@ -135,14 +152,14 @@ static void begin_move_score(ff_worker *worker, const position *at, int square, 
         if (out->pending)
             begin_evaluation(worker, &next, replies, place, &out->begun);
         else
-            score = leaf_score(worker, &next);
+            known.score = leaf_score(worker, &next);
     }
-    out->score = -score;
+    out->score = -known.score;
 }
 
 FF_INLINE int finish_move_score(ff_worker *worker, const move_score *move) {
     worker->nodes++;
-    return move->pending ? -finish_evaluation(worker, &move->begun) : move->score;
+    return move->pending ? -finish_evaluation(worker, &move->begun).score : move->score;
 }
 
 /* The scores of all these moves at depth 1, by square. While one is computed, the next one's rows

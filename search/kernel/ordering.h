@@ -20,9 +20,9 @@ FF_INLINE bool may_look(const ff_worker *worker, uint64_t moves) {
 
 /* Whether every move will probably fail, so that their order is not worth much. */
 FF_INLINE bool looks_hopeless(ff_worker *worker, const position *at, ff_query query) {
-    int score = 0;
-    return !is_wide(query) && cache_find(cache_place_of(worker, at->board), &score) &&
-           score < query.alpha - worker->parameters.order_hopeless * FF_DISC;
+    assessment known;
+    return !is_wide(query) && cache_find(cache_place_of(worker, at->board), &known) &&
+           known.score < query.alpha - worker->parameters.order_hopeless * FF_DISC;
 }
 
 /* The move's score after a reply searched to `depth`, as far as it matters to a node with this

@@ -16,16 +16,26 @@ FF_INLINE int probe_depth(const ff_search_parameters *tuned, const position *at,
     return ff_max(ff_min(depth, query.depth - LEAST_SAVING), 0);
 }
 
-/* The margin in score units, for each disc of the phase's usual deviation. */
-FF_INLINE float margin_per_disc(const ff_worker *worker, const position *at, ff_query query,
-                                uint64_t moves) {
+/* What the position's deviations are, over the usual ones of its phase. */
+FF_INLINE float deviation_factor(const ff_worker *worker, const position *at, uint64_t moves,
+                                 assessment seen) {
+    const float least = 0.4F;
     const ff_search_parameters *tuned = &worker->parameters;
+    float percent = (float)(tuned->probcut_volatility * seen.volatility) / VOLATILITY_STEPS;
+    if (!worker->readout) {
+        const int tension = ff_tension(at->board, moves, ff_moves(ff_board_pass(at->board)));
+        percent = (float)tuned->probcut_tension *
+                  ff_tension_volatility(&worker->search->errors, at->empties, tension);
+    }
+    const float factor = 1 + percent * (1.0F / PERCENT);
+    return factor > least ? factor : least;
+}
+
+/* The margin in score units, for each disc of deviation. */
+FF_INLINE float margin_per_disc(const ff_worker *worker, const position *at, ff_query query) {
     const int percent = is_to_end(at, query) ? worker->search->endgame_margins[query.confidence]
-                                             : tuned->probcut_margin;
-    const int tension = ff_tension(at->board, moves, ff_moves(ff_board_pass(at->board)));
-    const float factor = ff_error_factor(&worker->search->errors, at->empties, tension,
-                                         (float)tuned->probcut_tension * (1.0F / PERCENT));
-    return (float)percent * ((float)FF_DISC / PERCENT) * factor;
+                                             : worker->parameters.probcut_margin;
+    return (float)percent * ((float)FF_DISC / PERCENT);
 }
 
 /* The static score's margin, in percent of the usual one. A probe costs little beside its node and
@@ -49,11 +59,12 @@ static bool probable_cutoff(ff_worker *worker, const position *at, ff_query quer
     const int high = is_to_end(at, query) ? low + FF_SCORE_STEP : query.beta;
     const int middle = (low + high) / 2;
     const int room = ff_max((FF_MAX_SCORE - abs(middle)) / 2, FF_DISC); /* scores saturate */
-    const float per_disc = margin_per_disc(worker, at, query, moves);
+    const assessment seen = assess(worker, at, moves);
+    const float per_disc =
+        margin_per_disc(worker, at, query) * deviation_factor(worker, at, moves, seen);
     const int depth = probe_depth(tuned, at, query);
 
-    const int lead = static_score(worker, at, moves) +
-                     ff_error_drift(errors, at->empties, 0, query.depth) - middle;
+    const int lead = seen.score + ff_error_drift(errors, at->empties, 0, query.depth) - middle;
     *score = lead > 0 ? high : low;
     const int usual = (int)(per_disc * ff_error_between(errors, at->empties, 0, query.depth));
     const int static_margin =

@@ -42,7 +42,7 @@ static void the_size_is_that_of_calibrated_weights(void **state) {
     assert_ok(ff_model_for_size(256 * (uint64_t)K, &model));
     assert_ok(ff_weights_new(&model, &weights));
     const ff_error_model errors = ff_error_model_of(NULL);
-    ff_error_model_store(&errors, weights);
+    ff_error_model_store(&errors, &(ff_volatility){.width = model.layers.width}, weights);
     ff_bytes file = {0};
     ff_flat_write(weights, &file);
     assert_int_equal(file.size, ff_flat_size(&model));

@@ -29,7 +29,7 @@ static void an_unsound_model_gives_way_to_the_typical_one(void **state) {
     for (int i = 0; i < 8; i++) {
         ff_error_model model = typical;
         model.final += 1;
-        ff_error_model_store(&model, weights);
+        ff_error_model_store(&model, NULL, weights);
         weights->calibration[i / 4 * 3] = faults[i % 4];
         model = ff_error_model_of(weights);
         assert_memory_equal(&model, &typical, sizeof model);

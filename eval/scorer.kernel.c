@@ -1,4 +1,4 @@
-#include "eval/callers.h"
+#include "eval/scorer.h"
 #include "eval/indices.h"
 #include "eval/touch.h"
 #include <math.h>
@@ -159,8 +159,8 @@ static void score_batch(const ff_weights *weights, const uint64_t *movers,
     if (count) discs[count - 1] = finish_score(&waiting[(count - 1) % 2], weights);
 }
 
-const ff_callers_kernel FF_KERNEL(ff_callers_kernel) = {.set = set_state,
-                                                        .play = play_state,
-                                                        .score = score_state,
-                                                        .discs = state_discs,
-                                                        .batch = score_batch};
+const ff_scorer_kernel FF_KERNEL(ff_scorer_kernel) = {.set = set_state,
+                                                      .play = play_state,
+                                                      .score = score_state,
+                                                      .discs = state_discs,
+                                                      .batch = score_batch};

@@ -19,10 +19,10 @@ typedef struct {
     /* The same for each of many boards, from scratch. */
     void (*batch)(const ff_weights *weights, const uint64_t *movers, const uint64_t *opponents,
                   size_t count, double *discs);
-} ff_callers_kernel;
+} ff_scorer_kernel;
 
-FF_KERNEL_DECLARE(const ff_callers_kernel, ff_callers_kernel);
+FF_KERNEL_DECLARE(const ff_scorer_kernel, ff_scorer_kernel);
 
-static inline const ff_callers_kernel *ff_for_callers(void) {
-    return FF_KERNEL_PICK(ff_callers_kernel);
+static inline const ff_scorer_kernel *ff_scorer(void) {
+    return FF_KERNEL_PICK(ff_scorer_kernel);
 }
