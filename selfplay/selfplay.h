@@ -7,7 +7,8 @@
 
 /* Appends the positions of games first .. first + count - 1 in order, at most 128 a game and
  * about 55. A game depends only on the weights, the settings and its number. A stop cuts searches
- * short and fails with FF_INTERRUPTED; some whole games from the first on then stay appended. */
+ * short and fails with FF_INTERRUPTED; some whole games from the first on then stay appended.
+ * Put settings that come from outside through ff_selfplay_settings_check first. */
 FF_CHECKED ff_error *ff_selfplay(const ff_weights *weights, const ff_selfplay_settings *settings,
                                  uint64_t first, uint64_t count, int threads,
                                  const ff_progress *progress, ff_positions *out);

@@ -181,6 +181,7 @@ static ff_error *run(playing *job) {
 ff_error *ff_selfplay_to_shards(const ff_shards_order *order, const ff_progress *progress,
                                 ff_shards_result *result) {
     *result = (ff_shards_result){0};
+    FF_TRY(ff_selfplay_settings_check(&order->play));
     ff_cluster alone = ff_cluster_alone(order->threads);
     ff_selfplay_rank only = {.cluster = &alone};
     const uint64_t hash = order->engine ? order->engine->hash : ff_weights_hash(order->weights);
