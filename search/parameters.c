@@ -1,7 +1,10 @@
 #include "search/parameters.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include <stdio.h>
 #include <string.h>
+
+enum { NAME_SIZE = 64 }; /* more than any parameter's, so that a name cut short matches none */
 
 #define NAMED(label, field, default_value, least, most, text)                                      \
     {                                                                                              \
@@ -130,7 +133,7 @@ ff_error *ff_search_parameter_set(ff_search_parameters *parameters, const char *
 ff_error *ff_search_parameter_assign(ff_search_parameters *parameters, const char *assignment) {
     const char *equals = strchr(assignment, '=');
     if (!equals) return FF_USAGE("an option is NAME=VALUE, not '%.40s'", assignment);
-    FF_SCOPED char *name = FF_OWN(strndup(assignment, (size_t)(equals - assignment)));
-    if (!name) return FF_NO_MEMORY();
+    char name[NAME_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - assignment), assignment);
     return ff_search_parameter_set(parameters, name, equals + 1);
 }
