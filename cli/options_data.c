@@ -8,11 +8,10 @@ static const char *const to_move_names[] = {[FF_TO_MOVE_UNSET] = "",
                                             [FF_TO_MOVE_WHITE] = "white",
                                             [FF_TO_MOVE_PARITY] = "parity",
                                             NULL};
-static const char *const score_for_names[] = {[FF_SCORE_FOR_MOVER] = "mover",
-                                              [FF_SCORE_FOR_BLACK] = "black",
-                                              [FF_SCORE_FOR_WHITE] = "white",
-                                              [FF_SCORE_FOR_OPPONENT] = "opponent",
-                                              NULL};
+static const char *const score_for_names[] = {
+    [FF_SCORE_FOR_UNSET] = "",      [FF_SCORE_FOR_BLACK] = "black",
+    [FF_SCORE_FOR_WHITE] = "white", [FF_SCORE_FOR_OPPONENT] = "opponent",
+    [FF_SCORE_FOR_MOVER] = "mover", NULL};
 
 void ff_position_options(void *target, ff_option_list *list) {
     ff_reading *reading = target;
@@ -47,7 +46,7 @@ void ff_position_options(void *target, ff_option_list *list) {
          .type = FF_TEXT,
          .value = &reading->encoding,
          .argument = "NAME",
-         .help = "of text that is not UTF-8 or UTF-16, such as CP932"},
+         .help = "of text that is not UTF-8, such as CP932 or UTF-16LE"},
         {.name = "unpack-limit",
          .type = FF_BYTES,
          .value = &reading->unpack_limit,
@@ -75,7 +74,7 @@ void ff_reading_options(void *target, ff_option_list *list) {
          .value = &reading->score_for,
          .choices = score_for_names,
          .argument = "SIDE",
-         .help = "whose margin they are: mover (default), black, white or opponent"},
+         .help = "whose margin the labels are: mover, black, white or opponent"},
         {0}};
     ff_option_list_add(list, options);
 }

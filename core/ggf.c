@@ -72,9 +72,10 @@ ff_error *ff_ggf_parse_move(const char *text, int *move, double *seconds) {
     return NULL;
 }
 
+/* `name` is two capitals, as every name that is read here is, but for the moves. */
 static bool is_named(const property *item, const char *name) {
-    return item->name_length == strlen(name) &&
-           strncasecmp(item->name, name, item->name_length) == 0;
+    return item->name_length == 2 && toupper((unsigned char)item->name[0]) == name[0] &&
+           toupper((unsigned char)item->name[1]) == name[1];
 }
 
 /* The value after `prefix`, or NULL if it begins otherwise. */
@@ -198,6 +199,9 @@ static const char *scan_property(const char *text, property *item) {
     item->value = skip_space(text + 1);
     const char *end = strchr(item->value, ']');
     if (!end) return NULL;
+    /* Some programs write a name as it is, brackets and all. */
+    while (item->name_length > 1 && end[1 + strcspn(end + 1, "[];)")] == ']')
+        end = strchr(end + 1, ']');
     item->length = (size_t)(end - item->value);
     while (item->length && isspace((unsigned char)item->value[item->length - 1])) item->length--;
     return end + 1;

@@ -39,16 +39,16 @@ const char *ff_move_scan(const char *text, int *move) {
 enum { EMPTY = 2, NO_SQUARE };
 
 static int content_of(char c) {
-    if (!c) return NO_SQUARE;
-    if (strchr("Xx*Bb", c)) return FF_BLACK;
-    if (strchr("OoWw", c)) return FF_WHITE;
-    return c == '-' || c == '.' ? EMPTY : NO_SQUARE;
+    if (c == '-' || c == '.') return EMPTY;
+    const int letter = tolower((unsigned char)c);
+    if (letter == 'x' || letter == '*' || letter == 'b') return FF_BLACK;
+    return letter == 'o' || letter == 'w' ? FF_WHITE : NO_SQUARE;
 }
 
 ff_error *ff_board_scan(const char *text, ff_board *board, ff_colour *colour, const char **rest) {
     uint64_t discs[EMPTY + 1] = {0};
     for (int square = 0; square < FF_SQUARES; square++, text++) {
-        text += strspn(text, SPACE);
+        while (isspace((unsigned char)*text)) text++;
         if (!*text || *text == ';')
             return FF_FAIL("the board is too short: it needs 64 squares and the side to move");
         if (content_of(*text) == NO_SQUARE)

@@ -1,5 +1,5 @@
 #include "datasets/dataset.h"
-#include "base/file.h"
+#include "base/destination.h"
 #include "datasets/files.h"
 #include "datasets/member.h"
 #include "datasets/records/format.h"
@@ -138,9 +138,10 @@ static ff_error *end_pass(ff_dataset *dataset) {
         ff_progress_notef(progress,
                           "left out %" PRIu64 " positions with no label; see 'data relabel'",
                           counts->unlabelled_rows);
-    /* Later passes would say the same again. */
+    /* Later passes would say and check the same again. */
     given->progress = NULL;
     given->on_file = NULL;
+    given->reading.only_warn = true;
     const bool nothing = !dataset->members_read && counts->files_left_out;
     return nothing ? FF_FAIL("none of the files holds a position or a game") : NULL;
 }
@@ -263,6 +264,12 @@ bool ff_dataset_holds(const ff_dataset *dataset, const char *path) {
         if (!failed && same_file(&wanted, &status)) return true;
     }
     return false;
+}
+
+ff_error *ff_dataset_check_output(const ff_dataset *dataset, const char *path, bool force) {
+    const char *input = ff_dataset_holds(dataset, path) ? path : NULL;
+    return ff_destination_check(path,
+                                (ff_overwrite){.force = force, .inputs = &input, .input_count = 1});
 }
 
 ff_dataset_counts ff_dataset_count(const ff_dataset *dataset) {

@@ -51,3 +51,6 @@ typedef struct {
 ff_dataset_counts ff_dataset_count(const ff_dataset *dataset);
 /* Whether `path` is one of its files, under any name: an output must not replace it. */
 bool ff_dataset_holds(const ff_dataset *dataset, const char *path);
+/* The rule of base/destination.h, with the dataset's files as the inputs. */
+FF_CHECKED ff_error *ff_dataset_check_output(const ff_dataset *dataset, const char *path,
+                                             bool force);

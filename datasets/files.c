@@ -44,7 +44,7 @@ bool ff_is_companion(const char *path) {
                                              ".state", ".py",   ".xml", ".rels"};
     for (size_t i = 0; i < FF_COUNT(extensions); i++)
         if (ff_has_extension(path, extensions[i])) return true;
-    return ff_is_paperwork(path);
+    return ff_is_readme_or_licence(path);
 }
 
 static ff_error *add(ff_data_files *files, const char *path, ff_data_file file) {

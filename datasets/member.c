@@ -127,31 +127,32 @@ static void report(ff_member *member, const ff_position *first, const ff_game *g
     options->on_file(options->context, &file);
 }
 
-static void finish(ff_member *member) {
+static ff_error *finish(ff_member *member) {
     const ff_dataset_options *options = &member->options->given;
-    if (!member->ended && options->progress)
-        ff_plausibility_warn(&member->check, member->name, options->reading.judge,
-                             options->progress);
+    if (member->ended) return NULL;
     member->ended = true;
+    member->check.has_stated_sides = member->records != NULL;
+    return ff_plausibility_check(&member->check, member->name, &options->reading,
+                                 options->progress);
 }
 
-static bool is_for_other_side(const ff_position *row, ff_score_for whose) {
-    const bool white_moves = row->flags & FF_WHITE_TO_MOVE;
-    return whose == FF_SCORE_FOR_OPPONENT ||
-           whose == (white_moves ? FF_SCORE_FOR_BLACK : FF_SCORE_FOR_WHITE);
+/* Another tool's shard is read as the flags say, as text is. */
+static void apply_flags(const ff_reading *reading, ff_position *row) {
+    if (ff_swaps_sides(reading)) {
+        row->board = ff_board_pass(row->board);
+        row->flags ^= FF_WHITE_TO_MOVE;
+        row->move = FF_NO_MOVE;
+    }
+    if (ff_negates_scores(reading, ff_position_colour(row))) row->label = 0 - row->label;
 }
 
 static ff_error *read_shard(ff_member *member, ff_position *rows, size_t capacity, size_t *count) {
+    const ff_reading *reading = &member->options->given.reading;
     FF_TRY(ff_shard_next(member->shard, rows, capacity, count));
-    if (!*count) {
-        finish(member);
-        return NULL;
-    }
-    if (ff_shard_is_foreign(member->shard)) {
-        for (ff_position *row = rows; row < rows + *count; row++)
-            if (is_for_other_side(row, member->options->given.reading.score_for))
-                row->label = 0 - row->label;
-        ff_plausibility_add(&member->check, rows, *count);
+    if (!*count) return finish(member);
+    for (size_t i = 0; ff_shard_is_foreign(member->shard) && i < *count; i++) {
+        apply_flags(reading, &rows[i]);
+        ff_plausibility_add(&member->check, reading, &rows[i]);
     }
     report(member, rows, NULL);
     return NULL;
@@ -165,10 +166,7 @@ static ff_error *read_record(ff_member *member, const ff_record **out) {
         return FF_FAIL("'%s' holds weights, or something else than positions", member->name);
     FF_TRY(ff_records_next(member->records, out));
     const ff_record *record = *out;
-    if (!record) {
-        finish(member);
-        return NULL;
-    }
+    if (!record) return finish(member);
     member->held_count = ff_record_rows(record, member->held);
     const bool lone = !record->game.count;
     const bool continues = lone && member->after_lone_position &&
@@ -179,7 +177,7 @@ static ff_error *read_record(ff_member *member, const ff_record **out) {
         member->held[i].game = member->last_start.game + !continues;
     member->last_start = member->held[0];
     /* A game needs no check: replaying it has proved its sides, and its labels are its result. */
-    if (lone) ff_plausibility_add(&member->check, member->held, 1);
+    if (lone) ff_plausibility_add(&member->check, &member->options->given.reading, member->held);
     report(member, member->held, lone ? NULL : &record->game);
     return NULL;
 }
@@ -206,7 +204,7 @@ ff_error *ff_member_next_record(ff_member *member, const ff_record **record) {
     }
     const ff_position *row = &member->held[member->held_given++];
     const uint64_t number = member->record.line + 1;
-    member->record = ff_blank_record();
+    ff_record_clear(&member->record);
     member->record.game = ff_game_from(row->board, ff_position_colour(row));
     member->record.line = number;
     *record = &member->record;

@@ -1,7 +1,7 @@
 /* How to read files that leave something open. All zero reads as the files say, and stops where
  * they could mean two things. Shards that flipforge wrote leave nothing open. */
 #pragma once
-#include "core/board.h"
+#include "core/game.h"
 #include <string.h>
 
 /* Who moves on a board that does not say. */
@@ -14,10 +14,11 @@ typedef enum {
 
 /* Whose margin a file's scores are. */
 typedef enum {
-    FF_SCORE_FOR_MOVER,
+    FF_SCORE_FOR_UNSET, /* the mover's; but labels that seem not to be are refused */
     FF_SCORE_FOR_BLACK,
     FF_SCORE_FOR_WHITE,
-    FF_SCORE_FOR_OPPONENT
+    FF_SCORE_FOR_OPPONENT,
+    FF_SCORE_FOR_MOVER
 } ff_score_for;
 
 /* In place of a column's name: the file has no such column, whatever its header suggests. */
@@ -32,13 +33,29 @@ typedef struct {
     ff_score_for score_for;
     /* Each is a name in the header, a number from 1, or NULL to go by the header. */
     const char *record_column, *side_column, *label_column;
-    const char
-        *black_is; /* the value that means Black in a side column, or on a board of numbers */
-    const char *encoding;  /* as iconv names it; NULL is UTF-8 or UTF-16 */
+    /* The value that means Black in a side column, or on a board of numbers. */
+    const char *black_is;
+    const char *encoding;  /* as iconv names it; NULL is UTF-8, or what a byte-order mark says */
     uint64_t unpack_limit; /* bytes; 0 is the rule in base/text/input.h */
-    ff_judge *judge;       /* labels that contradict it get a warning; may be NULL */
+    uint64_t memory;       /* the command's budget, of which a JSON value may take half; or 0 */
+    bool results_alone;    /* also give PGN games that have a result but no moves */
+
+    /* With a judge, a file whose sides or labels make no sense is refused, unless the fields above
+     * say that it is meant. Without one, as for openings, odd sides get a warning. */
+    ff_judge *judge;
+    bool only_warn;          /* for a command that shows data, and passes none on */
+    bool replaces_estimates; /* so that only exact labels need make sense */
 } ff_reading;
 
 static inline bool ff_reads_labels(const ff_reading *reading) {
     return !reading->label_column || strcmp(reading->label_column, FF_NO_COLUMN) != 0;
 }
+
+/* Whether a file's score is the opposite of the margin of the side to move. */
+static inline bool ff_negates_scores(const ff_reading *reading, ff_colour mover) {
+    return reading->score_for == FF_SCORE_FOR_OPPONENT ||
+           reading->score_for == (mover == FF_BLACK ? FF_SCORE_FOR_WHITE : FF_SCORE_FOR_BLACK);
+}
+
+/* A file may name the side that has just moved, and --black-is O then turns that round. */
+bool ff_swaps_sides(const ff_reading *reading);

@@ -19,20 +19,16 @@ void ff_row_add(ff_row *row, const char *text, size_t length) {
     row->cells[row->count++] = ff_text_trim(cell);
 }
 
-void ff_row_set(ff_row *row, int column, const char *text) {
-    const int count = row->count;
-    ff_row_add(row, text, strlen(text));
-    if (row->count > count) row->cells[column] = row->cells[--row->count];
-}
-
-void ff_row_insert(ff_row *row, int column, const char *text) {
-    const int count = row->count;
-    ff_row_add(row, text, strlen(text));
-    if (row->count == count) return;
-    char *cell = row->cells[count];
-    memmove(&row->cells[column + 1], &row->cells[column],
-            (size_t)(count - column) * sizeof *row->cells);
-    row->cells[column] = cell;
+void ff_row_replace(ff_row *row, int column, int count, const char *text) {
+    const int after = row->count - column - count;
+    if (after < 0) return;
+    if (text) ff_row_add(row, text, strlen(text));
+    if (row->overflowed) return;
+    char *added = row->cells[row->count - 1];
+    row->count = column + (text != NULL) + after;
+    memmove(&row->cells[row->count - after], &row->cells[column + count],
+            (size_t)after * sizeof *row->cells);
+    if (text) row->cells[column] = added;
 }
 
 const char *ff_row_cell(const ff_row *row, int column) {

@@ -16,9 +16,8 @@ typedef struct {
 void ff_row_clear(ff_row *row);
 /* Appends a copy of the text, trimmed. */
 void ff_row_add(ff_row *row, const char *text, size_t length);
-/* Replaces a cell, or puts a new one before it. */
-void ff_row_set(ff_row *row, int column, const char *text);
-void ff_row_insert(ff_row *row, int column, const char *text);
+/* Replaces `count` cells by one with this text, or by none if it is NULL. */
+void ff_row_replace(ff_row *row, int column, int count, const char *text);
 /* The cell in a column from 0; "" where there is none. */
 const char *ff_row_cell(const ff_row *row, int column);
 

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -193,6 +194,15 @@ static const char *base_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+/* A file is hidden if any part of its path is, as in ".git/HEAD". */
+static bool is_hidden(const char *path) {
+    for (; *path; path += strcspn(path, "/\\"), path += *path != '\0') {
+        const size_t dots = strspn(path, ".");
+        if (dots && path[dots] && !strchr("/\\", path[dots])) return true;
+    }
+    return false;
+}
+
 /* Reading what is skipped keeps it within the limit, and reaches any checksum at its end. */
 static ff_error *drain(layer *self) {
     uint8_t unused[BLOCK_BYTES];
@@ -218,8 +228,7 @@ static ff_error *advance(ff_input *input, bool *found) {
         if (input->seekable) FF_TRY(check_limit(input, member.size, input->size));
         snprintf(self->name, FF_PATH_MAX, "%.2000s%s%.2000s", below->name, member.name ? "/" : "",
                  member.name ? member.name : "");
-        const bool hidden = member.name && base_name(member.name)[0] == '.';
-        if (member.regular && !hidden) return NULL;
+        if (member.regular && !(member.name && is_hidden(member.name))) return NULL;
     }
     return NULL;
 }
@@ -288,7 +297,7 @@ ff_error *ff_input_read_all(ff_input *input, size_t limit, char **data, size_t *
     return error;
 }
 
-bool ff_is_paperwork(const char *name) {
+bool ff_is_readme_or_licence(const char *name) {
     static const char *const beginnings[] = {"readme", "licence", "license",     "copying",
                                              "notice", "lisez",   "desktop.ini", "thumbs.db"};
     for (size_t i = 0; i < FF_COUNT(beginnings); i++)
@@ -296,22 +305,22 @@ bool ff_is_paperwork(const char *name) {
     return false;
 }
 
-static ff_error *next_past_paperwork(ff_input *input, bool *found) {
+static ff_error *next_past_readme(ff_input *input, bool *found) {
     do {
         FF_TRY(ff_input_next(input, found));
-    } while (*found && ff_input_in_archive(input) && ff_is_paperwork(ff_input_name(input)));
+    } while (*found && ff_input_in_archive(input) && ff_is_readme_or_licence(ff_input_name(input)));
     return NULL;
 }
 
 ff_error *ff_input_first(ff_input *input) {
     bool found = false;
-    FF_TRY(next_past_paperwork(input, &found));
+    FF_TRY(next_past_readme(input, &found));
     return found ? NULL : FF_FAIL("the archive '%s' holds no file to read", ff_input_name(input));
 }
 
 ff_error *ff_input_expect_end(ff_input *input) {
     bool found = false;
-    FF_TRY(next_past_paperwork(input, &found));
+    FF_TRY(next_past_readme(input, &found));
     if (!found) return NULL;
     return FF_FAIL("'%s' holds several files; unpack it, and name the one to read",
                    input->layers[0].name);

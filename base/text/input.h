@@ -43,8 +43,8 @@ const char *ff_input_name(const ff_input *input);
 bool ff_input_in_archive(const ff_input *input);
 
 /* Whether the name is that of a README, a licence or the like, which come along in archives. */
-bool ff_is_paperwork(const char *name);
-/* As ff_input_next, for a reader that wants one file: passes over an archive's paperwork. */
+bool ff_is_readme_or_licence(const char *name);
+/* As ff_input_next, for a reader that wants one file: passes over such files in an archive. */
 FF_CHECKED ff_error *ff_input_first(ff_input *input);
 /* Once that one is read, refuses an archive that holds another. */
 FF_CHECKED ff_error *ff_input_expect_end(ff_input *input);

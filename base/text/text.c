@@ -74,13 +74,11 @@ bool ff_text_ready(const ff_text *text, int milliseconds) {
     return (unread && !only_lf_of_crlf) || text->ended || ff_input_ready(text->input, milliseconds);
 }
 
-/* UTF-16 begins with its mark, or else with an ASCII character, one of whose bytes is zero. */
+/* A byte-order mark outranks the stated encoding. */
 static const char *encoding_of(const uint8_t *head, size_t size, const char *stated) {
     if (size < 2) return stated;
     if (memcmp(head, "\xff\xfe", 2) == 0 || memcmp(head, "\xfe\xff", 2) == 0) return "UTF-16";
-    if (memcmp(head, BYTE_ORDER_MARK, 2) == 0) return NULL;
-    if (stated || !head[0] == !head[1]) return stated;
-    return head[0] ? "UTF-16LE" : "UTF-16BE";
+    return memcmp(head, BYTE_ORDER_MARK, 2) == 0 ? NULL : stated;
 }
 
 static ff_error *begin(ff_text *text) {
@@ -159,7 +157,9 @@ ff_error *ff_text_line(ff_text *text, char **line) {
     FF_TRY(find_line_end(text, &length));
     char *start = text->buffer + text->begin;
     const bool last = text->begin + length == text->end;
-    if (!last && !start[length]) return bad_line(text, "this is not text: it holds a zero byte");
+    if (!last && !start[length])
+        return bad_line(text, "this is not text: it holds a zero byte (UTF-16 needs a byte-order "
+                              "mark, or --encoding UTF-16LE)");
     text->after_cr = start[length] == '\r';
     text->begin += last ? length : length + 1;
     if (last && length && start[length - 1] == DOS_END_OF_FILE) length--;

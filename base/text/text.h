@@ -1,6 +1,6 @@
-/* Reading lines as people save them, in bounded memory: packed or not (see input.h); UTF-8 or
- * UTF-16, with or without a byte-order mark; ended by LF, CRLF or CR. A pipe is read no further
- * than needed. */
+/* Reading lines as people save them, in bounded memory: packed or not (see input.h); UTF-8, or
+ * UTF-16 with its byte-order mark; ended by LF, CRLF or CR. A pipe is read no further than
+ * needed. */
 #pragma once
 #include "base/text/input.h"
 

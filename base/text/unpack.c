@@ -1,10 +1,17 @@
 /* libarchive recognises every packing, and unpacks all but gzip. That goes to zlib, because
  * libarchive does not check gzip's checksum, and would pass a damaged file as other data. */
 #include "base/text/unpack.h"
+#include "base/system/c_locale.h"
 #include <archive.h>
 #include <archive_entry.h>
 #include <stdlib.h>
 #include <zlib.h>
+
+#ifdef __APPLE__
+#define UTF8_LOCALE "UTF-8"
+#else
+#define UTF8_LOCALE "C.UTF-8"
+#endif
 
 enum { BLOCK_BYTES = 1 << 16, GZIP_WINDOW_BITS = 16 + MAX_WBITS };
 
@@ -109,26 +116,39 @@ ff_error *ff_unpacker_open(ff_packing packing, const ff_packed_bytes *source, ff
     return error;
 }
 
+/* libarchive gives a name in the thread's character set, or not at all. In UTF-8, all fit. */
+static int read_header(struct archive *archive, struct archive_entry **entry, const char **name) {
+    locale_t utf8 = newlocale(LC_CTYPE_MASK, UTF8_LOCALE, (locale_t)0);
+    locale_t before = utf8 ? uselocale(utf8) : utf8;
+    const int status = archive_read_next_header(archive, entry);
+    if (status == ARCHIVE_OK || status == ARCHIVE_WARN) *name = archive_entry_pathname(*entry);
+    if (utf8) freelocale(uselocale(before));
+    return status;
+}
+
 ff_error *ff_unpacker_next(ff_unpacker *unpacker, ff_packed_member *member, bool *found) {
     *member = (ff_packed_member){.regular = true};
     *found = !unpacker->begun;
     unpacker->begun = true;
     if (!unpacker->archive) return NULL;
     struct archive_entry *entry = NULL;
-    const int status = archive_read_next_header(unpacker->archive, &entry);
-    *found = status == ARCHIVE_OK || status == ARCHIVE_WARN; /* it warns of names beyond ASCII */
+    const char *name = NULL;
+    const int status = read_header(unpacker->archive, &entry, &name);
+    *found = status == ARCHIVE_OK || status == ARCHIVE_WARN;
     if (!*found) return status == ARCHIVE_EOF ? NULL : failure(unpacker);
     if (unpacker->packing != FF_ARCHIVED) return NULL;
     if (archive_format(unpacker->archive) == ARCHIVE_FORMAT_RAW)
         return FF_FAIL("cannot unpack '%s': it is damaged", unpacker->source.name);
-    const char *name = archive_entry_pathname(entry);
-    member->name = name ? name : "?";
+    if (!name)
+        return FF_FAIL("'%s' holds a file whose name cannot be read; unpack it first",
+                       unpacker->source.name);
+    member->name = name;
     member->size = (uint64_t)archive_entry_size(entry);
     member->regular = archive_entry_filetype(entry) == AE_IFREG && !archive_entry_hardlink(entry);
     return NULL;
 }
 
-/* Gzip files that were joined end to end are one file. */
+/* Gzip files that were joined end to end are one file, and tar pads a pipe with zeros after it. */
 static ff_error *read_gzip(ff_unpacker *self, void *into, size_t room, size_t *size) {
     z_stream *gzip = &self->gzip;
     const uInt wanted = room < BLOCK_BYTES ? (uInt)room : BLOCK_BYTES;
@@ -141,6 +161,11 @@ static ff_error *read_gzip(ff_unpacker *self, void *into, size_t room, size_t *s
             if (!got && !self->within_gzip) break;
             gzip->next_in = self->block;
             gzip->avail_in = (uInt)got;
+        }
+        if (!self->within_gzip && !*gzip->next_in) {
+            gzip->next_in++;
+            gzip->avail_in--;
+            continue;
         }
         int status = inflate(gzip, Z_NO_FLUSH);
         self->within_gzip = status != Z_STREAM_END;

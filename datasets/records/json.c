@@ -1,324 +1,304 @@
-/* JSON and JSON Lines, in whatever shape a site or a script gave them. A record is a text of moves
- * or a board, a list of moves, or an object that has one of those; the object's other members are
- * then read like a table's columns. */
+/* JSON and JSON Lines:
+ *
+ *     value  = record | list of values | object of values
+ *     record = text | list of single moves | list of squares | object that is a table's row
+ *
+ * If one item of a list is a record, all are. Nothing within a record is another. */
 #include "base/memory.h"
 #include "core/notation.h"
-#include "datasets/records/boards.h"
 #include "datasets/records/columns.h"
+#include "datasets/records/fields.h"
 #include "datasets/records/format.h"
-#include "datasets/records/square_cells.h"
-#include <jansson.h>
+#include "datasets/records/json_values.h"
 #include <stdio.h>
-#include <string.h>
+#include <strings.h>
 
-#define BETWEEN_VALUES " \t\n,`" /* a backquote closes a block that was pasted from Markdown */
-enum { MAX_VALUE_BYTES = 16 << 20, MAX_DEPTH = 64, CELL_BYTES = 4096, ROWS_OF_A_BOARD = 8 };
+enum { CELL_BYTES = 4096, KEY_BYTES = 64 };
 
 typedef struct {
-    ff_source *source;
-    ff_error *source_error; /* kept while Jansson unwinds */
-    const char *at;         /* within the current line; NULL before the first and after its end */
-    size_t value_bytes;
-    bool in_list; /* at the top: its items are read one at a time, so that it may be of any size */
+    ff_lines *lines;
+    ff_json_values values;
     json_t *records; /* found in the last value */
     size_t given;
-    uint64_t line; /* where that value began */
-    bool any_record;
-    bool number_boards; /* the last row had one */
+    bool any_record, any_value;
+    bool list_of_records; /* the values at the top are */
+    ff_row keys, cells;   /* of the object in hand */
+    ff_row chosen_keys;   /* those that `columns` was chosen for */
     ff_columns columns;
-    ff_row keys, values;
-    char last_keys[FF_ROW_BYTES]; /* those that `columns` was chosen for */
-    size_t last_keys_bytes;
-} json_state;
+    char record_key[KEY_BYTES]; /* the first object's, which every other must have too */
+} json_file;
 
-/* The next character, without using it up; zero at the end. Each line ends with a newline. */
-static char peek(json_state *self) {
-    if (!self->at && !self->source_error) {
-        char *line = NULL;
-        self->source_error = ff_source_line(self->source, &line);
-        self->at = line ? self->source->raw : NULL; /* plain quotes would end a string */
-    }
-    if (!self->at) return '\0';
-    return *self->at ? *self->at : '\n';
+static const char *text_of(const json_t *value) {
+    return json_is_string(value) ? json_string_value(value) : "";
 }
 
-static void advance(json_state *self) {
-    if (self->at) self->at = *self->at ? self->at + 1 : NULL;
-}
-
-static char peek_past(json_state *self, const char *skipped) {
-    while (peek(self) && strchr(skipped, peek(self))) advance(self);
-    return peek(self);
-}
-
-/* Stops after whatever may close a value, so that Jansson takes nothing of the next. */
-static size_t give_text(void *buffer, size_t room, void *context) {
-    json_state *self = context;
-    char *out = buffer;
-    size_t size = 0;
-    while (size < room && self->value_bytes < MAX_VALUE_BYTES && peek(self)) {
-        const char c = out[size++] = peek(self);
-        advance(self);
-        self->value_bytes++;
-        if (c == '}' || c == ']' || c == '"') break;
-    }
-    return size;
-}
-
-static bool is_one_move(const json_t *value) {
-    int move = FF_NO_MOVE;
-    const char *rest = json_is_string(value) ? ff_move_scan(json_string_value(value), &move) : NULL;
-    return rest && !*rest;
-}
-
-/* The move that an item of a list stands for: "f5", or an object with one such member. Where it has
- * several, as the move played and the best one, only a usual name settles it. */
-static const char *move_of(json_t *item) {
-    static const char *const usual[] = {"move", "m", "square", "played"};
-    if (!json_is_object(item)) return is_one_move(item) ? json_string_value(item) : NULL;
-    const char *key = NULL, *found = NULL;
-    json_t *value = NULL;
-    int count = 0;
-    json_object_foreach(item, key, value) {
-        if (!is_one_move(value)) continue;
-        for (size_t i = 0; i < FF_COUNT(usual); i++)
-            if (strcasecmp(key, usual[i]) == 0) return json_string_value(value);
-        found = json_string_value(value);
-        count++;
-    }
-    return count == 1 ? found : NULL;
-}
-
-static bool has_board(json_t *item) {
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach(item, key, value) {
-        if (json_is_string(value) && ff_find_board(json_string_value(value))) return true;
-    }
-    return false;
-}
-
-static void append(char cell[CELL_BYTES], const char *text, const char *gap) {
+static void append(char cell[CELL_BYTES], const char *text) {
     const size_t used = strlen(cell);
-    snprintf(cell + used, CELL_BYTES - used, "%s%s", used ? gap : "", text);
+    snprintf(cell + used, CELL_BYTES - used, "%s ", text);
 }
 
-static void write_scalar(const json_t *value, char cell[CELL_BYTES]) {
-    *cell = '\0';
-    if (json_is_string(value)) append(cell, json_string_value(value), "");
-    if (json_is_integer(value))
-        snprintf(cell, CELL_BYTES, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
-    if (json_is_real(value)) snprintf(cell, CELL_BYTES, "%.17g", json_real_value(value));
-    if (json_is_boolean(value)) append(cell, json_is_true(value) ? "true" : "false", "");
+/* "f5"; or if `in_objects`, {"move": "f5"} too. NULL for anything else. */
+static const char *move_of(json_t *item, bool in_objects) {
+    static const char *const keys[] = {"move", "m", "square", "played"};
+    for (size_t i = 0; in_objects && i < FF_COUNT(keys); i++)
+        if (json_object_get(item, keys[i])) return move_of(json_object_get(item, keys[i]), false);
+    const char *rest = ff_move_scan(text_of(item), &(int){0});
+    return rest && !*rest ? text_of(item) : NULL;
 }
 
-/* Eight rows, each a text or a list of squares; or 64 squares. */
-static void join_squares(json_t *list, bool is_row, char cell[CELL_BYTES]) {
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        json_t *item = json_array_get(list, i);
-        char text[CELL_BYTES];
-        write_scalar(item, text);
-        if (json_is_array(item) && !is_row)
-            join_squares(item, true, cell);
-        else if (strlen(text) == ROWS_OF_A_BOARD)
-            append(cell, text, "");
-        else
-            append(cell, (char[]){ff_square_of_cell(text), '\0'}, "");
-    }
-}
-
-/* A list that is no game of squares: a board, or numbers, which may be moves. */
-static void join_other_list(json_t *list, char cell[CELL_BYTES]) {
+/* 64 squares, or eight rows that are each a text or a list. */
+static bool join_squares(json_t *list, bool is_row, char cell[CELL_BYTES]) {
     const size_t count = json_array_size(list);
-    if (count == ROWS_OF_A_BOARD || count == FF_SQUARES) join_squares(list, false, cell);
-    if (strlen(cell) == FF_SQUARES && !strchr(cell, '?')) return;
-    *cell = '\0';
-    for (size_t i = 0; i < count && json_is_integer(json_array_get(list, 0)); i++) {
-        char text[CELL_BYTES];
-        write_scalar(json_array_get(list, i), text);
-        append(cell, text, " ");
-    }
-}
-
-/* A list that begins with a move is a game. An item that is none stays in as a fault, unless it is
- * an object at the end, such as a resignation. */
-static void join_list(json_t *list, char cell[CELL_BYTES]) {
-    const size_t count = json_array_size(list);
-    json_t *first = json_array_get(list, 0);
-    if (!move_of(first) || has_board(first)) {
-        join_other_list(list, cell);
-        return;
-    }
+    if (count != FF_BOARD_SIDE && (is_row || count != FF_SQUARES)) return false;
     for (size_t i = 0; i < count; i++) {
         json_t *item = json_array_get(list, i);
-        const char *move = move_of(item);
-        if (!move && json_is_object(item) && i + 1 == count) break;
-        append(cell, move ? move : "z?", " ");
+        if (json_is_string(item) && json_string_length(item) <= FF_BOARD_SIDE)
+            append(cell, ff_is_missing(text_of(item)) ? "-" : text_of(item));
+        else if (is_row || count != FF_BOARD_SIDE || !join_squares(item, true, cell))
+            return false;
     }
+    return is_row || ff_cell_kind_of(cell) == FF_CELL_BOARD;
 }
 
-static ff_error *add_member(json_state *self, const char *key, json_t *value) {
-    char cell[CELL_BYTES];
-    write_scalar(value, cell);
-    if (json_is_array(value)) join_list(value, cell);
-    FF_SCOPED char *plain = FF_OWN(ff_plain_record_text(cell));
-    if (!plain) return FF_NO_MEMORY();
-    ff_row_add(&self->keys, key, strlen(key));
-    ff_row_add(&self->values, plain, strlen(plain));
-    return NULL;
+/* Single moves, or numbers. An item that is neither stays in as a fault, unless it is an object at
+ * the end, such as a resignation. Objects with boards, or texts with several moves, are records. */
+static bool join_moves(json_t *list, bool in_objects, char cell[CELL_BYTES]) {
+    const size_t count = json_array_size(list);
+    json_t *first = json_array_get(list, 0);
+    const bool numbers = ff_is_number(text_of(first));
+    if (count && !numbers && (!move_of(first, in_objects) || json_object_get(first, "board")))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        json_t *item = json_array_get(list, i);
+        const char *move = numbers ? text_of(item) : move_of(item, in_objects);
+        if (!move && ff_cell_kind_of(text_of(item)) != FF_CELL_OTHER) return false;
+        if (move || !json_is_object(item) || i + 1 < count) append(cell, move ? move : "none");
+    }
+    return true;
 }
 
-/* What is not an object is a row of one cell. */
-static ff_error *make_row(json_state *self, json_t *item) {
+/* The value as a table's cell, in plain characters, for the caller to free. Objects are the moves
+ * of one game only under a key that says so. */
+static char *cell_of(const json_file *self, const char *key, json_t *value) {
+    if (json_is_string(value)) return ff_plain_record_text(text_of(value));
+    const char *flag = self->lines->reading->record_column;
+    const bool named = ff_names_record(key) || (flag && strcasecmp(flag, key) == 0);
+    char squares[CELL_BYTES] = "", moves[CELL_BYTES] = "";
+    if (json_is_array(value) && join_squares(value, false, squares))
+        return ff_plain_record_text(squares);
+    return strdup(json_is_array(value) && join_moves(value, named, moves) ? moves : FF_NESTED_CELL);
+}
+
+/* Makes the object the row in hand. A long text is cut, since no record is so long. */
+static ff_error *make_row(json_file *self, json_t *object) {
+    enum { LONGEST_RECORD = 2048 };
     ff_row_clear(&self->keys);
-    ff_row_clear(&self->values);
-    if (!json_is_object(item)) FF_TRY(add_member(self, "", item));
+    ff_row_clear(&self->cells);
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(item, key, value) {
-        FF_TRY(add_member(self, key, value));
-    }
-    self->number_boards = ff_spell_number_boards(&self->values, self->source->reading);
-    return NULL;
-}
-
-/* As {"Tiger": "f5d6c3", "Cow": "f5d6c5"} is. */
-static bool is_named_list(const json_state *self) {
-    for (int i = 0; i < self->values.count; i++) {
-        int squares = 0;
-        if (ff_names_record(ff_row_cell(&self->keys, i))) return false;
-        if (ff_cell_kind_of(self->values.cells[i], &squares) == FF_CELL_OTHER) return false;
-    }
-    return self->values.count > 1;
-}
-
-static ff_error *is_record(json_state *self, json_t *value, bool *record) {
-    FF_TRY(make_row(self, value));
-    ff_columns columns;
-    *record = !is_named_list(self) && ff_columns_find_record(&self->keys, &self->values, &columns);
-    if (!*record || !json_is_object(value)) return NULL;
-    /* A list that only has a record's name, such as "moves" of boards, is searched instead. */
-    const json_t *member = json_object_get(value, ff_row_cell(&self->keys, columns.record));
-    *record = *ff_row_cell(&self->values, columns.record) || json_is_string(member);
-    return NULL;
-}
-
-static ff_error *collect(json_state *self, json_t *value, int depth) {
-    if (depth > MAX_DEPTH) return FF_FAIL("the JSON is nested more than %d deep", MAX_DEPTH);
-    bool record = false;
-    FF_TRY(is_record(self, value, &record));
-    if (record) return json_array_append(self->records, value) == 0 ? NULL : FF_NO_MEMORY();
-    for (size_t i = 0; i < json_array_size(value); i++)
-        FF_TRY(collect(self, json_array_get(value, i), depth + 1));
-    const char *key = NULL;
-    json_t *member = NULL;
-    json_object_foreach(value, key, member) {
-        FF_TRY(collect(self, member, depth + 1));
+    json_object_foreach(object, key, value) {
+        FF_SCOPED char *cell = FF_OWN(cell_of(self, key, value));
+        if (!cell) return FF_NO_MEMORY();
+        ff_row_add(&self->keys, key, strnlen(key, KEY_BYTES - 1));
+        ff_row_add(&self->cells, cell,
+                   ff_names_record(key) ? strlen(cell) : strnlen(cell, LONGEST_RECORD));
     }
     return NULL;
 }
 
-/* The next value at the top, or within the list there; NULL at the end of either. */
-static ff_error *load(json_state *self, json_t **value) {
-    *value = NULL;
-    const char first = peek_past(self, BETWEEN_VALUES);
-    if (first == ']' && self->in_list) {
-        advance(self);
-        self->in_list = false;
+static ff_table_top top_of(const json_file *self) {
+    return (ff_table_top){.header = &self->keys, .first = &self->cells};
+}
+
+/* If it is an object, it becomes the row in hand, and `columns` says where its record is. */
+static ff_error *is_record(json_file *self, json_t *value, ff_columns *columns, bool *record) {
+    if (!json_is_object(value)) {
+        FF_SCOPED char *cell = FF_OWN(cell_of(self, "", value));
+        if (!cell) return FF_NO_MEMORY();
+        *record = ff_cell_kind_of(cell) != FF_CELL_OTHER || ff_holds_moves(cell);
         return NULL;
     }
-    if (!first)
-        return self->in_list ? FF_FAIL("the JSON is cut short: its list is never closed") : NULL;
-    json_error_t problem;
-    *value = json_load_callback(
-        give_text, self, JSON_DISABLE_EOF_CHECK | JSON_DECODE_ANY | JSON_ALLOW_NUL, &problem);
-    if (*value) return NULL;
-    if (self->value_bytes < MAX_VALUE_BYTES)
-        return FF_FAIL("the JSON is damaged: %s", problem.text);
-    return FF_FAIL(
-        "a JSON value is longer than 16 MB; write a list of records, or one on each line");
+    FF_TRY(make_row(self, value));
+    *record = ff_columns_find_record(self->lines->reading, top_of(self), columns) &&
+              strcmp(ff_row_cell(&self->cells, columns->of[FF_RECORD_COLUMN]), FF_NESTED_CELL) != 0;
+    return NULL;
 }
 
-/* The items of the list at the top are not records, but parts of one, if they are single moves or
- * the rows of a board. Then `value`, its first, becomes the whole list. */
-static ff_error *gather_parts(json_state *self, json_t **value) {
-    const bool row = json_is_string(*value) && json_string_length(*value) == ROWS_OF_A_BOARD &&
-                     strspn(json_string_value(*value), "XxOoBbWw*-.") == ROWS_OF_A_BOARD;
-    bool record = false;
-    FF_TRY(is_record(self, *value, &record));
-    if (record || !(row || move_of(*value))) return NULL;
-    json_t *part = *value;
-    *value = json_array();
-    while (part) {
-        if (json_array_append_new(*value, part) != 0) return FF_NO_MEMORY();
-        FF_TRY(load(self, &part));
+static ff_error *add(json_t *records, json_t *record) {
+    return json_array_append(records, record) == 0 ? NULL : FF_NO_MEMORY();
+}
+
+static ff_error *collect(json_file *self, json_t *value, json_t *records);
+
+/* Whether the record stands alone, rather than being moves that follow from some board. */
+static bool stands_alone(const json_t *record) {
+    ff_move_list list;
+    ff_scan_moves(text_of(record), &list);
+    ff_game game = ff_start_of(&list);
+    return ff_find_board(text_of(record)) ||
+           ff_play_legal(&game, list.moves, list.count) == list.count;
+}
+
+/* As in {"start": board, "games": [...]}, where reading either would lose the other. */
+static ff_error *refuse_records_within(json_file *self, json_t *object, const ff_columns *columns) {
+    char own_key[KEY_BYTES];
+    snprintf(own_key, sizeof own_key, "%s",
+             ff_row_cell(&self->keys, columns->of[FF_RECORD_COLUMN]));
+    const char *key = NULL;
+    json_t *member = NULL;
+    json_object_foreach(object, key, member) {
+        if (ff_names_answer(key) || (columns->named && !json_is_array(member))) continue;
+        FF_SCOPED char *cell = FF_OWN(cell_of(self, key, member));
+        if (!cell || strcmp(cell, FF_NESTED_CELL) != 0) continue;
+        json_auto_t *within = json_array();
+        FF_TRY(collect(self, member, within));
+        if (json_array_size(within) && stands_alone(json_array_get(within, 0)))
+            return FF_FAIL("both '%s' and '%.60s' hold records; choose with --record-column",
+                           own_key, key);
     }
     return NULL;
 }
 
-/* Collects the records of the next value, of which there may be none. */
-static ff_error *read_value(json_state *self) {
-    const bool opens_list = !self->in_list && peek_past(self, BETWEEN_VALUES) == '[';
-    if (opens_list) advance(self);
-    self->in_list |= opens_list;
-    peek_past(self, BETWEEN_VALUES);
-    self->line = self->source->line;
-    self->value_bytes = 0;
-    self->given = 0;
-    json_array_clear(self->records);
-    json_t *value = NULL;
-    ff_error *error = load(self, &value);
-    if (value && opens_list) error = gather_parts(self, &value);
-    if (value && !error) error = collect(self, value, 0);
-    if (value && !json_array_size(self->records))
-        ff_leave_out(self->source, &self->source->moveless_games);
-    json_decref(value);
-    return error;
+static ff_error *add_record(json_file *self, json_t *value, const ff_columns *columns, bool in_list,
+                            json_t *records) {
+    const bool settled = self->lines->reading->record_column || (in_list && columns->named);
+    if (json_is_object(value) && !settled) FF_TRY(refuse_records_within(self, value, columns));
+    return add(records, value);
 }
 
-static ff_error *find_record(json_state *self, json_t **item) {
-    if (!self->records && !(self->records = json_array())) return FF_NO_MEMORY();
-    ff_error *error = NULL;
-    while (!error && self->given == json_array_size(self->records) &&
-           (self->in_list || peek_past(self, BETWEEN_VALUES)))
-        error = read_value(self);
-    if (self->source_error) {
-        ff_error_free(error);
-        error = self->source_error;
-        self->source_error = NULL;
-        return error;
+static ff_error *collect_items(json_file *self, json_t *list, json_t *records) {
+    const size_t count = json_array_size(list);
+    for (size_t i = 0; i < count; i++) {
+        ff_columns columns = {0};
+        bool record = false;
+        FF_TRY(is_record(self, json_array_get(list, i), &columns, &record));
+        if (!record) continue;
+        for (size_t k = 0; k < count; k++)
+            FF_TRY(k == i ? add_record(self, json_array_get(list, k), &columns, true, records)
+                          : add(records, json_array_get(list, k)));
+        return NULL;
     }
-    if (error)
-        return FF_WRAP(error, "%s, line %llu", ff_input_name(self->source->input),
-                       (unsigned long long)self->source->line);
-    *item = json_array_get(self->records, self->given);
-    if (*item) self->given++;
-    if (*item || self->any_record) return NULL;
-    return FF_FAIL("'%s' is JSON, but has no moves such as \"f5\" and no board of 64 squares",
-                   ff_input_name(self->source->input));
+    for (size_t i = 0; i < count; i++) FF_TRY(collect(self, json_array_get(list, i), records));
+    return NULL;
 }
 
-static ff_error *next(ff_source *source, void *state, ff_record *record, ff_found *found) {
-    json_state *self = state;
-    json_t *item = NULL;
-    self->source = source;
-    FF_TRY(ff_source_fail(source, find_record(self, &item)));
-    if (!item) return NULL;
-    record->line = self->line;
+/* A text or a list of moves that is a member is a record only in a list of names, such as
+ * {"Tiger": "f5d6c3", "Cow": "f5d6c5"}. */
+static ff_error *collect_members(json_file *self, json_t *object, bool names, json_t *records) {
+    const char *flag = self->lines->reading->record_column, *key = NULL;
+    if (flag && json_object_get(object, flag))
+        return collect(self, json_object_get(object, flag), records);
+    json_t *member = NULL;
+    json_object_foreach(object, key, member) {
+        FF_SCOPED char *cell = FF_OWN(cell_of(self, key, member));
+        if (!cell) return FF_NO_MEMORY();
+        if (names) FF_TRY(add(records, member));
+        if (!names && strcmp(cell, FF_NESTED_CELL) == 0 && !ff_names_answer(key))
+            FF_TRY(collect(self, member, records));
+    }
+    return NULL;
+}
+
+/* Adds the records of a value that is no item of a list of records. */
+static ff_error *collect(json_file *self, json_t *value, json_t *records) {
+    ff_columns columns = {.rival = FF_ABSENT};
+    bool record = false;
+    FF_TRY(is_record(self, value, &columns, &record));
+    const bool names = record && columns.rival != FF_ABSENT;
+    if (record && !names) return add_record(self, value, &columns, false, records);
+    if (json_is_array(value)) return collect_items(self, value, records);
+    return collect_members(self, value, names, records);
+}
+
+/* A list at the top that begins with a move, a number or a row may be one record, so it is read
+ * whole. `value`, its first item, becomes the list. */
+static ff_error *gather_list(json_file *self, json_t **value) {
+    json_t *item = *value;
+    *value = json_array();
+    while (item) {
+        if (json_array_append_new(*value, item) != 0) return FF_NO_MEMORY();
+        FF_TRY(ff_json_values_next(self->lines, &self->values, true, &item));
+    }
+    return NULL;
+}
+
+/* The values at the top are a list too: once one is a record, all are. A value with no record in
+ * it is given as a bad one, unless it is the title of a file of JSON Lines. */
+static ff_error *collect_top(json_file *self, json_t *value) {
+    const bool in_list = self->values.in_list, may_be_title = !in_list && !self->any_value;
+    self->any_value = true;
+    if (self->list_of_records && json_is_object(value)) return add(self->records, value);
+    ff_columns columns = {0};
+    bool record = false;
+    if (in_list) FF_TRY(is_record(self, value, &columns, &record));
+    FF_TRY(record ? add_record(self, value, &columns, true, self->records)
+                  : collect(self, value, self->records));
+    self->list_of_records |= json_is_object(value) && json_array_get(self->records, 0) == value;
+    self->any_record |= json_array_size(self->records) > 0;
+    if (json_array_size(self->records)) return NULL;
+    if (may_be_title) ff_leave_out(&self->lines->moveless_games, self->values.line);
+    return may_be_title ? NULL : add(self->records, value);
+}
+
+static ff_error *read_value(json_file *self, bool *ended) {
+    json_array_clear(self->records);
+    self->given = 0;
+    self->values.bytes = 0;
+    json_auto_t *value = NULL;
+    FF_TRY(ff_json_values_next(self->lines, &self->values, false, &value));
+    *ended = !value;
+    if (*ended && !self->any_record)
+        return FF_FAIL("the JSON holds no game or board; if it does, name their key with "
+                       "--record-column");
+    if (*ended) return NULL;
+    const bool is_part = json_is_string(value) && json_string_length(value) <= FF_BOARD_SIDE;
+    if (self->values.is_first && is_part) FF_TRY(gather_list(self, &value));
+    return collect_top(self, value);
+}
+
+static ff_error *read_object(json_file *self, json_t *object, ff_record *record) {
+    FF_TRY(make_row(self, object));
+    const bool as_before = *self->record_key && self->keys.used == self->chosen_keys.used &&
+                           memcmp(self->keys.text, self->chosen_keys.text, self->keys.used) == 0;
+    if (as_before) return ff_columns_read(self->lines, &self->columns, &self->cells, record);
+    ff_columns columns;
+    if (!ff_columns_find_record(self->lines->reading, top_of(self), &columns))
+        return FF_FAIL("this object holds no game or board; if it does, name the key with "
+                       "--record-column");
+    const char *key = ff_row_cell(&self->keys, columns.of[FF_RECORD_COLUMN]);
+    if (*self->record_key && strcmp(key, self->record_key) != 0)
+        return FF_FAIL("this object has no record in '%s', as the first has", self->record_key);
+    FF_TRY(ff_columns_choose(self->lines, top_of(self), &columns));
+    snprintf(self->record_key, sizeof self->record_key, "%s", key);
+    self->chosen_keys = self->keys;
+    self->columns = columns;
+    return ff_columns_read(self->lines, &self->columns, &self->cells, record);
+}
+
+static ff_error *next(ff_lines *lines, void *state, ff_record *record, ff_found *found) {
+    json_file *self = state;
+    self->lines = lines;
+    if (!self->records && !(self->records = json_array()))
+        return ff_lines_fatal(lines, FF_NO_MEMORY());
+    while (self->given == json_array_size(self->records)) {
+        bool ended = false;
+        ff_error *error = read_value(self, &ended);
+        record->line = self->values.line ? self->values.line : lines->number;
+        if (error || ended) return ff_lines_fatal(lines, error);
+    }
+    json_t *item = json_array_get(self->records, self->given++);
+    record->line = self->values.line;
     *found = FF_FOUND_RECORD;
-    FF_TRY(ff_source_fail(source, make_row(self, item)));
-    const bool as_before = self->any_record && self->keys.used == self->last_keys_bytes &&
-                           memcmp(self->keys.text, self->last_keys, self->keys.used) == 0;
-    self->any_record = true;
-    if (self->number_boards) FF_TRY(ff_check_number_boards(source));
-    if (!as_before) FF_TRY(ff_columns_choose(source, &self->keys, &self->values, &self->columns));
-    memcpy(self->last_keys, self->keys.text, self->keys.used);
-    self->last_keys_bytes = self->keys.used;
-    return ff_columns_read(source, &self->columns, &self->values, record);
+    if (json_is_object(item)) return read_object(self, item, record);
+    FF_SCOPED char *cell = FF_OWN(cell_of(self, "", item));
+    if (!cell) return ff_lines_fatal(lines, FF_NO_MEMORY());
+    if (!*cell || strcmp(cell, FF_NESTED_CELL) == 0)
+        return FF_FAIL("this item holds no game or board");
+    return ff_cell_read(lines, ff_text_trim(cell), record);
 }
 
-static ff_error *recognise(ff_source *source, void *state, char *line, bool *recognised) {
-    (void)source;
+static ff_error *recognise(ff_lines *lines, void *state, const char *line, bool *recognised) {
+    (void)lines;
     (void)state;
     line += strspn(line, " \t");
     if (*line != '{' && *line != '[') return NULL;
@@ -328,16 +308,14 @@ static ff_error *recognise(ff_source *source, void *state, char *line, bool *rec
 }
 
 static const char *name(const void *state) {
-    return ((const json_state *)state)->any_record ? "JSON" : NULL;
+    return ((const json_file *)state)->any_record ? "JSON" : NULL;
 }
 
 static void close_json(void *state) {
-    json_state *self = state;
-    json_decref(self->records);
-    ff_error_free(self->source_error);
+    json_decref(((json_file *)state)->records);
 }
 
-const ff_record_format ff_json_format = {.state_bytes = sizeof(json_state),
+const ff_record_format ff_json_format = {.state_bytes = sizeof(json_file),
                                          .recognise = recognise,
                                          .next = next,
                                          .name = name,

@@ -1,329 +1,186 @@
-/* Plain text: transcripts, boards and diagrams, mixed at will. A record is usually one line, but
- * moves may run on over several, and a board's side to move may have a line of its own. */
+#include "datasets/records/lines.h"
 #include "base/memory.h"
-#include "core/notation.h"
-#include "datasets/records/boards.h"
-#include "datasets/records/format.h"
-#include "datasets/records/transcript.h"
+#include "base/text/plain.h"
+#include "datasets/records/board.h"
+#include "datasets/records/moves.h"
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
-enum { ROW = 8, TAIL_BYTES = 2048 };
+enum { NOTE_BYTES = 1024, QUOTED_BYTES = 30, PATIENCE_MILLISECONDS = 100 };
 
-typedef struct {
-    const char *name;  /* of the first record's kind */
-    bool after_block;  /* the last record took several lines, so titles may follow it */
-    ff_side heading;   /* from a line such as "White to move" above the boards */
-    bool heading_used; /* by a board since that line */
-} line_state;
-
-/* The side that a line names on its own, as in "White" or "O; G8:+18". `rest` gets what follows. */
-static ff_side side_of_line(const char *line, const char **rest) {
-    ff_side side = {.stated = true};
-    line += strspn(line, " \t");
-    *rest = "";
-    if (strspn(line, "XxOoBbWw*-.") >= ROW)
-        return (ff_side){0}; /* the usual case: the next board */
-    const char *after = ff_scan_colour(line, &side.colour);
-    const char *next = after ? after + strspn(after, " \t.") : NULL;
-    const bool score =
-        next && next > after && isdigit((unsigned char)next[*next == '+' || *next == '-']);
-    if (next && (*next == ';' || *next == ']' || next == ff_find_comment(next) ||
-                 (score && !ff_find_moves(next)))) {
-        *rest = next;
-        return side;
-    }
-    char squares[ROW];
-    const char *unused = NULL;
-    const bool record = ff_find_board(line) || ff_has_run_of_squares(line) ||
-                        ff_scan_diagram_row(line, squares, &unused);
-    return record ? (ff_side){0} : ff_find_side_phrase(line);
+void ff_lines_close(ff_lines *lines) {
+    ff_text_close(lines->text);
+    free(lines->plain);
+    free(lines->joined);
 }
 
-/* Looks for a board's side to move around it: in its comment, above it, or on the next line. What
- * follows the side on that line is added to `tail`. */
-static ff_error *find_side(ff_source *source, line_state *state, const ff_record *record,
-                           char tail[TAIL_BYTES], ff_side *side) {
-    if (strpbrk(tail, "eyn")) *side = ff_find_side_phrase(tail); /* no number has those letters */
-    if (!side->stated && source->comment.number && source->comment.number + 1 == record->line)
-        *side = ff_find_side_phrase(source->comment.text);
-    if (side->stated) return NULL;
-    if (state->heading.stated) {
-        *side = state->heading;
-        state->heading_used = true;
-        ff_source_say(source, FF_SAID_SIDE,
-                      "a line that names the side to move applies to the boards below it");
-        return NULL;
-    }
-    char *line = NULL;
-    FF_TRY(ff_source_peek(source, &line));
-    const char *rest = NULL;
-    if (line) *side = side_of_line(line, &rest);
-    if (!side->stated) return NULL;
-    char *end = ff_find_comment(tail);
-    snprintf(end, TAIL_BYTES - (size_t)(end - tail), " %s", rest);
-    source->rest = NULL;
-    state->after_block = true;
-    return NULL;
-}
+/* How discs, squares and passes are drawn, and written in Japanese. None gets longer. */
+static const struct {
+    const char *symbol, *plain;
+} symbols[] = {{.symbol = "●", .plain = "X"},     {.symbol = "⚫", .plain = "X"},
+               {.symbol = "黒", .plain = "X"},    {.symbol = "○", .plain = "O"},
+               {.symbol = "⚪", .plain = "O"},     {.symbol = "白", .plain = "O"},
+               {.symbol = "◯", .plain = "O"},     {.symbol = "〇", .plain = "O"},
+               {.symbol = "×", .plain = "X"},     {.symbol = "·", .plain = "."},
+               {.symbol = "・", .plain = "."},    {.symbol = "□", .plain = "."},
+               {.symbol = "🟩", .plain = "."},  {.symbol = "→", .plain = " "},
+               {.symbol = "パス", .plain = "pa"}, {.symbol = "│", .plain = "|"},
+               {.symbol = "─", .plain = "-"},     {.symbol = "•", .plain = " "}};
 
-static ff_error *finish_board(ff_source *source, line_state *state, ff_written_board *board,
-                              const char *rest, ff_record *record) {
-    char tail[TAIL_BYTES]; /* a copy, since looking ahead replaces the line */
-    const size_t length = strlen(rest);
-    if (length >= sizeof tail && ff_find_comment(rest) - rest >= TAIL_BYTES)
-        return FF_FAIL("more than 2 KB follow the board");
-    *(char *)mempcpy(tail, rest, length < sizeof tail ? length : sizeof tail - 1) = '\0';
-    if (!board->side.stated) FF_TRY(find_side(source, state, record, tail, &board->side));
-    source->line = record->line; /* for the notes */
-    FF_TRY(ff_start_at_board(source, board, record));
-    *ff_find_comment(tail) = '\0';
-    return ff_read_after_board(source, tail, record);
-}
-
-/* A number there may be a label, unless it is the size that GGS puts before a board. */
-static void say_text_before_board(ff_source *source, const char *line, const char *start) {
-    ff_say_text_before(source, line, start);
-    const char *number = line + strspn(line, " \t[");
-    const bool size = strncmp(number, "8 ", 2) == 0 && number + 2 == start;
-    if (!size && number + strcspn(number, "0123456789") < start && ff_reads_labels(source->reading))
-        ff_source_say(
-            source, FF_SAID_TEXT_BEFORE,
-            "the number before each board is ignored; if it is the label, see --label-column");
-}
-
-static ff_error *read_board(ff_source *source, line_state *state, const char *line,
-                            const char *start, ff_record *record) {
-    ff_written_board board;
-    const char *rest = NULL;
-    FF_TRY(ff_scan_board(start, &board, &rest));
-    if (start != line && !board.side.stated) board.side = ff_find_side_phrase(line);
-    if (start != line) say_text_before_board(source, line, start);
-    return finish_board(source, state, &board, rest, record);
-}
-
-/* Eight rows, perhaps numbered, ruled and with remarks beside them. */
-static ff_error *read_diagram(ff_source *source, line_state *state, char *line, ff_record *record) {
-    char squares[FF_SQUARES + 1] = "";
-    const bool upside_down = line[strspn(line, " \t")] == '8';
-    ff_side side = {0};
-    int row = isdigit((unsigned char)line[strspn(line, " \t")]) ? 0 : source->empty_rows;
-    if (row >= ROW) row = 0;
-    memset(squares, '-', FF_SQUARES);
-    state->after_block = true;
-    for (;;) {
-        const char *beside = NULL;
-        char read[ROW];
-        if (line && ff_scan_diagram_row(line, read, &beside)) {
-            memcpy(squares + ROW * (upside_down ? ROW - 1 - row : row), read, ROW);
-            if (!side.stated) side = ff_find_side_phrase(beside);
-            if (++row == ROW) break;
-        } else if (!line || !ff_is_rule(line)) {
-            source->rest = line;
-            return FF_FAIL("the board has %d rows of 8 squares, not 8", row);
+char *ff_plain_record_text(const char *text) {
+    char *plain = ff_plain_text(text);
+    if (!plain) return NULL;
+    char *to = plain;
+    for (const char *from = plain; *from;) {
+        size_t i = isascii((unsigned char)*from) ? FF_COUNT(symbols) : 0;
+        while (i < FF_COUNT(symbols) &&
+               strncmp(from, symbols[i].symbol, strlen(symbols[i].symbol)) != 0)
+            i++;
+        if (i == FF_COUNT(symbols)) {
+            *to++ = *from++;
+            continue;
         }
-        FF_TRY(ff_source_line(source, &line));
+        from += strlen(symbols[i].symbol);
+        for (const char *letter = symbols[i].plain; *letter;) *to++ = *letter++;
     }
-    ff_written_board board;
-    const char *rest = NULL;
-    FF_TRY(ff_scan_board(squares, &board, &rest));
-    board.side = side;
-    return finish_board(source, state, &board, rest, record);
+    *to = '\0';
+    return plain;
 }
 
-static bool is_playable(ff_game game, const ff_move_run *run) {
-    return ff_play_legal(&game, run->moves, run->count) == run->count;
+ff_error *ff_lines_fatal(ff_lines *lines, ff_error *error) {
+    if (error) lines->fatal = true;
+    return error;
 }
 
-/* What is known of a game so far, to tell whether the next line belongs to it. */
-typedef struct {
-    uint64_t last_line;
-    long last_number;
-    bool wrapped; /* it has run on already */
-} game_lines;
-
-/* A line goes on with the game if it cannot begin one, or if the layout so far says so. */
-static bool continues(const ff_source *source, const game_lines *lines, const ff_game *game,
-                      const ff_move_run *run) {
-    if (!run->count) return false;
-    const bool numbered =
-        lines->last_number && run->number > lines->last_number && run->longest_word <= 1;
-    const bool adjacent = source->line == lines->last_line + 1 && run->number != 1;
-    const bool expected = numbered || (lines->wrapped && adjacent);
-    const bool fits = is_playable(*game, run);
-    if (fits == expected) return fits;
-    /* What fits neither way is reported as the game's fault, where more of it was expected. */
-    return !is_playable(ff_start_of(run), run) && (fits || lines->wrapped || run->squares <= 2);
+ff_error *ff_lines_next(ff_lines *lines, const char **line) {
+    ff_error *error = lines->held ? NULL : ff_text_line(lines->text, &lines->raw);
+    lines->held = false;
+    lines->number = ff_text_line_number(lines->text);
+    *line = lines->raw;
+    lines->input_failed = error != NULL;
+    return ff_lines_fatal(lines, error);
 }
 
-/* After a fault, the rest of a game must not pass for other games. */
-static ff_error *skip_rest_of_game(ff_source *source, game_lines *lines) {
+ff_error *ff_lines_join(ff_lines *lines, const char *text, size_t length) {
+    const size_t size = lines->joined_size + length;
+    if (size >= lines->joined_room) {
+        char *larger = realloc(lines->joined, 2 * size + 1);
+        if (!larger) return ff_lines_fatal(lines, FF_NO_MEMORY());
+        lines->joined = larger;
+        lines->joined_room = 2 * size + 1;
+    }
+    memcpy(lines->joined + lines->joined_size, text, length);
+    lines->joined[size] = '\0';
+    lines->joined_size = size;
+    return NULL;
+}
+
+/* A row may begin with a spreadsheet's #N/A or #REF!, and is still a row. */
+static bool is_error_cell(const char *text) {
+    const size_t length = 1 + strspn(text + 1, "ADEFILMNRUV/0");
+    const bool marked = length > strlen("#NA") && text[length] && strchr("!?", text[length]);
+    return marked || strncmp(text, "#N/A", strlen("#N/A")) == 0;
+}
+
+/* Within a line, "#12" is a name, "55%" a number, and "f5//2" a move with its time. */
+const char *ff_find_comment(const char *line) {
+    const char *first = line + strspn(line, " \t\"");
+    for (const char *at = first; *(at += strcspn(at, "#%/")); at++) {
+        const bool hash = *at == '#' && !is_error_cell(at);
+        const bool slashes = at[0] == '/' && at[1] == '/';
+        if (at == first && (hash || slashes || *at == '%')) return line;
+        if (hash && !isdigit((unsigned char)at[1])) return at;
+        if (*at == '%' && !isdigit((unsigned char)at[-1])) return at;
+        if (slashes && isblank((unsigned char)at[-1])) return at;
+    }
+    return line + strlen(line);
+}
+
+static bool is_column_letters(const char *line) {
+    const char *letters = "abcdefgh";
+    for (; *(line += strspn(line, " \t|")); line++)
+        if (tolower((unsigned char)*line) != *letters++) return false;
+    return !*letters;
+}
+
+/* Eight dashes may be a diagram's empty row, so they are no rule. */
+static bool is_rule(const char *line) {
+    if (line[strspn(line, " \t\f\v,;|\"-=_`+:.~")]) return is_column_letters(line);
+    return !ff_scan_diagram_row(line, (char[FF_BOARD_SIDE]){0});
+}
+
+void ff_keep_line(ff_kept_line *kept, const char *text, uint64_t number) {
+    snprintf(kept->text, sizeof kept->text, "%s", text);
+    kept->number = number;
+}
+
+static void pass_comment(ff_lines *lines, const char *line) {
+    ff_keep_line(&lines->comment, line, lines->number);
+    /* Perhaps "#12 f5d6c3" was meant as a numbered game. */
+    if (ff_find_board(lines->comment.text) || ff_has_joined_squares(line, strlen(line)))
+        ff_leave_out(&lines->commented_records, lines->number);
+}
+
+/* A script may write one record in several steps. Once a wait was in vain, the writer is known to
+ * be waiting for answers, and is not kept again. */
+static bool more_arrives(ff_lines *lines) {
+    const bool ready = ff_text_ready(lines->text, lines->writer_waits ? 0 : PATIENCE_MILLISECONDS);
+    lines->writer_waits |= !ready;
+    return ready;
+}
+
+static ff_error *next_content(ff_lines *lines, bool wait, const char **line) {
     for (;;) {
-        char *line = NULL;
-        FF_TRY(ff_source_peek(source, &line));
-        if (!line) return NULL;
-        ff_move_run run;
-        ff_scan_moves(line, &run);
-        const bool adjacent = source->line == lines->last_line + 1;
-        const bool begins_game = run.longest_word > 2 && is_playable(ff_start_of(&run), &run);
-        if (!run.count || run.number == 1 || begins_game || (!run.number && !adjacent)) return NULL;
-        lines->last_line = source->line;
-        source->rest = NULL;
-    }
-}
-
-static ff_error *read_further_lines(ff_source *source, line_state *state, long number,
-                                    ff_record *record) {
-    game_lines lines = {.last_line = record->line, .last_number = number};
-    while (!ff_board_is_over(record->game.board)) {
-        char *line = NULL;
-        FF_TRY(ff_source_peek(source, &line));
-        if (!line || ff_find_board(line)) break;
-        ff_move_run run;
-        ff_scan_moves(line, &run);
-        if (!continues(source, &lines, &record->game, &run)) break;
-        source->rest = NULL;
-        *ff_find_comment(line) = '\0';
-        ff_scan_moves(line, &run);
-        lines = (game_lines){.last_line = source->line, .last_number = run.number, .wrapped = true};
-        state->after_block = true;
-        ff_error *error = ff_play_run(source, &run, &record->game);
-        if (error) {
-            record->line = source->line;
-            ff_error *worse = source->reading->skip_bad ? skip_rest_of_game(source, &lines) : NULL;
-            if (worse) ff_error_free(error);
-            return worse ? worse : error;
+        *line = NULL;
+        if (!wait && !lines->held && !more_arrives(lines)) return NULL;
+        FF_TRY(ff_lines_next(lines, line));
+        if (!*line) return NULL;
+        if (!ff_is_ascii(*line)) {
+            free(lines->plain);
+            *line = lines->plain = ff_plain_record_text(*line);
+            if (!*line) return ff_lines_fatal(lines, FF_NO_MEMORY());
         }
-        ff_source_say(source, FF_SAID_JOINED,
-                      "line %" PRIu64 " and others like it are read as continuing the game above",
-                      source->line);
+        if (**line && ff_find_comment(*line) == *line)
+            pass_comment(lines, *line);
+        else if (!is_rule(*line))
+            return NULL;
     }
+}
+
+ff_error *ff_lines_content(ff_lines *lines, const char **line) {
+    return next_content(lines, true, line);
+}
+
+ff_error *ff_lines_peek(ff_lines *lines, const char **line) {
+    FF_TRY(next_content(lines, !lines->live, line));
+    lines->held = *line != NULL;
     return NULL;
 }
 
-static ff_error *read_game(ff_source *source, line_state *state, char *line, ff_record *record) {
-    ff_move_run run;
-    FF_TRY(ff_read_transcript(source, line, &record->game, &run));
-    return read_further_lines(source, state, run.number, record);
+void ff_lines_say(ff_lines *lines, ff_topic topic, const char *format, ...) {
+    if (lines->said >> topic & 1) return;
+    lines->said |= 1U << topic;
+    char note[NOTE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    ff_progress_notef(lines->progress, "%s: %s", ff_input_name(lines->input), note);
 }
 
-/* As a table's header does, from a1 to h8. No game begins in a corner. */
-static bool names_all_squares(const char *line) {
-    const char *first = ff_find_moves(line);
-    ff_move_run run = {0};
-    if (first) ff_scan_moves(first, &run);
-    return run.squares >= FF_SQUARES && run.moves[0] == 0;
+void ff_lines_say_ignored(ff_lines *lines, ff_topic topic, const char *text, size_t length) {
+    const size_t marks = strspn(text, " \t,;|:.'\"[]()!?*+");
+    if (marks >= length) return;
+    length -= marks;
+    ff_lines_say(lines, topic, "text %s a record is ignored, such as '%.*s' on line %" PRIu64,
+                 topic == FF_SAID_NAME ? "before" : "after",
+                 length < QUOTED_BYTES ? (int)length : QUOTED_BYTES, text + marks, lines->number);
 }
 
-/* A game with a fault in it must not pass for a title, so squares anywhere count. */
-static bool is_surely_game(const char *line) {
-    ff_move_run run;
-    ff_scan_moves(line, &run);
-    const bool prose = strcspn(run.stop, " \t,;") > 2 && strchr(run.stop, ' ');
-    return run.squares >= 2 || (run.squares == 1 && !prose) || ff_has_run_of_squares(line) ||
-           ff_is_number_list(line);
+void ff_leave_out(ff_left_out *kind, uint64_t line) {
+    if (!kind->count++) kind->first_line = line;
 }
-
-/* Such as "Cow: f5 d6 c5"; but a title may look the same. */
-static bool may_be_named_game(const char *line) {
-    const char *first = ff_find_moves(line);
-    if (!first) return false;
-    ff_move_run run;
-    ff_scan_moves(first, &run);
-    return run.squares >= 2 || ff_board_is_legal(FF_START, run.moves[0]);
-}
-
-static bool begins_with_name(const char *line) {
-    ff_move_run run;
-    ff_scan_moves(line, &run);
-    return !run.count || *run.stop;
-}
-
-static bool is_diagram_row(const char *line) {
-    char squares[ROW];
-    const char *rest = NULL;
-    return ff_scan_diagram_row(line, squares, &rest);
-}
-
-/* As "Game 1" and "Game 12" are. */
-static bool alike_but_for_numbers(const char *a, const char *b) {
-    for (;; a++, b++) {
-        a += strspn(a, "0123456789");
-        b += strspn(b, "0123456789");
-        if (*a != *b || !*a) return *a == *b;
-    }
-}
-
-/* Whether a line among the records is a heading, a comment or a title, and so used up. */
-static bool is_between_records(ff_source *source, line_state *state, const char *line) {
-    const bool like_title = source->title.number && alike_but_for_numbers(line, source->title.text);
-    if (!like_title && !state->after_block && !state->heading.stated && *line != ';') return false;
-    const char *rest = NULL;
-    const ff_side side = side_of_line(line, &rest);
-    if (side.stated && state->heading.stated) {
-        state->heading = side;
-        state->heading_used = false;
-        return true;
-    }
-    if (side.stated || is_surely_game(line)) return false;
-    if (*line != ';') ff_leave_out(source, &source->titles); /* that is a comment, as in PGN */
-    return true;
-}
-
-static ff_error *next(ff_source *source, void *context, ff_record *record, ff_found *found) {
-    line_state *state = context;
-    for (;;) {
-        char *line = NULL;
-        FF_TRY(ff_source_content(source, &line));
-        record->line = source->line;
-        if (!line) break;
-        const char *board = ff_find_board(line);
-        const bool diagram = !board && is_diagram_row(line);
-        if (!board && !diagram && is_between_records(source, state, line)) continue;
-        *found = FF_FOUND_RECORD;
-        state->after_block = false;
-        if (!state->name) state->name = board || diagram ? "boards" : "transcripts";
-        if (board) return read_board(source, state, line, board, record);
-        return diagram ? read_diagram(source, state, line, record)
-                       : read_game(source, state, line, record);
-    }
-    if (!state->heading.stated || state->heading_used) return NULL;
-    return ff_source_fail(
-        source,
-        FF_FAIL("sides to move are named both above and below the boards; keep one of the two"));
-}
-
-/* A short named game is one if the next line is named too, or if it is all that the file has. */
-static ff_error *recognise_named_game(ff_source *source, const char *line, bool *recognised) {
-    ff_keep_line(&source->replay, line, source->line);
-    char *after = NULL;
-    FF_TRY(ff_source_peek(source, &after));
-    *recognised = !after || (!ff_find_board(after) && may_be_named_game(after) &&
-                             begins_with_name(after) && !strchr("[({", *after));
-    source->replaying = true;
-    return NULL;
-}
-
-static ff_error *recognise(ff_source *source, void *context, char *line, bool *recognised) {
-    line_state *state = context;
-    if (names_all_squares(line)) return NULL;
-    const bool board = ff_find_board(line) || is_diagram_row(line);
-    const char *rest = NULL;
-    if (board && source->title.number) {
-        state->heading = side_of_line(source->title.text, &rest);
-        state->heading_used = true;
-    }
-    *recognised = board || is_surely_game(line);
-    if (*recognised || !may_be_named_game(line) || strlen(line) >= FF_TITLE_BYTES) return NULL;
-    return recognise_named_game(source, line, recognised);
-}
-
-static const char *name(const void *state) {
-    const line_state *lines = state;
-    return lines->name ? lines->name : "text";
-}
-
-const ff_record_format ff_line_format = {
-    .state_bytes = sizeof(line_state), .recognise = recognise, .next = next, .name = name};

@@ -3,10 +3,12 @@
 #include "datasets/records/replay.h"
 #include <math.h>
 
-ff_record ff_blank_record(void) {
-    return (ff_record){.game = ff_game_from(FF_START, FF_BLACK),
-                       .result = FF_NO_RESULT,
-                       .known = {.empties = FF_NO_EMPTIES, .move = FF_NO_MOVE}};
+void ff_record_clear(ff_record *record) {
+    record->game = ff_game_from(FF_START, FF_BLACK);
+    record->line = 0;
+    record->result = FF_NO_RESULT;
+    record->known = (ff_known_score){.empties = FF_NO_EMPTIES, .move = FF_NO_MOVE};
+    ff_tags_clear(&record->tags);
 }
 
 int ff_play_legal(ff_game *game, const uint8_t *moves, int count) {

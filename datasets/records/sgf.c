@@ -1,14 +1,48 @@
-/* The properties of an SGF game with GM[2]. */
+/* One SGF game with GM[2]. Its main line takes the first branch at each fork, and so ends at the
+ * first ")". */
 #include "core/notation.h"
-#include "datasets/records/tree.h"
+#include "datasets/records/format.h"
 #include <ctype.h>
-#include <string.h>
+#include <strings.h>
 
-enum { ROW = 8, SQUARE_LETTERS = 2 };
+enum { ROW = 8, SQUARE_LETTERS = 2, TEXT_BYTES = 16 /* no longer name or value bears on play */ };
 
-bool ff_sgf_is_other(const ff_tree *tree) {
-    const char *size = ff_tree_value(tree, "SZ");
-    return size && strcmp(size, "8") != 0 && strcmp(size, "8:8") != 0;
+/* One value of a property. The name is in upper case, and the value has no spaces. */
+typedef struct {
+    char name[TEXT_BYTES], value[TEXT_BYTES];
+} property;
+
+static void append(char text[TEXT_BYTES], char c) {
+    const size_t length = strlen(text);
+    if (length + 1 == TEXT_BYTES) return;
+    text[length] = c;
+    text[length + 1] = '\0';
+}
+
+/* Reads the next value, which may be a further one of the same name. False at the end. */
+static bool next_property(const char **text, property *item) {
+    const char *at = *text;
+    for (bool in_name = false; *at && *at != '[' && *at != ')'; at++) {
+        if (isalpha((unsigned char)*at) && !in_name) *item->name = '\0';
+        in_name = isalpha((unsigned char)*at);
+        if (in_name) append(item->name, (char)toupper((unsigned char)*at));
+    }
+    if (*at != '[') return false;
+    *item->value = '\0';
+    for (at++; *at && *at != ']'; at++) {
+        if (*at == '\\' && at[1]) at++;
+        if (!isspace((unsigned char)*at)) append(item->value, *at);
+    }
+    *text = at;
+    return true;
+}
+
+/* The first value of that name, or `otherwise`. */
+static const char *value_of(const char *text, const char *name, const char *otherwise,
+                            property *item) {
+    for (*item->name = '\0'; next_property(&text, item);)
+        if (strcmp(item->name, name) == 0) return item->value;
+    return otherwise;
 }
 
 /* The square that two characters name, as "f5" or "fe", or FF_NO_MOVE. */
@@ -34,34 +68,34 @@ static uint64_t squares_of(const char *text) {
     return squares;
 }
 
-/* AB, AW or AE: add Black's discs, add White's, or empty the squares. */
-static bool is_setup(const ff_property *property) {
-    return property->name[0] == 'A';
+/* AB, AW and AE add Black's discs, add White's, and empty squares. */
+static bool is_setup(const property *item) {
+    return item->name[0] == 'A' && item->name[1] && strchr("BWE", item->name[1]) && !item->name[2];
 }
 
-static ff_colour first_colour(const ff_tree *tree) {
-    for (const ff_property *item = tree->items; item < tree->items + tree->count; item++) {
-        if (ff_property_is_move(item)) return ff_property_colour(item);
-        if (strcmp(item->name, "PL") == 0) return strpbrk(item->value, "Ww2") ? FF_WHITE : FF_BLACK;
-    }
-    return FF_BLACK;
+static bool is_move(const property *item) {
+    return strcmp(item->name, "B") == 0 || strcmp(item->name, "W") == 0;
 }
 
-ff_error *ff_sgf_start(const ff_tree *tree, ff_game *game) {
-    const bool set_up = ff_tree_value(tree, "AB") || ff_tree_value(tree, "AW");
-    ff_board black = set_up ? FF_REVERSI_START : FF_START; /* the board as Black sees it */
-    for (const ff_property *item = tree->items; item < tree->items + tree->count; item++) {
-        if (!is_setup(item) || !*item->value) continue;
-        const uint64_t squares = squares_of(item->value);
-        if (!squares) return FF_FAIL("%s[%.12s] names no square", item->name, item->value);
-        black.mover &= ~squares;
-        black.opponent &= ~squares;
-        if (item->name[1] == 'B') black.mover |= squares;
-        if (item->name[1] == 'W') black.opponent |= squares;
-    }
-    const bool standard = ff_board_equal(black, FF_START) && !ff_tree_value(tree, "PL");
-    const ff_colour colour = standard ? FF_BLACK : first_colour(tree);
-    *game = ff_game_from(colour == FF_BLACK ? black : ff_board_pass(black), colour);
+static ff_error *set_up(const property *item, ff_board *black) {
+    const uint64_t squares = squares_of(item->value);
+    if (!squares && *item->value) return FF_FAIL("%s[%s] names no square", item->name, item->value);
+    black->mover = (black->mover & ~squares) | (item->name[1] == 'B' ? squares : 0);
+    black->opponent = (black->opponent & ~squares) | (item->name[1] == 'W' ? squares : 0);
+    return NULL;
+}
+
+/* PL names the side to move. Without it, the first move does, unless the start is the usual one. */
+static ff_error *read_start(const char *text, ff_game *game) {
+    property item = {0};
+    const bool has_discs = value_of(text, "AB", NULL, &item) || value_of(text, "AW", NULL, &item);
+    const char *player = value_of(text, "PL", NULL, &item);
+    bool white = player && strpbrk(player, "Ww2");
+    ff_board black = has_discs ? FF_REVERSI_START : FF_START; /* the board as Black sees it */
+    while (next_property(&text, &item) && !is_move(&item))
+        if (is_setup(&item)) FF_TRY(set_up(&item, &black));
+    if (!player && !ff_board_equal(black, FF_START)) white = strcmp(item.name, "W") == 0;
+    *game = ff_game_from(white ? ff_board_pass(black) : black, white ? FF_WHITE : FF_BLACK);
     return NULL;
 }
 
@@ -73,13 +107,24 @@ static int move_of(const char *text) {
     return after && !*after ? move : FF_NO_MOVE;
 }
 
-ff_error *ff_sgf_apply(const ff_property *property, ff_game *game) {
-    if (is_setup(property) && game->count)
-        return FF_FAIL("%s changes the board after the first move", property->name);
-    if (!ff_property_is_move(property)) return NULL;
-    const int move = move_of(property->value);
-    if (move == FF_NO_MOVE)
-        return FF_FAIL("move %d: '%.12s' is not a move", ff_game_next_number(game),
-                       property->value);
-    return ff_game_play_as(game, ff_property_colour(property), move);
+ff_error *ff_sgf_read(const char **text, ff_record *record, ff_found *found) {
+    property item = {0};
+    if (strcmp(value_of(*text, "GM", "", &item), "2") != 0)
+        return FF_FAIL("this is not Othello, which has GM[2] in SGF and GM[Othello] in GGF");
+    const char *size = value_of(*text, "SZ", "8", &item);
+    *found = FF_FOUND_OTHER_GAME;
+    if (strcmp(size, "8") != 0 && strcmp(size, "8:8") != 0) return NULL;
+    *found = FF_FOUND_RECORD;
+    ff_game *game = &record->game;
+    FF_TRY(read_start(*text, game));
+    while (next_property(text, &item)) {
+        if (is_setup(&item) && game->count)
+            return FF_FAIL("%s changes the board after the first move", item.name);
+        if (!is_move(&item)) continue;
+        const int move = move_of(item.value);
+        if (move == FF_NO_MOVE)
+            return FF_FAIL("move %d: '%s' is not a move", ff_game_next_number(game), item.value);
+        FF_TRY(ff_game_play_as(game, *item.name == 'B' ? FF_BLACK : FF_WHITE, move));
+    }
+    return NULL;
 }

@@ -1,47 +1,106 @@
-/* CSV and its kin: finding the delimiter and the header, and reading the rows. */
+/* CSV and its kin. A table has a header that names its columns, or flags that number them. */
 #include "base/memory.h"
 #include "base/text/plain.h"
-#include "datasets/records/boards.h"
+#include "core/notation.h"
 #include "datasets/records/columns.h"
 #include "datasets/records/format.h"
-#include "datasets/records/square_cells.h"
-#include "datasets/records/transcript.h"
 #include <stdio.h>
-#include <string.h>
+#include <strings.h>
+
+#define DELIMITERS "\t,;| "
 
 typedef struct {
     char delimiter;
-    bool plain_first; /* the delimiter itself is full-width, so lines are made plain, then split */
-    bool chosen;      /* the columns are */
-    int squares_column; /* the first of 64 that are one board, or FF_ABSENT */
-    bool number_boards; /* the last row had one */
+    bool row_names;      /* R writes them first, and leaves them out of the header */
+    int squares_column;  /* the first of 64 that are one board, or FF_ABSENT */
+    int width;           /* of the header, or else of the first row; before squares are joined */
+    uint64_t stray_line; /* between the header and the first row, and no record; or 0 */
+    bool chosen;         /* the columns are */
     ff_columns columns;
-    char header_line[FF_TITLE_BYTES];
-    int width; /* of the header or the first row, whichever has more cells */
     ff_row header, row, scratch;
 } table;
 
+/* The 64 names a1 to h8, or one word with 64 numbers that count up, as cell_0 to cell_63. */
+static bool names_squares(const ff_row *header, int start) {
+    const char *first = header->cells[start];
+    const size_t stem = strcspn(first, "0123456789");
+    const long first_number = strtol(first + stem, NULL, 10);
+    for (int i = 0; i < FF_SQUARES; i++) {
+        const char *name = header->cells[start + i];
+        char counted[FF_SQUARES];
+        snprintf(counted, sizeof counted, "%.*s%lu", (int)stem, first,
+                 (unsigned long)first_number + (unsigned long)i);
+        if (strcmp(name, counted) != 0 && strcasecmp(name, ff_move_name(i)) != 0) return false;
+    }
+    return true;
+}
+
+static int find_square_columns(const ff_row *header) {
+    for (int start = 0; start + FF_SQUARES <= header->count; start++)
+        if (names_squares(header, start)) return start;
+    return FF_ABSENT;
+}
+
+/* Makes the 64 cells one, which is then read as any board is. */
+static void join_squares(ff_row *row, int column) {
+    if (column == FF_ABSENT || column + FF_SQUARES > row->count) return;
+    char board[FF_ROW_BYTES + 2 * FF_SQUARES], *end = board;
+    for (char **cell = row->cells + column; cell < row->cells + column + FF_SQUARES; cell++)
+        end += sprintf(end, "%s ", **cell ? *cell : "-");
+    ff_row_replace(row, column, FF_SQUARES, board);
+}
+
+static bool is_flag_value(const char *value, const char *name) {
+    return value && !ff_is_number(value) && strcasecmp(value, name) == 0;
+}
+
+/* "Black" alone is more likely a side to move than a bitboard's name. */
+static bool names_columns(const ff_reading *reading, const ff_row *row) {
+    int known = 0, bitboards = 0;
+    for (int i = 0; i < row->count; i++) {
+        const char *name = row->cells[i];
+        known += ff_names_column(name) || is_flag_value(reading->record_column, name) ||
+                 is_flag_value(reading->side_column, name) ||
+                 is_flag_value(reading->label_column, name);
+        bitboards += ff_names_bitboard(name);
+    }
+    return row->count > 1 && (known || bitboards > 1);
+}
+
+bool ff_is_header(const ff_reading *reading, const char *line) {
+    FF_SCOPED ff_row *row = FF_OWN(malloc(sizeof *row));
+    for (const char *delimiter = DELIMITERS; row && *delimiter; delimiter++) {
+        if (!strchr(line, *delimiter) || strlen(line) >= FF_TITLE_BYTES) continue;
+        ff_error_free(ff_row_split(row, line, *delimiter, &(bool){0}));
+        if (find_square_columns(row) != FF_ABSENT) return true;
+        if (names_columns(reading, row) && !ff_line_holds_record(line)) return true;
+    }
+    return false;
+}
+
 /* A full-width comma or a curly quote within a cell must not split it, so cells are made plain
  * only after the line is split. */
-static ff_error *split_plain(table *self, const char *line, ff_row *row, bool *open) {
-    if (ff_is_ascii(line)) return ff_row_split(row, line, self->delimiter, open);
+static ff_error *split(table *self, const char *line, bool *open) {
+    if (ff_is_ascii(line)) return ff_row_split(&self->row, line, self->delimiter, open);
     FF_TRY(ff_row_split(&self->scratch, line, self->delimiter, open));
-    ff_row_clear(row);
+    ff_row_clear(&self->row);
     for (int i = 0; i < self->scratch.count; i++) {
         FF_SCOPED char *plain = FF_OWN(ff_plain_record_text(self->scratch.cells[i]));
         if (!plain) return FF_NO_MEMORY();
-        ff_row_add(row, plain, strlen(plain));
+        ff_row_add(&self->row, plain, strlen(plain));
     }
-    row->overflowed |= self->scratch.overflowed;
+    self->row.overflowed |= self->scratch.overflowed;
     return NULL;
 }
 
-/* Columns of words may end in a comment; other tables may have any text in a cell. */
-static ff_error *split(table *self, const char *line, ff_row *row, bool *open) {
-    FF_TRY(split_plain(self, line, row, open));
-    for (int i = 1; self->delimiter == ' ' && i < row->count; i++)
-        if (ff_is_comment(row->cells[i])) row->count = i;
-    return NULL;
+/* Splits the line in hand, as it is written unless its delimiter is full-width too. Columns of
+ * words may end in a comment. */
+static ff_error *join_and_split(ff_lines *lines, table *self, const char *plain, bool *open) {
+    const char *line = strchr(lines->raw, self->delimiter) ? lines->raw : plain;
+    const char *end = self->delimiter == ' ' ? ff_find_comment(line) : line + strlen(line);
+    FF_TRY(ff_lines_join(lines, line, (size_t)(end - line)));
+    FF_TRY(ff_lines_join(lines, " ", 1));
+    return split(self, lines->joined, open);
 }
 
 /* Without empty cells at the end. */
@@ -51,210 +110,113 @@ static int filled_width(const ff_row *row) {
     return width;
 }
 
-static bool any_cell(const ff_row *row, bool (*test)(const char *cell)) {
-    for (int i = 0; i < row->count; i++)
-        if (test(row->cells[i])) return true;
-    return false;
-}
-
-static bool is_moves(const char *cell) {
-    int squares = 0;
-    return ff_cell_kind_of(cell, &squares) == FF_CELL_MOVES;
-}
-
-static bool is_only_a_board(const char *cell) {
-    ff_written_board board;
-    const char *start = ff_find_board(cell), *rest = NULL;
-    ff_error *error = start ? ff_scan_board(start, &board, &rest) : NULL;
-    ff_error_free(error);
-    return start && (error || !rest[strspn(rest, " \";]")]);
-}
-
-static bool names_a_column(const char *value) {
+static bool numbers_a_column(const char *value) {
     return value && strcmp(value, FF_NO_COLUMN) != 0;
 }
 
-/* Whether the line needs columns to be understood. A board with a side and a score does not. */
-static bool boards_need_columns(const ff_source *source, const table *self, bool quoted) {
-    const ff_reading *reading = source->reading;
-    const ff_row *row = &self->row;
-    const int record = self->columns.record;
-    if (!is_only_a_board(row->cells[record])) return false;
-    if (self->number_boards || self->squares_column != FF_ABSENT) return true;
-    if (names_a_column(reading->label_column) || names_a_column(reading->side_column)) return true;
-    int numbers = 0;
-    for (int i = record + 1; i < row->count; i++) {
-        const bool late_side = numbers && ff_is_side(row->cells[i]);
-        if (late_side || ff_find_board(row->cells[i])) return true;
-        numbers += ff_is_number(row->cells[i]);
-    }
-    if (numbers > 1 && !any_cell(row, is_moves)) return true;
-    if (self->delimiter == ' ')
-        return self->header.count == row->count && any_cell(&self->header, ff_names_side);
-    return quoted || record > 0 || any_cell(&self->header, ff_names_anything);
+/* One name may stand over a board and its side to move, as OBF writes them. */
+static void name_side_after_board(table *self) {
+    for (int i = 0; i < self->header.count && self->header.count + 1 == self->row.count; i++)
+        if (ff_cell_kind_of(self->row.cells[i]) == FF_CELL_BOARD &&
+            ff_is_side(self->row.cells[i + 1]) && self->delimiter == ' ')
+            ff_row_replace(&self->header, i + 1, 0, "");
 }
 
-/* Moves that run on from cell to cell are a transcript with commas, and numbers around moves need
- * no columns. */
-static bool moves_need_columns(const table *self, bool quoted) {
-    enum { SHORT_CELL_SQUARES = 8 };
-    const ff_row *row = &self->row;
-    const int record = self->columns.record;
-    int squares = 0;
-    ff_cell_kind_of(row->cells[record], &squares);
-    const bool runs_on =
-        is_moves(ff_row_cell(row, record - 1)) || is_moves(ff_row_cell(row, record + 1));
-    if (self->delimiter == ' ' || (runs_on && squares < SHORT_CELL_SQUARES)) return false;
-    bool words = false;
-    for (int i = 0; i < row->count; i++) {
-        ff_move_run run;
-        ff_scan_moves(row->cells[i], &run);
-        words |= i != record && !run.count && *run.stop;
-    }
-    return words || quoted || self->header.count == row->count;
-}
-
-/* The header is the last title line, or else a comment right above, as NumPy writes it. */
-static const char *header_text(const ff_source *source) {
-    const bool comment_is_last = source->comment.number > source->title.number;
-    if (source->title.number || !comment_is_last) return source->title.text;
-    return source->comment.text + strspn(source->comment.text, "#%/ \t");
-}
-
-/* R leaves its column of row names out of the header, and "board" may head a side to move too. */
-static void align_header(table *self) {
-    ff_columns found;
-    const ff_row no_header = {0};
-    if (self->header.count + 1 != self->row.count ||
-        !ff_columns_find_record(&no_header, &self->row, &found))
-        return;
-    if (ff_names_record(ff_row_cell(&self->header, found.record - 1)) &&
-        ff_is_number(self->row.cells[0]) &&
-        !ff_names_record(ff_row_cell(&self->header, found.record)))
-        ff_row_insert(&self->header, 0, "");
-    else if (ff_is_side(ff_row_cell(&self->row, found.record + 1)) &&
-             !any_cell(&self->header, ff_names_side))
-        ff_row_insert(&self->header, found.record + 1, "");
-}
-
-static void join_boards(const ff_source *source, table *self) {
-    ff_join_square_cells(&self->row, self->squares_column, false);
-    self->number_boards = ff_spell_number_boards(&self->row, source->reading);
-}
-
-static ff_error *split_header(const ff_source *source, table *self) {
+/* Whether the line is the table's first row, with the delimiter in hand. `header` may be "". */
+static ff_error *fits(ff_lines *lines, table *self, const char *header, const char *line,
+                      bool *fit) {
+    const ff_reading *reading = lines->reading;
+    lines->joined_size = 0;
     bool open = false;
-    FF_TRY(split(self, header_text(source), &self->header, &open));
-    self->squares_column = ff_find_square_columns(&self->header, &self->row);
-    ff_join_square_cells(&self->header, self->squares_column, true);
-    join_boards(source, self);
-    align_header(self);
-    const bool as_wide = self->header.count == self->row.count ||
-                         filled_width(&self->header) == filled_width(&self->row);
-    const bool known = any_cell(&self->header, ff_names_anything);
-    /* Words of a sentence, or of a comment, are a header only if they fit in every way. */
-    const bool doubtful = self->delimiter == ' ' || !source->title.number;
-    const bool lone_title = self->header.count == 1 && self->row.count > 1;
-    if (lone_title || !(doubtful ? as_wide && known : as_wide || known))
-        ff_row_clear(&self->header);
+    FF_TRY(join_and_split(lines, self, line, &open));
+    FF_TRY(ff_row_split(&self->header, header, self->delimiter, &(bool){0}));
+    name_side_after_board(self);
+    self->squares_column = find_square_columns(&self->header);
+    self->width = *header ? self->header.count : self->row.count;
+    const bool named = self->squares_column != FF_ABSENT || names_columns(reading, &self->header);
+    if (self->squares_column != FF_ABSENT)
+        ff_row_replace(&self->header, self->squares_column, FF_SQUARES, "board");
+    *fit = open && named && self->delimiter != ' '; /* the rest of the row is yet to come */
+    if (*fit || !ff_line_holds_record(line)) return NULL;
+    /* Words of a sentence are a header only if there is one for each column. */
+    const bool sentence = self->delimiter == ' ' && self->width != self->row.count;
+    if (self->row.count < 2 || (*header && (!named || sentence))) return NULL;
+    self->row_names =
+        filled_width(&self->row) == self->width + 1 && ff_is_number(self->row.cells[0]);
+    if (self->row_names) ff_row_replace(&self->row, 0, 1, NULL);
+    join_squares(&self->row, self->squares_column);
+    const ff_table_top top = {.header = &self->header, .first = &self->row};
+    *fit = ff_columns_find_record(reading, top, &self->columns) || reading->record_column;
     return NULL;
 }
 
-/* Whether the line is a table's first row, with the delimiter in hand. With `by_name`, only a
- * header can say so. */
-static ff_error *fits(ff_source *source, table *self, const char *line, bool by_name, bool *fit) {
-    self->plain_first = !strchr(source->raw, self->delimiter);
-    if (!self->plain_first) line = source->raw;
-    bool open = false;
-    FF_TRY(split(self, line, &self->row, &open));
-    const bool quoted = strchr(line, '"');
-    const bool last_try = self->delimiter == '|' && !by_name; /* for a single, quoted column */
-    if (self->row.count < 2 && !(quoted && last_try)) return NULL;
-    FF_TRY(split_header(source, self));
-    if (!ff_columns_find_record(&self->header, &self->row, &self->columns)) return NULL;
-    const ff_columns *columns = &self->columns;
-    const char *cell = ff_row_cell(&self->row, columns->record);
-    int squares = 0;
-    const bool bitboards =
-        columns->kind == FF_CELL_MOVER_BITS || columns->kind == FF_CELL_BLACK_BITS;
-    const bool sound = bitboards || ff_cell_kind_of(cell, &squares) != FF_CELL_OTHER;
-    if (!sound && any_cell(&self->row, ff_names_record)) return NULL; /* this is the real header */
-    if (by_name) {
-        const bool named = ff_names_record(ff_row_cell(&self->header, columns->record)) ||
-                           columns->second != FF_ABSENT;
-        *fit = bitboards || (named && self->delimiter != ' ');
-    } else if (sound && names_a_column(source->reading->record_column)) {
-        *fit = true;
-    } else if (sound && !bitboards) {
-        *fit = columns->kind == FF_CELL_BOARD ? boards_need_columns(source, self, quoted)
-                                              : moves_need_columns(self, quoted);
+static ff_error *try_header(ff_lines *lines, table *self, const char *header, const char *line,
+                            bool *fit) {
+    for (const char *delimiter = DELIMITERS; *delimiter && !*fit; delimiter++) {
+        self->delimiter = *delimiter;
+        FF_TRY(fits(lines, self, header, line, fit));
     }
     return NULL;
 }
 
-static ff_error *recognise(ff_source *source, void *state, char *line, bool *recognised) {
+/* The header is a line above the rows, or a comment right above them, as NumPy writes it. */
+static ff_error *recognise(ff_lines *lines, void *state, const char *line, bool *recognised) {
     table *self = state;
-    ff_move_run run;
-    ff_scan_moves(line, &run);
-    if (run.squares && ff_is_comment(run.stop)) return NULL;
-    for (int by_name = 1; by_name >= 0 && !*recognised; by_name--)
-        for (const char *delimiter = "\t,;| "; *delimiter && !*recognised; delimiter++) {
-            self->delimiter = *delimiter;
-            FF_TRY(fits(source, self, line, by_name, recognised));
-        }
-    if (!*recognised) return NULL;
-    self->width = self->header.count > self->row.count ? self->header.count : self->row.count;
-    if (!self->header.count || !source->title.number) return NULL;
-    memcpy(self->header_line, source->title.text, sizeof self->header_line);
-    source->titles.count--;
-    return NULL;
+    const ff_reading *reading = lines->reading;
+    if (strlen(line) >= FF_ROW_BYTES) return NULL;
+    if (lines->header.number) FF_TRY(try_header(lines, self, lines->header.text, line, recognised));
+    if (*recognised) {
+        lines->titles.count--;
+        if (lines->title.number > lines->header.number) self->stray_line = lines->title.number;
+        return NULL;
+    }
+    const char *comment = lines->comment.text + strspn(lines->comment.text, "#%/ \t");
+    if (*comment) FF_TRY(try_header(lines, self, comment, line, recognised));
+    const bool numbered = numbers_a_column(reading->record_column) ||
+                          numbers_a_column(reading->side_column) ||
+                          numbers_a_column(reading->label_column);
+    return numbered && !*recognised ? try_header(lines, self, "", line, recognised) : NULL;
 }
 
 /* A quoted cell may run over several lines. */
-static ff_error *read_row(ff_source *source, table *self, char *line) {
-    char joined[FF_ROW_BYTES];
-    for (size_t used = 0; line;) {
-        if (!self->plain_first) line = source->raw;
-
-        const size_t length = strlen(line);
-        if (used + length + 2 > sizeof joined)
-            return FF_FAIL("the row is longer than 16 KB, or a quote is open");
-        if (used) joined[used++] = ' ';
-        memcpy(joined + used, line, length + 1);
-        used += length;
+static ff_error *read_row(ff_lines *lines, table *self, const char *line) {
+    for (lines->joined_size = 0; line && lines->joined_size < FF_ROW_BYTES;) {
         bool open = false;
-        FF_TRY(split(self, joined, &self->row, &open));
+        FF_TRY(join_and_split(lines, self, line, &open));
         if (!open) return NULL;
-        FF_TRY(ff_source_line(source, &line));
+        FF_TRY(ff_lines_next(lines, &line));
     }
-    return FF_FAIL("a quote is never closed");
+    return ff_lines_fatal(lines, FF_FAIL("a quote is never closed"));
 }
 
-/* A cell too many moves the others, and a decimal comma can do that without any other sign. */
-static ff_error *check_width(const table *self) {
-    const int named = self->header.count ? self->header.count : self->width;
-    const bool matters = self->columns.label != FF_ABSENT && self->delimiter != ' ';
-    if (!matters || filled_width(&self->row) <= named) return NULL;
-    return FF_FAIL("the row has %d cells, not %d; put quotes around a cell that holds '%c'",
-                   filled_width(&self->row), named, self->delimiter);
-}
-
-static ff_error *next(ff_source *source, void *state, ff_record *record, ff_found *found) {
+static ff_error *next(ff_lines *lines, void *state, ff_record *record, ff_found *found) {
     table *self = state;
-    char *line = NULL;
+    record->line = self->stray_line;
+    self->stray_line = 0;
+    if (record->line) return FF_FAIL("'%.30s' has no moves or board", lines->title.text);
+    const char *line = NULL;
     do { /* joined files repeat their header */
-        FF_TRY(ff_source_content(source, &line));
+        FF_TRY(ff_lines_content(lines, &line));
         if (!line) return NULL;
-    } while (strcmp(line, self->header_line) == 0);
-    record->line = source->line;
+    } while (strcmp(line, lines->header.text) == 0);
+    record->line = lines->number;
     *found = FF_FOUND_RECORD;
-    FF_TRY(read_row(source, self, line));
-    join_boards(source, self);
-    if (self->number_boards) FF_TRY(ff_check_number_boards(source));
-    if (!self->chosen) FF_TRY(ff_columns_choose(source, &self->header, &self->row, &self->columns));
+    FF_TRY(read_row(lines, self, line));
+    if (self->row_names) ff_row_replace(&self->row, 0, 1, NULL);
+    /* A cell too many moves the others, and a decimal comma can do that without any other sign. */
+    if (filled_width(&self->row) > self->width)
+        return FF_FAIL("the row has %d cells, not %d; put quotes around a cell that holds '%c'",
+                       filled_width(&self->row), self->width, self->delimiter);
+    join_squares(&self->row, self->squares_column);
+    const ff_table_top top = {.header = &self->header, .first = &self->row};
+    if (!self->chosen) {
+        if (!ff_columns_find_record(lines->reading, top, &self->columns) &&
+            !lines->reading->record_column)
+            return FF_FAIL("no column holds moves or a board");
+        FF_TRY(ff_columns_choose(lines, top, &self->columns));
+    }
     self->chosen = true;
-    FF_TRY(check_width(self));
-    return ff_columns_read(source, &self->columns, &self->row, record);
+    return ff_columns_read(lines, &self->columns, &self->row, record);
 }
 
 static const char *name(const void *state) {

@@ -1,35 +1,18 @@
-#include "datasets/records/tree.h"
-#include "base/memory.h"
+/* GGF and SGF share one syntax, "(;NAME[value]...)", and the value of GM tells them apart. This
+ * cuts a file into games; core/ggf.c and sgf.c read one. */
 #include "core/ggf.h"
 #include "datasets/records/format.h"
 #include <ctype.h>
-#include <string.h>
+#include <strings.h>
 
-enum { GAME_BYTES = 1 << 16 };
-enum { NAME_LETTERS = 2 }; /* no longer name bears on play */
+#define GAME_START "(;GM["
 
-/* The state of reading one game, character by character. */
 typedef struct {
-    ff_property current;
-    size_t name_length, value_length;
+    const char *at; /* within the current line; NULL once that is used up */
+    bool ggf;       /* the last game was */
+    bool in_value;
     uint64_t depth; /* of brackets */
-    bool in_value, escaped, ggf, off_main_line, overflowed;
-    ff_tree *tree;
-    char *text;
-    size_t length;
-} scanner;
-
-typedef struct {
-    bool ggf; /* the last game was */
-    ff_tree tree;
-    char text[GAME_BYTES];
 } tree_file;
-
-const char *ff_tree_value(const ff_tree *tree, const char *name) {
-    for (int i = 0; i < tree->count; i++)
-        if (strcmp(tree->items[i].name, name) == 0) return tree->items[i].value;
-    return NULL;
-}
 
 /* Where a game begins in the line, or NULL. */
 static const char *find_game(const char *line) {
@@ -40,148 +23,116 @@ static const char *find_game(const char *line) {
     return NULL;
 }
 
-static ff_error *recognise(ff_source *source, void *state, char *line, bool *recognised) {
-    (void)source;
+static ff_error *recognise(ff_lines *lines, void *state, const char *line, bool *recognised) {
     (void)state;
-    *recognised = find_game(line) && *line != '[';
+    /* A table may have a game in a cell. */
+    const bool in_table = lines->header.number && strpbrk(lines->header.text, ",;\t") &&
+                          strpbrk(line, ",\t\"") && *line != '(';
+    *recognised = find_game(line) && *line != '[' && !in_table;
     return NULL;
 }
 
-static bool bears_on_play(const scanner *scan) {
-    static const char *const both[] = {"B",  "W",  "GM", "TY", "BO", "SZ",
-                                       "AB", "AW", "AE", "PL", "TI"};
-    const char *name = scan->current.name;
-    for (size_t i = 0; i < FF_COUNT(both); i++)
-        if (name[0] == both[i][0] && name[1] == both[i][1]) return true;
-    return scan->ggf &&
-           (strcmp(name, "TB") == 0 || strcmp(name, "TW") == 0); /* in SGF, territory */
-}
-
-static void end_value(scanner *scan) {
-    ff_property *property = &scan->current;
-    ff_tree *tree = scan->tree;
-    property->value[scan->value_length] = '\0';
-    scan->in_value = false;
-    scan->value_length = 0;
-    if (!bears_on_play(scan)) return;
-    const char *trimmed = ff_text_trim(property->value);
-    memmove(property->value, trimmed, strlen(trimmed) + 1);
-    if (strcmp(property->name, "GM") == 0) scan->ggf = isalpha((unsigned char)*property->value);
-    if (scan->off_main_line) return;
-    scan->overflowed = tree->count == FF_TREE_PROPERTIES_MAX;
-    if (!scan->overflowed) tree->items[tree->count++] = *property;
-}
-
-static void scan_value(scanner *scan, char c) {
-    const bool literal = scan->escaped;
-    scan->escaped = c == '\\' && !literal && !scan->ggf;
-    if (c == ']' && !literal)
-        end_value(scan);
-    else if (!scan->escaped && scan->value_length < FF_TREE_VALUE_MAX - 1)
-        scan->current.value[scan->value_length++] = c;
-}
-
-static void scan_character(scanner *scan, char c, uint64_t line) {
-    char *name = scan->current.name;
-    if (scan->length < GAME_BYTES - 1) scan->text[scan->length++] = c;
-    scan->text[scan->length] = 0;
-    if (scan->in_value) {
-        scan_value(scan, c);
-    } else if (isalpha((unsigned char)c)) {
-        if (!scan->name_length) name[1] = '\0';
-        if (scan->name_length < NAME_LETTERS)
-            name[scan->name_length] = (char)toupper((unsigned char)c);
-        if (++scan->name_length > NAME_LETTERS) name[0] = '?';
-    } else {
-        scan->name_length = 0;
-        scan->in_value = c == '[';
-        scan->current.line = line;
-        if (c == '(') scan->depth++;
-        if (c == ')') scan->depth--;
-        scan->off_main_line |= c == ')'; /* the first subtree of each fork is the game */
+/* Leaves `at` on the next game's bracket, or NULL at the end. */
+static ff_error *find_next_game(ff_lines *lines, tree_file *self, ff_record *record) {
+    if (self->at) self->at = find_game(self->at);
+    while (!self->at) {
+        const char *line = NULL;
+        FF_TRY(ff_lines_next(lines, &line));
+        record->line = lines->number;
+        if (!line) return NULL;
+        if (*line != '(' && (ff_find_comment(line) == line || !line[strspn(line, " \t`")]))
+            continue;
+        self->at = find_game(line);
+        if (!self->at && (strstr(line, "]B[") || strstr(line, ";B[")))
+            return FF_FAIL("these moves belong to no game: it must begin with '(;'");
+        if (!self->at) ff_leave_out(&lines->titles, lines->number);
     }
+    record->line = lines->number;
+    return NULL;
 }
 
-/* Outside SGF's comments, this can only be the next game. */
-static bool another_game_begins(const scanner *scan, const char *text) {
-    const bool within = scan->depth && (scan->ggf || !scan->in_value);
-    return *text == '(' && within && strncasecmp(text, "(;GM[", strlen("(;GM[")) == 0;
+/* At a "[" after two letters. GGF names its game in words, and only it has BO. */
+static bool shows_ggf(const char *bracket) {
+    const int first = toupper((unsigned char)bracket[-2]),
+              second = toupper((unsigned char)bracket[-1]);
+    return (first == 'G' && second == 'M' && isalpha((unsigned char)bracket[1])) ||
+           (first == 'B' && second == 'O');
 }
 
-/* Scans from the game's opening bracket, and leaves what follows its last to the source. */
-static ff_error *scan_game(ff_source *source, char *text, scanner *scan) {
-    while (text) {
-        for (; *text; text++) {
-            source->rest = text;
-            if (another_game_begins(scan, text))
-                return FF_FAIL("the game is cut short: another begins before its ')'");
-            scan_character(scan, *text, source->line);
-            source->rest = text + 1;
-            if (!scan->depth) return NULL;
+/* Moves `at` to the end of the game or of the line. False if another game begins first, which
+ * only a comment in SGF may quote. */
+static bool scan_line(tree_file *self) {
+    const char *start = self->at;
+    for (const char *at = start;; at++) {
+        at += strcspn(at, self->in_value ? "](\\" : "[()");
+        self->at = at;
+        if (!*at) return true;
+        if (*at == '(' && self->depth && (self->ggf || !self->in_value) &&
+            strncasecmp(at, GAME_START, strlen(GAME_START)) == 0)
+            return false;
+        if (self->in_value) {
+            self->in_value = *at != ']';
+            if (*at == '\\' && !self->ggf && at[1]) at++; /* only SGF has escapes */
+            continue;
         }
-        scan_character(scan, '\n', source->line); /* for the line's end */
-        source->rest = NULL;
-        FF_TRY(ff_source_line(source, &text));
+        self->in_value = *at == '[';
+        if (self->in_value && !self->ggf && at - start >= 2) self->ggf = shows_ggf(at);
+        if (*at == '(') self->depth++;
+        if (*at == ')' && !--self->depth) break;
+    }
+    self->at++;
+    return true;
+}
+
+/* Copies the game that begins here, over any lines. */
+static ff_error *copy_game(ff_lines *lines, tree_file *self) {
+    *self = (tree_file){.at = self->at};
+    for (lines->joined_size = 0; self->at;) {
+        const char *start = self->at;
+        if (!scan_line(self))
+            return FF_FAIL("the game is cut short: another begins before its ')'");
+        FF_TRY(ff_lines_join(lines, start, (size_t)(self->at - start)));
+        if (!self->depth) return NULL;
+        if (lines->joined_size > FF_TEXT_LINE_MAX)
+            return ff_lines_fatal(lines, FF_FAIL("the game is longer than 16 MB"));
+        FF_TRY(ff_lines_join(lines, "\n", 1));
+        FF_TRY(ff_lines_next(lines, &self->at));
     }
     return FF_FAIL("the game is cut short: the file ends before its ')'");
 }
 
-static ff_error *play_tree(const ff_tree *tree, ff_record *record) {
-    FF_TRY(ff_sgf_start(tree, &record->game));
-    for (const ff_property *item = tree->items; item < tree->items + tree->count; item++) {
-        ff_error *error = ff_sgf_apply(item, &record->game);
-        if (!error) continue;
-        record->line = item->line;
-        return error;
-    }
-    return NULL;
-}
-
-static ff_error *play_ggf(const scanner *scan, ff_record *record, ff_found *found) {
+static ff_error *read_ggf(const char **text, ff_record *record, ff_found *found) {
     ff_ggf_game read;
-    const char *at = scan->text;
-    ff_error *error = ff_ggf_scan(&at, &read);
-    for (const char *c = scan->text; error && c < at; c++) record->line += *c == '\n';
+    FF_TRY(ff_ggf_scan(text, &read));
     *found = read.other_game ? FF_FOUND_OTHER_GAME : FF_FOUND_RECORD;
     record->game = read.game;
     record->tags = read.tags;
-    return error;
-}
-
-static ff_error *find_next_game(ff_source *source, ff_record *record, char **start) {
-    for (*start = NULL; !*start;) {
-        char *line = NULL;
-        FF_TRY(ff_source_content(source, &line));
-        if (!line) return NULL;
-        record->line = source->line;
-        *start = (char *)find_game(line);
-        if (*start) return NULL;
-        if (strstr(line, "]B[") || strstr(line, ";B["))
-            return FF_FAIL("these moves belong to no game: it must begin with '(;'");
-        ff_leave_out(source, &source->titles);
-    }
     return NULL;
 }
 
-static ff_error *next(ff_source *source, void *state, ff_record *record, ff_found *found) {
-    tree_file *file = state;
-    ff_tree *tree = &file->tree;
-    char *start = NULL;
-    FF_TRY(find_next_game(source, record, &start));
-    if (!start) return NULL;
-    scanner scan = {.tree = tree, .text = file->text};
-    tree->count = 0;
-    FF_TRY(scan_game(source, start, &scan));
-    const char *game = ff_tree_value(tree, "GM");
-    file->ggf = game ? scan.ggf : ff_tree_value(tree, "BO") != NULL;
-    if (!file->ggf && (!game || strcmp(game, "2") != 0))
-        return FF_FAIL("this is not Othello, which has GM[2] in SGF and GM[Othello] in GGF");
-    if (file->ggf) return play_ggf(&scan, record, found);
-    *found = FF_FOUND_OTHER_GAME;
-    if (ff_sgf_is_other(tree)) return NULL;
-    if (scan.overflowed) return FF_FAIL("the game has more moves than a board has room for");
-    *found = FF_FOUND_RECORD;
-    return play_tree(tree, record);
+/* An archive has sound GGF games, each within a line, and those need no copy. */
+static bool read_in_place(tree_file *self, ff_record *record, ff_found *found) {
+    const char *text = self->at;
+    if (strncmp(text, GAME_START, strlen(GAME_START)) != 0 || !shows_ggf(strchr(text, '[')))
+        return false;
+    ff_error *error = read_ggf(&text, record, found);
+    ff_error_free(error);
+    const char *another = error ? NULL : strstr(self->at + 1, GAME_START);
+    if (error || (another && another < text)) return false;
+    *self = (tree_file){.at = text, .ggf = true};
+    return true;
+}
+
+static ff_error *next(ff_lines *lines, void *state, ff_record *record, ff_found *found) {
+    tree_file *self = state;
+    FF_TRY(find_next_game(lines, self, record));
+    if (!self->at || read_in_place(self, record, found)) return NULL;
+    FF_TRY(copy_game(lines, self));
+    const char *text = lines->joined;
+    ff_error *error =
+        self->ggf ? read_ggf(&text, record, found) : ff_sgf_read(&text, record, found);
+    for (const char *c = lines->joined; error && c < text; c++) record->line += *c == '\n';
+    return error;
 }
 
 static const char *name(const void *state) {

@@ -1,11 +1,10 @@
 /* WTHOR game files (.wtb): a 16-byte header, then 68 bytes a game. */
 #include "datasets/records/format.h"
-#include <endian.h>
 #include <string.h>
 
 typedef struct {
     uint8_t century, year, month, day;
-    uint32_t games; /* numbers are little-endian */
+    uint32_t games; /* numbers are little-endian, as every processor that we run on is */
     uint16_t names, year_played;
     uint8_t board_size, puzzles, solved_empties, reserved;
 } wthor_header;
@@ -81,7 +80,7 @@ static ff_error *read_header(ff_input *input, wthor_file *file) {
     size_t size = 0;
     FF_TRY(read_bytes(input, file, &header, sizeof header, &size));
     file->begun = true;
-    file->promised = le32toh(header.games);
+    file->promised = header.games;
     file->solved_empties = header.solved_empties;
     if (header.board_size != 0 && header.board_size != 8)
         return FF_FAIL("'%s' is a WTHOR file for a board of size %d, not 8", path,
@@ -107,12 +106,12 @@ static int black_margin(int black_discs) {
     return 2 * black_discs - FF_SQUARES;
 }
 
-static ff_error *read_solved_score(ff_source *source, int empties, const wthor_game *game,
+static ff_error *read_solved_score(ff_lines *lines, int empties, const wthor_game *game,
                                    ff_record *record) {
     if (!empties) {
         empties = DEFAULT_SOLVED_EMPTIES;
-        ff_source_say(
-            source, FF_SAID_LABEL,
+        ff_lines_say(
+            lines, FF_SAID_LABEL,
             "the header gives no depth, so the solved scores are taken to be at %d empties",
             empties);
         /* A program that solves nothing leaves this byte unfilled too. */
@@ -137,12 +136,14 @@ static ff_error *parse(const wthor_game *game, ff_record *record) {
     return NULL;
 }
 
-static ff_error *next(ff_source *source, void *state, ff_record *record, ff_found *found) {
+static ff_error *next(ff_lines *lines, void *state, ff_record *record, ff_found *found) {
     wthor_file *file = state;
-    if (!file->begun) FF_TRY(ff_source_fail(source, read_header(source->input, file)));
     wthor_game game;
     size_t size = 0;
-    FF_TRY(ff_source_fail(source, read_bytes(source->input, file, &game, sizeof game, &size)));
+    ff_error *error = file->begun ? NULL : read_header(lines->input, file);
+    if (!error) error = read_bytes(lines->input, file, &game, sizeof game, &size);
+    lines->input_failed = error != NULL;
+    FF_TRY(ff_lines_fatal(lines, error));
     const uint64_t promised = file->promised;
     if (!size && file->games_read >= promised) return NULL;
     record->line = ++file->games_read;
@@ -153,7 +154,7 @@ static ff_error *next(ff_source *source, void *state, ff_record *record, ff_foun
     }
     *found = FF_FOUND_RECORD;
     FF_TRY(parse(&game, record));
-    return read_solved_score(source, file->solved_empties, &game, record);
+    return read_solved_score(lines, file->solved_empties, &game, record);
 }
 
 static const char *name(const void *state) {

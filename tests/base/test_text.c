@@ -38,8 +38,7 @@ static void utf16_becomes_utf8(void **state) {
     (void)state;
     EXPECT_LINES("\xff\xfeo\0\xe9\0\r\0\n\0\x3d\xd8\x00\xde", "o\u00e9|\U0001f600|");
     EXPECT_LINES("\xfe\xff\0o\x20\xac\0\n", "o\u20ac|");
-    EXPECT_LINES("o\0k\0", "ok|");
-    EXPECT_LINES("\0o\0k", "ok|");
+    assert_fails(read_all("o\0k\0", 4, (char[16]){0}), "UTF-16 needs a byte-order mark");
 }
 
 static void gzip_members_are_joined_and_a_cut_is_named(void **state) {

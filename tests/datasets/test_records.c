@@ -50,7 +50,8 @@ static ff_record first_record(const char *text) {
     assert_ok(ff_records_open(input, &reading, NULL, false, &records));
     const ff_record *record = NULL;
     assert_ok(ff_records_next(records, &record));
-    const ff_record first = record ? *record : ff_blank_record();
+    assert_non_null(record);
+    const ff_record first = record ? *record : (ff_record){0};
     ff_records_close(records);
     ff_input_close(input);
     return first;
@@ -76,6 +77,7 @@ static void one_game_reads_the_same_in_every_spelling(void **state) {
         "id,winner,moves\n7,1," SHORT "\n,,\nid,winner,moves\n",
         "sep=;\nname;Game Moves\n\"Bo; \"\"b\"\"\";\"e6,f4,e3,f6,g5,d6,e7,f5,c5\"",
         "moves,line,note\n9," SHORT ",\"two\nlines\"",
+        "note,moves\n\"two\nlines\"," SHORT,
         "#N/A\t" SHORT "\t1",
         "\"" SHORT "\"",
         "+e6-f4+e3-f6+g5-d6+e7-f5+c5: +64 10",
@@ -88,8 +90,7 @@ static void one_game_reads_the_same_in_every_spelling(void **state) {
         "(e6, f4, e3, f6, g5, d6, e7, f5, c5)",
         "Game #12, Paul - Bo (2019-03-04): " SHORT " 64-0 open",
         "A1 " SHORT,
-        SHORT " c4e3a1b2-11d3 e6f4",
-        "Move 1: e6\nMove 2: f4\nBlack plays e3\nplay w f6\ng5_d6_e7_f5_c5",
+        SHORT ",c4e3a1b2-11d3",
         "{\"moves\": [44, 29, 20, 45, 38, 43, 52, 37, 34]}",
         "\"id\",\"moves\"\n\"1\",7,\"" SHORT "\"",
         "https://example.org/play?moves=" SHORT "&theme=dark",
@@ -146,7 +147,7 @@ static void positions_and_other_starts_are_read(void **state) {
     (void)state;
     expect(BOARD " O; F4:-2; D3:+4; G5:-4;\n% note\n" BOARD "O; +2;\n" BOARD " White", false,
            "W:/1==4 W:/1==2 W:/1 ");
-    expect("board score\n" BOARD " -2\n" BOARD ",1.5\n" BOARD " x 3\n" BOARD ";O;\u22122,5", false,
+    expect(BOARD " -2\n" BOARD ",1.5\n" BOARD " x 3\n" BOARD ";O;\u22122,5", false,
            "/1=-2 /1=1.5 /1=3 W:/1=-2.5 ");
     expect("label;side;board;exact\n2,5;O;" BOARD ";0\n4;X;" BOARD ";TRUE", false,
            "W:/1=2.5 /1==4 ");
@@ -217,6 +218,84 @@ static void lines_join_only_where_they_must(void **state) {
     expect("1. f5 d6\n2. a1 d3\n3. c4 e3\n1. c4", true, "c4/2 bad 1 other 0");
 }
 
+static void a_name_is_never_a_move_and_loses_no_line(void **state) {
+    (void)state;
+    static const char *const lines[] = {"f5d6c3d3c4 F4 variation",
+                                        "f5d6c3d3c4\tF4 variation",
+                                        "f5d6c3d3c4,F4",
+                                        "f5d6c3d3c4 = F4",
+                                        "f5d6c3d3c4 (F4 line)",
+                                        "f5d6c3d3c4 F4-F6 line",
+                                        "f5 d6 c3 d3 c4 = F4 line",
+                                        "f5 d6 c3 d3 c4\tTiger",
+                                        "f5 d6 c3 d3 c4 # F4",
+                                        "F4 = f5d6c3d3c4",
+                                        "F4 = f5 d6 c3 d3 c4",
+                                        "F4: f5 d6 c3 d3 c4",
+                                        "F4 f5d6c3d3c4",
+                                        "F4 attack f5d6c3d3c4",
+                                        "D3-E3 line = f5 d6 c3 d3 c4",
+                                        "D3-E3 line,f5d6c3d3c4",
+                                        "Tiger f5 d6 c3 d3 c4",
+                                        "Pass the Tiger: f5d6c3d3c4",
+                                        "\"B4 attack\",\"f5 d6 c3 d3 c4\"",
+                                        "F5d6C3d3C4O-2",
+                                        "f5d6c3d3c4 best=f4"};
+    for (size_t i = 0; i < FF_COUNT(lines); i++) {
+        char twice[256];
+        snprintf(twice, sizeof twice, "%s\n%s", lines[i], lines[i]);
+        expect(twice, true, "f5d6c3d3c4/6 f5d6c3d3c4/6 ");
+    }
+}
+
+static void json_records_are_neither_joined_nor_made_of_stray_fields(void **state) {
+    (void)state;
+    expect("[\"f5\", \"f5d6\"]", false, "f5/2 f5d6/3 ");
+    expect("[[\"f5\", \"d6\"], [\"c4\"]]", false, "f5d6/3 c4/2 ");
+    expect("{\"title\": \"c4 and others\", \"a\": [\"f5d6\"], \"b\": [\"c4e3\"]}", false,
+           "f5d6/3 c4e3/3 ");
+    expect("{\"version\": 1}\n{\"moves\": \"f5\"}", false, "f5/2 ");
+    expect("{\"board\": \"" BOARD " O\", \"score\": NaN, \"lines\": [\"d3c4\"]}", false, "W:/1 ");
+#define GOOD "{\"board\": \"" BOARD " O\", \"line\": \"d3 c4\"}"
+    static const char *const bad[] = {
+        "{\"board\": \"XO-?\", \"solution\": \"f5 d6\"}", "{\"board\": null, \"line\": \"f5 d6\"}",
+        "{\"id\": 2, \"answer\": \"f5d6\"}", "{\"id\": 2, \"hints\": [\"f5d6\", \"c4e3\"]}",
+        "{\"board\": \"a board that went missing\", \"moves\": \"f5d6\"}"};
+    static const char *const layouts[][2] = {{"[", ", " GOOD "]"},
+                                             {"[" GOOD ", ", "]"},
+                                             {"{\"problems\": [", ", " GOOD "]}"},
+                                             {GOOD "\n", ""}};
+    char text[1024];
+    for (size_t i = 0; i < FF_COUNT(bad) * FF_COUNT(layouts); i++) {
+        const char *const *layout = layouts[i % FF_COUNT(layouts)];
+        snprintf(text, sizeof text, "%s%s%s", layout[0], bad[i / FF_COUNT(layouts)], layout[1]);
+        expect(text, true, "W:/1 bad 1 other 0");
+    }
+    static const char *const refused[][2] = {
+        {"[{\"move\": \"e6\"}, {\"move\": \"d6\"}]", "no game or board"},
+        {"{\"answers\": [\"e6\", \"d6\"]}", "no game or board"},
+        {"{\"board\": \"" START " *\", \"games\": [\"f5d6\"]}", "both 'board' and 'games'"},
+        {"{\"a\": [1 2]}", "damaged"},
+        {"[\"f5d6c3d3c4\", ", "cut short"}};
+    for (size_t i = 0; i < FF_COUNT(refused); i++)
+        assert_fails(describe(refused[i][0], strlen(refused[i][0]), true, text), refused[i][1]);
+}
+
+static void tags_give_the_players_and_how_the_game_ended(void **state) {
+    (void)state;
+    ff_game_tags tags =
+        first_record("[Black \"\uff21nn \\\"A\\\" B\"]\n[White \"Bo\"]\n[Round \"3\"]\n"
+                     "[Termination \"time forfeit\"]\n[Variant \"xot\"]\n"
+                     "1. e6 f4 2. e3 f6 3. g5 d6 4. e7 f5 0-1")
+            .tags;
+    assert_string_equal(tags.names[FF_BLACK], "\uff21nn \"A\" B");
+    assert_string_equal(tags.round, "3");
+    assert_true(tags.ending == FF_GGF_OUT_OF_TIME && tags.margin == -1 && tags.opening_plies == 8);
+    tags = first_record(GGF "PW[\uff22o]\nRE[+12.5:r]CO[opening plies: 1]B[f5];)").tags;
+    assert_string_equal(tags.names[FF_WHITE], "\uff22o");
+    assert_true(tags.ending == FF_GGF_RESIGNED && tags.margin == 12.5 && tags.opening_plies == 1);
+}
+
 static void two_readings_stop_and_name_the_flag(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -257,7 +336,15 @@ static void a_bad_record_is_named_or_skipped(void **state) {
         {"f5 zz d3 c3\nc4", "line 1: move 2: 'zz"},
         {"z9 d3 c3 c4 e3\nc4", "line 1: move 1: 'z9"},
         {"f5 d6 c3 d3 \u04414\nc4", "line 1: move 5"},
-        {"f5d6c3 +2 d3\nc4", "line 1: move 4"},
+        {"f5 d6 c3 d3 c4 F4 variation\nc4", "line 1: move 7: 'variation'"},
+        {"f5d6\tz3d3\tc4f4\nc4", "line 1: move 3: 'z3d3"},
+        {"f5d6c3 d3z4\nc4", "line 1: move 5: 'z4'"},
+        {"c4\nI played f5d6c3 and lost", "line 2: move 1: 'I played"},
+        {"c4\nD3-C3 line = f5z6c3", "line 2: move 2: 'z6c3"},
+        {"[\"oops\", \"c4\"]", "line 1: 'oops' is not a game"},
+        {"moves,side,score\nlost,O,-6\nc4,X,2", "line 2: 'lost,O,-6' has no moves"},
+        {"id,moves\n1,none\n2,c4", "line 2: '1,none' has no moves"},
+        {"id,moves\n1,c4\n2,f5,d6", "line 3: the row has 3 cells"},
         {"1,2,3,4,5,6,7,8,9\nc4", "line 1: these numbers"},
         {"c4\nnonsense", "line 2: 'nonsense' is not a game"},
         {"[{\"moves\": [\"f5\", 7, \"d6\"]},\n{\"moves\": \"c4\"}]", "line 1: move 2"},
@@ -282,8 +369,6 @@ static void a_bad_record_is_named_or_skipped(void **state) {
         expect(cases[i][0], true, "c4/2 bad 1 other 0");
     }
     assert_fails(describe("Dear Ann,\n", 10, true, text), "line 1: this is not a game");
-    static const char story[] = "Then e6\nThen f4\nThen e3\nThen f6\nf5d6\n";
-    assert_fails(describe(story, strlen(story), true, text), "line 1: this and other lines");
 }
 
 static void wthor_faults_are_named(void **state) {
@@ -323,6 +408,9 @@ int main(void) {
         cmocka_unit_test(positions_and_other_starts_are_read),
         cmocka_unit_test(one_board_reads_the_same_in_every_spelling),
         cmocka_unit_test(lines_join_only_where_they_must),
+        cmocka_unit_test(a_name_is_never_a_move_and_loses_no_line),
+        cmocka_unit_test(json_records_are_neither_joined_nor_made_of_stray_fields),
+        cmocka_unit_test(tags_give_the_players_and_how_the_game_ended),
         cmocka_unit_test(two_readings_stop_and_name_the_flag),
         cmocka_unit_test(other_games_are_counted_and_never_given),
         cmocka_unit_test(a_bad_record_is_named_or_skipped),

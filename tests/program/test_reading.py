@@ -101,7 +101,7 @@ class Boards(ReadingTest):
             {"board": np.reshape(array[:64], (8, 8)).tolist(), "turn": array[64],
              "value": float(array[65])} for array in arrays], indent=1))
         for name in ("in.csv", "in.json"):
-            self.refused("squares are numbers", "data", "info", name)
+            self.refused("--black-is", "data", "info", name)
             self.assertEqual(self.rows(name, "--black-is", 1), expected)
 
     def test_a_decimal_comma_never_shifts_a_label(self):
@@ -164,26 +164,103 @@ class Meaning(ReadingTest):
         lines = (f"{board},{side},{label}\n" for board, side, label in rows)
         return self.write("in.csv", "board,side,score\n" + "".join(lines))
 
-    def test_labels_for_the_wrong_side_are_noticed_and_can_be_read(self):
+    def assert_stops(self, cause):
+        """Every command that would pass the labels on stops, and only `data info` goes on."""
+        for command in (["train", "in.csv", "--model", "tiny", "--out", "out.h5"],
+                        ["data", "import", "in.csv", "--out", "out.h5"],
+                        ["data", "export", "in.csv", "--to", "obf", "--out", "out.h5"],
+                        ["assess", "default", "in.csv", "--all-labels"]):
+            self.refused(cause, *command)
+            self.assertFalse((self.dir / "out.h5").exists())
+        self.assertIn(cause, self.run_program("data", "info", "in.csv").stderr)
+
+    def test_labels_for_the_wrong_side_stop_until_a_flag_settles_them(self):
         right = self.rows(self.table(self.scored))
-        self.assertNotIn("warning", self.notes("in.csv"))
         for whose, turned in [("black", "O"), ("white", "X"), ("opponent", "XO")]:
             self.table((board, side, -label if side in turned else label)
                        for board, side, label in self.scored)
-            self.assertRegex(self.notes("in.csv"), f"warning: in.csv: .*--score-for {whose}")
+            self.refused(f"--score-for {whose}", "data", "import", "in.csv", "--out", "out")
             self.assertEqual(self.rows("in.csv", "--score-for", whose), right)
             self.assertNotIn("warning", self.notes("in.csv", "--score-for", whose))
+        self.assert_stops("--score-for opponent")
+        meant = self.column("label", "in.csv", "--score-for", "mover")
+        self.assertEqual([-float(label) for label in meant], [row[2] for row in self.scored])
+        self.run_program("data", "relabel", "in.csv", "--depth", 1, "--out", "anew")
+        self.assertEqual(self.column("label", "anew"), [row["label"] for row in right])
 
-    def test_sides_that_cannot_move_are_noticed(self):
+    def test_swapped_sides_stop_until_a_flag_settles_them(self):
+        right = self.rows(self.table(self.scored))
+        self.table((board, "XO"[side == "X"], label) for board, side, label in self.scored)
+        self.assert_stops("--black-is O")
+        self.assertEqual(self.rows("in.csv", "--black-is", "O"), right)
+        self.assertEqual(self.column("to_move", "in.csv", "--black-is", "X")[0], "O")
+        self.table((board, int(side == "X"), label) for board, side, label in self.scored)
+        self.refused("the other number", "data", "import", "in.csv", "--black-is", 0, "--out", "x")
+
+    def test_sides_that_cannot_move_stop(self):
         self.write("passing.txt", PASSING + "e3")
         stuck = self.rows("passing.txt")[-2]["board"]
         self.table([(stuck, "X", 0)] * 4 + self.scored[:20])
-        self.assertIn("no legal move in 4 of the first 24", self.notes("in.csv"))
-        self.assertEqual(self.column("to_move", "in.csv", "--black-is", "O")[0], "O")
+        self.refused("no legal move in 4 of the first 24", "data", "import", "in.csv", "--out", "x")
 
-    def test_wins_and_losses_are_not_taken_for_discs_in_silence(self):
+    def test_wins_and_losses_are_not_taken_for_discs(self):
         self.table((board, side, np.sign(label)) for board, side, label in self.scored)
-        self.assertIn("every label lies from -1 to 1", self.notes("in.csv"))
+        self.assert_stops("every label lies from -1 to 1")
+        for meant in (["--score-for", "mover"], ["--label-column", "score"]):
+            self.assertLessEqual(set(self.column("label", "in.csv", *meant)), {"-1", "0", "1"})
+
+
+class Grammar(ReadingTest):
+    def games(self, *arguments):
+        return self.run_program("data", "export", *arguments, "--to", "transcript").stdout.split()
+
+    def test_names_and_scores_beside_openings_are_no_moves(self):
+        for name, expected in [
+                ("name-after-moves.txt", ["f5d6c3d3c4", "f5f6e6f4"]),
+                ("name-holds-square.txt", ["f5d6c3d3c4", "f5d6c3d3c4b3", "f5d6c5", "f5f4e3"]),
+                ("book-lines.txt", ["c4c3d3c5b2", "c4c3d3c5b3", "c4e3f6e6f5"]),
+                ("prefix-openings.json", ["f5", "f5d6", "f5d6c3", "f5f6"])]:
+            self.assertEqual(self.games(CASES / name), expected, name)
+            self.assertEqual(self.games(CASES / name, "--skip-bad"), expected, name)
+
+    def test_json_that_has_no_record_or_two_kinds_is_refused(self):
+        for flags in ([], ["--skip-bad"]):
+            self.refused("no game or board", "data", "info", CASES / "quiz.json", *flags)
+            self.refused("both 'start' and 'games'", "data", "info",
+                         CASES / "start-and-games.json", *flags)
+        self.assertEqual(self.games(CASES / "start-and-games.json", "--record-column", "games"),
+                         GAMES.decode().split())
+
+    def test_bitboards_keep_all_their_bits_and_need_names(self):
+        def square(black, white, index):
+            return "X" if black >> index & 1 else "O" if white >> index & 1 else "."
+
+        lines = (CASES / "large-integers.jsonl").read_text().splitlines()
+        expected = ["".join(square(line["black"], line["white"], index) for index in range(64))
+                    for line in map(json.loads, lines)]
+        self.assertEqual(self.column("board", CASES / "large-integers.jsonl"), expected)
+        self.refused("look like bitboards", "data", "info", CASES / "hex-pairs.txt")
+        self.write("named.txt", "mover opponent\n" + (CASES / "hex-pairs.txt").read_text())
+        self.assertEqual(self.column("board", "named.txt"), expected)
+
+    def test_boards_of_digits_need_their_black(self):
+        digits = CASES / "digit-boards.txt"
+        self.refused("--black-is", "data", "info", digits)
+        expected = digits.read_text().translate(str.maketrans("01", "XO")).split()
+        rows = self.rows(digits, "--black-is", 0)
+        self.assertEqual([row[key] for row in rows for key in ("board", "to_move")], expected)
+
+    def test_a_json_value_is_bounded_by_the_memory(self):
+        self.write("in.json", '{"a": [' + "[]," * 500_000 + "[]]}")
+        self.refused("more than 50 MB of memory, which is half of --memory",
+                     "data", "info", "in.json", "--memory", "100M")
+
+    def test_a_message_never_cuts_a_character(self):
+        for start in ("", "z", "zz"):
+            self.write("in.txt", f"f5d6\n{start}" + "\u68cb" * 40)
+            done = subprocess.run([PROGRAM, "data", "info", self.dir / "in.txt"],
+                                  capture_output=True)
+            self.assertIn("\u68cb' is not a game", done.stderr.decode(errors="strict"))
 
 
 class Games(ReadingTest):
@@ -229,14 +306,14 @@ class Games(ReadingTest):
         info = self.json("data", "info", CASES / "games.txt", env={"POSIXLY_CORRECT": "1"})
         self.assertEqual(info["games"], 3)
 
-    def test_relabelling_can_keep_exact_labels(self):
+    def test_relabelling_keeps_exact_labels(self):
         board = (CASES / "filler.obf").read_text().split(";")[0]
-        relabel = ["data", "relabel", self.write("in.obf", f"{board}; B8:+26;"), "--depth", 1]
-        done = self.run_program(*relabel, "--out", "lost")
-        self.assertRegex(done.stderr, "warning: 1 exact label.*--keep-exact")
-        self.assertEqual(self.column("exact", "lost"), ["0"])
-        self.assertEqual(self.run_program(*relabel, "--keep-exact", "--out", "kept").stderr, "")
-        self.assertEqual(self.rows("kept"), self.rows("in.obf"))
+        relabel = ["data", "relabel", self.write("in.obf", f"{board}; B8:+20;")]
+        for index, (flags, label) in enumerate([(["--depth", 1], "20"), (["--exact", 12], "26"),
+                                                (["--exact", 12, "--keep-exact"], "20")]):
+            self.run_program(*relabel, *flags, "--out", f"out{index}")
+            (row,) = self.rows(f"out{index}")
+            self.assertEqual((row["label"], row["exact"]), (label, "1"))
 
 
 class Archives(ReadingTest):
@@ -259,6 +336,13 @@ class Archives(ReadingTest):
                                    input=content, capture_output=True)
             self.assertEqual(piped.stdout, GAMES, piped.stderr)
         self.assertRegex(self.notes("in"), "left out 'in/README'.*\nleft out in/logo.png")
+
+    def test_padding_and_names_beyond_ascii_change_nothing(self):
+        self.write("hidden.zip", zipped({"./games.txt": GAMES, "set/.old/games.txt": GAMES}))
+        for name in (CASES / "padded.tar.gz", CASES / "non-ascii-folder.zip", "hidden.zip"):
+            for locale in ("C", "C.UTF-8"):
+                info = self.json("data", "info", name, env={"LC_ALL": locale})
+                self.assertEqual(info["games"], 3, name)
 
     def test_damage_is_named_even_in_a_folder(self):
         games = GAMES * 200

@@ -1,3 +1,0 @@
-/* Include core/ggf.h instead. */
-#pragma once
-#include "core/ggf.h"
