@@ -5,13 +5,15 @@
 #include <jansson.h>
 #include <limits.h>
 
-typedef struct {
+typedef struct ff_data_job {
     const char *out, *empties;
     ff_reading reading;
-    bool json, uncompressed, plain_boards, exact_only;
+    bool json, force, uncompressed, plain_boards, exact_only;
     int threads;
     uint64_t seed, weights_hash;
     void (*on_file)(void *context, const ff_file_report *file); /* may be NULL */
+    /* Called between parsing and opening the data, and may change `reading`. May be NULL. */
+    ff_error *(*check_flags)(struct ff_data_job *job);
     void *context;
     ff_stream stream; /* open once ff_data_begin has succeeded */
     json_t *settings; /* stored in the shards written; a command adds its own */
@@ -40,6 +42,6 @@ ff_data_command ff_data_info, ff_data_check, ff_data_import, ff_data_export, ff_
 #define FF_DATA_MEMORY_OPTION(target)                                                              \
     {                                                                                              \
         .name = "memory", .type = FF_BYTES, .value = (target), .argument = "SIZE",                 \
-        .help = "memory for finding duplicates (default: 1G)", .low = FF_MEGABYTE,                 \
+        .help = "for finding duplicates, and for reading JSON (default: 1G)", .low = FF_MEGABYTE,  \
         .high = 16 * FF_TERABYTE                                                                   \
     }

@@ -55,11 +55,11 @@ ff_error *ff_data_dedupe(int argc, const char **argv) {
                                 "Keeps the first row of each position, under the 8 symmetries.",
                             .example = "flipforge data dedupe data/games --out data/distinct",
                             FF_DATA_ANY_NUMBER};
-    uint64_t memory = FF_DATA_MEMORY;
-    const ff_option options[] = {FF_DATA_MEMORY_OPTION(&memory), {0}};
+    job.reading.memory = FF_DATA_MEMORY;
+    const ff_option options[] = {FF_DATA_MEMORY_OPTION(&job.reading.memory), {0}};
     FF_TRY(ff_data_begin(&job, argc, argv, &usage, options, FF_DATA_STORES));
     ff_duplicates *duplicates = NULL;
-    FF_TRY(ff_duplicates_new(memory, &duplicates));
+    FF_TRY(ff_duplicates_new(job.reading.memory, &duplicates));
     ff_error *error = store_distinct(&job, duplicates);
     ff_duplicates_free(duplicates);
     return error;

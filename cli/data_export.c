@@ -1,4 +1,4 @@
-#include "base/file.h"
+#include "base/destination.h"
 #include "cli/data.h"
 #include "cli/output.h"
 #include "datasets/records/writer.h"
@@ -10,7 +10,7 @@ static ff_error *write_file(ff_data_job *job, const ff_text_format *format, ff_w
     FF_TRY(ff_atomic_open(&file, job->out));
     ff_error *error = ff_write_records(&job->stream, format, file.stream, written);
     if (!error && !written->records) error = FF_FAIL("there are no positions to write");
-    if (!error) return ff_atomic_commit(&file);
+    if (!error) return ff_export_commit(&file);
     ff_atomic_abandon(&file);
     return FF_WRAP(error, "nothing was written");
 }
@@ -33,12 +33,14 @@ ff_error *ff_data_export(int argc, const char **argv) {
                                   .value = &job.out,
                                   .argument = "FILE",
                                   .help = "where to write (default: standard output)"},
+                                 FF_FORCE_OPTION(&job.force),
                                  {0}};
     FF_TRY(ff_data_begin(&job, argc, argv, &usage, options, FF_DATA_READS));
     const ff_text_format *format = ff_text_format_find(name, job.out);
     if (!format) return FF_USAGE("--to must be " FF_TEXT_FORMAT_NAMES);
     const bool to_file = job.out && strcmp(job.out, "-") != 0;
     if (job.json && !to_file) return FF_USAGE("--json needs --out");
+    if (to_file) FF_TRY(ff_dataset_check_output(job.stream.dataset, job.out, job.force));
     ff_written written = {0};
     FF_TRY(to_file ? write_file(&job, format, &written)
                    : ff_write_records(&job.stream, format, stdout, &written));

@@ -63,9 +63,9 @@ static void print_summary(const ff_data_summary *summary) {
     print_counts("all", &summary->all);
 }
 
-static ff_error *summarise(ff_data_job *job, uint64_t memory, const ff_file_reports *files) {
+static ff_error *summarise(ff_data_job *job, const ff_file_reports *files) {
     ff_data_summary summary;
-    FF_TRY(ff_data_summarise(&job->stream, memory, &summary));
+    FF_TRY(ff_data_summarise(&job->stream, job->reading.memory, &summary));
     ff_terminal_clear();
     if (!job->json) {
         ff_file_reports_print(files);
@@ -87,18 +87,18 @@ ff_error *ff_data_info(int argc, const char **argv) {
             "labels by phase, and prints a hash of the rows.",
         .example = "flipforge data info data/games",
         FF_DATA_ANY_NUMBER};
-    uint64_t memory = FF_DATA_MEMORY;
+    job.reading = (ff_reading){.memory = FF_DATA_MEMORY, .only_warn = true};
     ff_file_reports files = {0};
     const ff_option options[] = {{.name = "files",
                                   .type = FF_FLAG,
                                   .value = &files.all,
                                   .help = "show how every file was read, in JSON too"},
-                                 FF_DATA_MEMORY_OPTION(&memory),
+                                 FF_DATA_MEMORY_OPTION(&job.reading.memory),
                                  {0}};
     job.on_file = ff_file_reports_add;
     job.context = &files;
     ff_error *error = ff_data_begin(&job, argc, argv, &usage, options, FF_DATA_READS);
-    if (!error) error = summarise(&job, memory, &files);
+    if (!error) error = summarise(&job, &files);
     ff_file_reports_free(&files);
     return error;
 }

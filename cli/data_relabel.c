@@ -11,13 +11,9 @@ static ff_error *relabel(ff_data_job *job, const ff_weights *weights,
     ff_relabeller *relabeller = NULL;
     FF_TRY(ff_relabeller_attach(weights, settings, &job->stream, &relabeller));
     ff_error *error = ff_data_store(job);
-    const uint64_t lost = ff_relabeller_exact_lost(relabeller);
+    const uint64_t kept = ff_relabeller_exact_kept(relabeller);
     ff_relabeller_free(relabeller);
-    if (!error && lost)
-        fprintf(stderr,
-                "warning: %" PRIu64
-                " exact labels were replaced by estimates; --keep-exact keeps them\n",
-                lost);
+    if (!error && kept) fprintf(stderr, "exact labels kept: %" PRIu64 "\n", kept);
     return error;
 }
 
@@ -36,55 +32,75 @@ static ff_error *relabel_by_engine(ff_data_job *job, const char *description,
     return error;
 }
 
+typedef struct {
+    ff_relabel_settings settings;
+    const char *scorer;
+} relabel_flags;
+
+static bool is_engine(const char *scorer) {
+    return ff_player_kind_of(scorer) != FF_PLAYER_WEIGHTS;
+}
+
+static ff_error *check_flags(ff_data_job *job) {
+    const relabel_flags *flags = job->context;
+    const bool estimates = flags->settings.depth != FF_RELABEL_UNSET || is_engine(flags->scorer);
+    job->reading.replaces_estimates = estimates;
+    if (estimates || flags->settings.exact_empties != FF_RELABEL_UNSET) return NULL;
+    return FF_USAGE("give --depth or --exact");
+}
+
 ff_error *ff_data_relabel(int argc, const char **argv) {
     FF_DATA_JOB job = {0};
     const ff_usage usage = {
         .usage = "data relabel DATA... --out DIR [--weights W] [--depth D] [--exact EMPTIES]",
         .about =
-            "Replaces each label with a search's score. With --exact and no --depth, positions\n"
-            "with more empties keep their labels.",
+            "Replaces each label with a search's score, but never an exact one with an estimate.\n"
+            "With --exact and no --depth, positions with more empties keep their labels.",
         .example = "flipforge data relabel data/games --weights runs/first --depth 4 --exact 14 "
                    "--out data/d4",
         FF_DATA_ANY_NUMBER};
-    ff_relabel_settings settings = {.depth = FF_RELABEL_UNSET, .exact_empties = FF_RELABEL_UNSET};
-    const char *name = NULL;
+    relabel_flags flags = {
+        .settings = {.depth = FF_RELABEL_UNSET, .exact_empties = FF_RELABEL_UNSET}};
+    ff_relabel_settings *settings = &flags.settings;
+    job.check_flags = check_flags;
+    job.context = &flags;
     const ff_option options[] = {
         {.name = "weights",
          .type = FF_TEXT,
-         .value = &name,
+         .value = &flags.scorer,
          .argument = "W",
          .help = "the evaluator, or nboard:COMMAND (default: the shipped one)"},
         {.name = "depth",
          .type = FF_INT,
-         .value = &settings.depth,
+         .value = &settings->depth,
          .argument = "D",
          .help = "search depth; 0 is the static score",
          .high = MAX_EMPTIES},
         {.name = "exact",
          .type = FF_INT,
-         .value = &settings.exact_empties,
+         .value = &settings->exact_empties,
          .argument = "EMPTIES",
          .help = "solve exactly with so many or fewer",
          .high = MAX_EMPTIES},
         {.name = "keep-exact",
          .type = FF_FLAG,
-         .value = &settings.keep_exact,
-         .help = "keep the labels that are exact already"},
+         .value = &settings->keep_exact,
+         .help = "do not solve again where the label is exact already",
+         .section = FF_MORE_SECTION},
         {0}};
     FF_TRY(ff_data_begin(&job, argc, argv, &usage, options, FF_DATA_STORES));
-    const bool searches = settings.depth != FF_RELABEL_UNSET;
-    const bool solves = settings.exact_empties != FF_RELABEL_UNSET;
-    const bool by_engine = ff_player_kind_of(name) != FF_PLAYER_WEIGHTS;
-    if (!searches && !solves && !by_engine) return FF_USAGE("give --depth or --exact");
-    settings.threads = job.threads;
-    if (searches) json_object_set_new(job.settings, "depth", json_integer(settings.depth));
-    if (solves) json_object_set_new(job.settings, "exact", json_integer(settings.exact_empties));
-    if (settings.keep_exact) json_object_set_new(job.settings, "keep_exact", json_true());
-    if (by_engine) return relabel_by_engine(&job, name, &settings);
+    const bool searches = settings->depth != FF_RELABEL_UNSET;
+    const bool solves = settings->exact_empties != FF_RELABEL_UNSET;
+    const char *name = flags.scorer;
+    settings->threads = job.threads;
+    if (searches) json_object_set_new(job.settings, "depth", json_integer(settings->depth));
+    if (solves) json_object_set_new(job.settings, "exact", json_integer(settings->exact_empties));
+    if (settings->keep_exact) json_object_set_new(job.settings, "keep_exact", json_true());
+    if (is_engine(name)) return relabel_by_engine(&job, name, settings);
     ff_weights *weights = NULL;
     if (name || searches) FF_TRY(ff_weights_open(name, &weights));
     if (weights) job.weights_hash = ff_weights_hash(weights);
-    ff_error *error = relabel(&job, weights, &settings);
+    ff_error *error = relabel(&job, weights, settings);
     if (weights) ff_weights_free(weights);
     return error;
 }

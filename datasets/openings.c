@@ -1,5 +1,5 @@
 #include "datasets/openings.h"
-#include "base/file.h"
+#include "base/destination.h"
 #include "base/random.h"
 #include "core/notation.h"
 #include <stdlib.h>
@@ -52,7 +52,7 @@ ff_error *ff_openings_save(const ff_openings *openings, const char *path) {
     ff_atomic_file file;
     FF_TRY(ff_atomic_open(&file, path));
     ff_openings_print(openings, file.stream);
-    return ff_atomic_commit(&file);
+    return ff_export_commit(&file);
 }
 
 void ff_openings_shuffle(ff_openings *openings, uint64_t seed) {

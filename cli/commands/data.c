@@ -56,7 +56,9 @@ static ff_error *parse(ff_data_job *job, int argc, const char **argv, const ff_u
                                  {.name = "uncompressed",
                                   .type = FF_FLAG,
                                   .value = &job->uncompressed,
-                                  .help = "larger shards, faster to read"},
+                                  .help = "larger shards, faster to read",
+                                  .section = FF_MORE_SECTION},
+                                 FF_FORCE_OPTION(&job->force),
                                  {0}};
     const ff_option options[] = {FF_OPTION_TABLE(own),
                                  FF_OPTION_TABLE(role == FF_DATA_STORES ? storing : NULL),
@@ -69,9 +71,9 @@ static ff_error *parse(ff_data_job *job, int argc, const char **argv, const ff_u
                                   .type = FF_FLAG,
                                   .value = &job->exact_only,
                                   .help = "only positions with exact labels"},
-                                 FF_READING_OPTIONS(&job->reading),
                                  FF_THREADS_OPTION(&job->threads),
                                  FF_JSON_OPTION(&job->json),
+                                 FF_READING_OPTIONS(&job->reading),
                                  {0}};
     return ff_options_parse(argc, argv, usage, options, paths);
 }
@@ -83,6 +85,7 @@ ff_error *ff_data_begin(ff_data_job *job, int argc, const char **argv, const ff_
     FF_TRY(parse(job, argc, argv, usage, own, role, &paths));
     if (role == FF_DATA_STORES && !job->out)
         return FF_USAGE("--out is missing; usage: flipforge %s", usage->usage);
+    if (job->check_flags) FF_TRY(job->check_flags(job));
     ff_stream *stream = &job->stream;
     *stream = (ff_stream){.max_empties = FF_SQUARES,
                           .exact_only = job->exact_only,
@@ -96,9 +99,8 @@ ff_error *ff_data_begin(ff_data_job *job, int argc, const char **argv, const ff_
                                         .on_file = job->on_file,
                                         .context = job->context};
     FF_TRY(ff_dataset_open(paths.items, paths.count, &options, &stream->dataset));
-    if (job->out && ff_dataset_holds(stream->dataset, job->out))
-        return FF_FAIL("--out '%s' is one of the inputs; choose another name", job->out);
-    return NULL;
+    if (role != FF_DATA_STORES) return NULL;
+    return ff_data_check_destination(stream->dataset, job->out, job->force);
 }
 
 void ff_data_print_json(const ff_data_job *job, json_t *object) {
@@ -117,7 +119,8 @@ ff_error *ff_data_store(ff_data_job *job) {
                                     .uncompressed = job->uncompressed,
                                     .plain_boards = job->plain_boards};
     ff_saved_data stored;
-    ff_error *error = ff_data_save(&job->stream, job->out, &origin, job->threads, &stored);
+    ff_error *error =
+        ff_data_save(&job->stream, job->out, job->force, &origin, job->threads, &stored);
     if (error) return FF_WRAP(error, "nothing was written");
     if (job->json) {
         ff_data_print_json(

@@ -1,8 +1,10 @@
 """The data commands, and shards as plain h5py sees them."""
 import csv
 import gzip
+import os
 import resource
 import subprocess
+import time
 import unittest
 
 import h5py
@@ -114,18 +116,46 @@ class Commands(DataTest):
         self.refused("is empty", "data", "info", self.write("empty.txt", ""))
         self.refused("backwards", "data", "info", "out", "--empties", "30-20", status=2)
 
-    def test_nothing_is_overwritten(self):
+    def test_nothing_is_overwritten_without_force_and_an_input_never(self):
         (self.dir / "out").mkdir()
         self.run_program("data", "import", self.games(), "--out", "out")
         before = self.contents("out")
         self.assertEqual(list(before), ["000000.h5"])
         (self.dir / "link.csv").symlink_to("games.txt")
-        self.refused("already exists", "data", "import", "games.txt", "--out", "out")
-        self.refused("already exists", "data", "import", "games.txt", "--out", "out/000000.h5")
-        self.refused("one of the inputs", "data", "export", "games.txt", "--out", "link.csv")
-        self.refused("one of the inputs", "data", "export", "out", "--to", "obf",
-                     "--out", "out/000000.h5")
+        for command in (["import", "games.txt", "--out", "out"],
+                        ["dedupe", "games.txt", "--out", "out/000000.h5"],
+                        ["export", "games.txt", "--to", "obf", "--out", "out/000000.h5"]):
+            self.refused("--force", "data", *command, status=2)
+        for command in (["export", "games.txt", "--out", "link.csv"],
+                        ["export", "out", "--to", "obf", "--out", "out/000000.h5"],
+                        ["merge", "games.txt", "out", "--out", "out"]):
+            self.refused("is an input", "data", *command, "--force", status=2)
         self.assertEqual(self.contents("out"), before)
+
+    def test_force_replaces_a_dataset_but_no_other_file_in_its_folder(self):
+        self.run_program("data", "import", self.games(), "--out", "out")
+        (self.dir / "out/000001.h5").write_bytes(self.contents("out")["000000.h5"])
+        self.run_program("data", "import", self.write("one.txt", SHORT), "--out", "out", "--force")
+        self.assertEqual(self.rows("out"), self.rows("one.txt"))
+        self.write("out/best.h5", "weights")
+        self.refused("best.h5", "data", "import", "games.txt", "--out", "out", "--force", status=2)
+
+    def test_an_export_replaces_an_earlier_export(self):
+        self.run_program("data", "export", self.games(), "--out", "out.csv")
+        if not os.listxattr(self.dir / "out.csv"):
+            self.skipTest("this file system has no extended attributes")
+        self.run_program("data", "export", self.write("one.txt", SHORT), "--out", "out.csv")
+        self.assertEqual(len(self.rows("out.csv")), 9)
+
+    def test_a_rerun_removes_what_a_killed_import_left(self):
+        with subprocess.Popen([PROGRAM, "data", "import", "-", "--out", "out"], cwd=self.dir,
+                              stdin=subprocess.PIPE) as process:
+            while not list(self.dir.glob(".out.*")) and process.poll() is None:
+                time.sleep(0.01)
+            process.kill()
+        self.assertEqual(len(list(self.dir.glob(".out.*"))), 1)
+        self.run_program("data", "import", self.games(), "--out", "out")
+        self.assertEqual(sorted(path.name for path in self.dir.iterdir()), ["games.txt", "out"])
 
     def test_a_full_disk_leaves_nothing(self):
         self.games()
