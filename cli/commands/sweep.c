@@ -1,14 +1,12 @@
-#include "arena/sweep/sweep.h"
+#include "sweep/sweep.h"
 #include "cli/commands.h"
 #include "cli/options_games.h"
 #include "cli/output.h"
 #include "cli/restart.h"
-#include "learn/settings/settings.h"
 #include "report/report.h"
 #include "report/values.h"
-#include <string.h>
 
-enum { DEFAULT_SEEDS = 2 };
+enum { DEFAULT_SEEDS = 2, DEFAULT_ROUNDS = 20, MOST_ROUNDS = 100000 };
 #define LEAST_MINUTES 0.001
 #define MOST_MINUTES 1e6
 
@@ -24,7 +22,7 @@ static ff_error *parse_arguments(int argc, const char **argv, request *self) {
         .usage = "sweep DIR --vary NAME=A,B,C... --minutes M",
         .about =
             "Runs learn with every combination of the values, each with several seeds and for\n"
-            "the same processor time, and rates the settings in one tournament. The options of\n"
+            "the same time or work, and rates the settings in one tournament. The options of\n"
             "games are that tournament's. Leaves report.html in DIR; the same command resumes.",
         .example = "flipforge sweep sweeps/width --vary width=32,64 --minutes 5",
         .min_arguments = 1,
@@ -43,9 +41,22 @@ static ff_error *parse_arguments(int argc, const char **argv, request *self) {
                                   .type = FF_REAL,
                                   .value = &self->sweep.minutes,
                                   .argument = "M",
-                                  .help = "processor time of each run, which has one thread",
+                                  .help = "time of each run, which has one thread",
                                   .low = LEAST_MINUTES,
                                   .high = MOST_MINUTES},
+                                 {.name = "rounds",
+                                  .type = FF_INT,
+                                  .value = &self->sweep.rounds,
+                                  .argument = "R",
+                                  .help = "or equal work: the rounds of each run",
+                                  .low = 1,
+                                  .high = MOST_ROUNDS},
+                                 {.name = "games",
+                                  .type = FF_U64,
+                                  .value = &self->sweep.games,
+                                  .argument = "N",
+                                  .help = "or the games of each run, in 20 rounds or --rounds",
+                                  .low = 1},
                                  {.name = "seeds",
                                   .type = FF_INT,
                                   .value = &self->sweep.seeds,
@@ -65,20 +76,20 @@ static ff_error *parse_arguments(int argc, const char **argv, request *self) {
     return ff_options_parse(argc, argv, &usage, options, &self->folders);
 }
 
-/* A value that learn would refuse is better found now than hours into the sweep. */
-static ff_error *check_with_learn(const ff_sweep_axis *axis) {
-    const ff_setting setting = ff_setting_find(axis->name);
-    if (setting == FF_SET_COUNT || strcmp(axis->name, ff_setting_about(setting)->name) != 0)
-        return FF_USAGE("learn has no setting '%s'; see learn --help", axis->name);
-    for (int i = 0; i < axis->count; i++)
-        FF_TRY(ff_settings_set(&(ff_settings){0}, setting, axis->name, axis->values[i]));
+static ff_error *settle_length(ff_sweep *sweep) {
+    const bool by_work = sweep->rounds || sweep->games;
+    if (by_work == (sweep->minutes > 0))
+        return FF_USAGE("say how long each run is: by --minutes M, or else by --rounds or --games");
+    if (sweep->games && !sweep->rounds) sweep->rounds = DEFAULT_ROUNDS;
+    if (sweep->games && sweep->games < (uint64_t)sweep->rounds)
+        return FF_USAGE("--games is of a whole run, so it must be at least its %d rounds",
+                        sweep->rounds);
     return NULL;
 }
 
 static ff_error *read_axes(const ff_texts *texts, bool varied, ff_sweep_grid *grid) {
     for (int i = 0; i < texts->count; i++) {
         ff_error *error = ff_sweep_grid_add(grid, texts->items[i], varied);
-        if (!error) error = check_with_learn(&grid->axes[grid->count - 1]);
         if (error) return FF_WRAP(error, "--%s %.200s", varied ? "vary" : "set", texts->items[i]);
     }
     return NULL;
@@ -104,7 +115,7 @@ static ff_error *run(int argc, const char **argv, request *self) {
     ff_sweep *sweep = &self->sweep;
     FF_TRY(parse_arguments(argc, argv, self));
     if (!self->varied.count) return FF_USAGE("say what to compare, with --vary NAME=A,B,C");
-    if (sweep->minutes == 0) return FF_USAGE("say how long each run is, with --minutes M");
+    FF_TRY(settle_length(sweep));
     FF_TRY(read_axes(&self->varied, true, &sweep->grid));
     FF_TRY(read_axes(&self->fixed, false, &sweep->grid));
     FF_TRY(ff_game_flags_read(&self->games));
@@ -113,6 +124,7 @@ static ff_error *run(int argc, const char **argv, request *self) {
     const ff_progress *progress = ff_terminal_progress();
     ff_match_plan_pairs(&self->games.match, self->pairs, false, progress);
     sweep->folder = self->folders.items[0];
+    FF_TRY(ff_report_check(sweep->folder));
     sweep->conditions = &self->games.match;
     sweep->common = &self->games.common;
     json_auto_t *result = NULL;
@@ -127,7 +139,7 @@ static ff_error *run(int argc, const char **argv, request *self) {
 
 ff_error *ff_cli_sweep(int argc, const char **argv) {
     ff_restart_if_kernel_is_slow(argc, argv);
-    request self = {.sweep = {.seeds = DEFAULT_SEEDS}};
+    request self = {.sweep = {.seeds = DEFAULT_SEEDS, .draw = ff_report_write}};
     ff_game_flags_init(&self.games);
     ff_error *error = run(argc, argv, &self);
     ff_sweep_grid_free(&self.sweep.grid);

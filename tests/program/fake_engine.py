@@ -2,7 +2,7 @@
 
 Usage: fake_engine.py nboard|gtp [FAULT] [name=NAME] [clock=no] [delay=SECONDS] [ARGUMENT=...].
 Over NBoard it gives score=TEXT. With depth=TEXT it reports its search: before each move, or with
-hint=SCORE only in a hint, as Ntest does.
+hint=SCORE only in a hint, as Ntest does. With meet=FOLDER, it waits until a second copy plays.
 The fault strikes once in each working folder, or always if it ends in '!', but never while a file
 called mended is there. It spares a process's first move, which is all that a trial asks for, unless
 it ends in '!!'. Process ids go to pids.txt, and the arguments and commands to commands.txt.
@@ -77,6 +77,10 @@ def log(name, line):
 def answer_for(board, fault):
     time.sleep(float(TRAITS["delay"]))
     spared = next(MOVES_ASKED) == 0 and not fault.endswith("!!")
+    if "meet" in TRAITS and not spared:
+        log(os.path.join(TRAITS["meet"], str(os.getpid())), "")
+        while len(os.listdir(TRAITS["meet"])) < 2:
+            time.sleep(0.005)
     spent = os.path.exists("struck") and not fault.endswith("!")
     if not fault or spared or spent or os.path.exists("mended"):
         return board.first_move()

@@ -40,6 +40,11 @@ class Ranks(ProgramTest):
         self.assertEqual(job.returncode, 0, errors)
         return json.loads(output)
 
+    def meeting(self):
+        """An argument by which neither rank's engine plays all the pairs before the other's."""
+        (self.dir / "meeting").mkdir()
+        return shlex.quote(f"meet={self.dir}/meeting")
+
     def text(self, path):
         return (self.dir / path).read_text() if (self.dir / path).exists() else ""
 
@@ -61,8 +66,8 @@ class Ranks(ProgramTest):
         self.assertEqual(untimed(self.spread(*tune, "spread")), untimed(self.json(*tune, "alone")))
 
     def test_both_games_of_a_timed_pair_stay_on_one_machine(self):
-        self.spread("match", f"nboard:{FAKE} nboard delay=0.002", "0.1.0,depth=1", "--clock", 600,
-                    "--adjudicate", 16, "--pairs", 6, "--threads", 1, apart=True)
+        self.spread("match", f"nboard:{FAKE} nboard {self.meeting()}", "0.1.0,depth=1", "--clock",
+                    600, "--adjudicate", 12, "--pairs", 6, "--threads", 1, apart=True)
         for folder in ".", "apart":
             _trial, *games = [line for line in self.text(f"{folder}/commands.txt").splitlines()
                               if line.startswith("set game")]
@@ -81,8 +86,8 @@ class Ranks(ProgramTest):
     def test_a_lost_rank_loses_only_the_pairs_in_progress(self):
         """Rank 1's engine hangs in its first pair, while rank 0 plays all that it can get."""
         (self.dir / "mended").touch()
-        match = ["match", f"gtp:{FAKE} gtp hang", "0.1.0,depth=1", "--adjudicate", 12, "--pairs",
-                 12, "--threads", 1, "--timeout", 600, "--out"]
+        match = ["match", f"gtp:{FAKE} gtp hang {self.meeting()}", "0.1.0,depth=1", "--adjudicate",
+                 12, "--pairs", 12, "--threads", 1, "--timeout", 600, "--out"]
         with self.launch(*match, "m", apart=True) as job:
             while job.poll() is None and not (self.text("m/match.state").count('"pair"') >= 10
                                               and (self.dir / "apart/waiting").exists()):

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from harness import PROGRAM, ROOT, ProgramTest
 from player_support import PlayerTest
+from test_match import untimed
 
 FAKE = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("fake_engine.py"))])
 OURS = ["tune", "default", "--param", "probcut_margin=300,0,400", "--param",
@@ -109,9 +110,9 @@ class Sweep(ProgramTest):
         (self.dir / "sets").mkdir()
         for name, text in ("a", "corner: a1\n"), ("b", "edge: a1 b1 c1 b2\nmobility\n"):
             (self.dir / "sets" / name).write_text(text)
-        sweep = [*self.SWEEP, "--vary", "patterns=sets/a,sets/b", "--minutes", 0.002]
+        sweep = [*self.SWEEP, "--vary", "features=sets/a,sets/b", "--minutes", 0.002]
         result = self.json(*sweep)
-        names = [f"patterns=sets%2F{name}/seed-{seed}" for seed in (1, 2) for name in "ab"]
+        names = [f"features=sets%2F{name}/seed-{seed}" for seed in (1, 2) for name in "ab"]
         self.assertEqual([run["name"] for run in result["runs"]], names)
         for name in names:
             settings = json.loads((self.dir / "s" / name / "run.json").read_text())["settings"]
@@ -126,8 +127,18 @@ class Sweep(ProgramTest):
                 self.assertAlmostEqual(setting["rating_high"] - setting["rating"],
                                        4.302653 * (spread / 2) ** 0.5, places=2)
         self.assertIn("The tournament", (self.dir / "s/report.html").read_text())
-        self.assertEqual(self.json(*sweep)["runs"], result["runs"])
+        self.assertEqual(untimed(self.json(*sweep)), untimed(result))
         self.refused("--minutes was 0.002 and is now 1", *sweep[:-1], 1, status=2)
+
+    def test_runs_of_equal_work_play_equally_many_games_on_any_threads(self):
+        (self.dir / "corner").write_text("corner: a1 b2\n")
+        sweep = [*self.SWEEP[2:], "--set", "features=corner", "--vary", "depth=1,2", "--rounds", 2]
+        one, two = (self.json("sweep", threads, *sweep, "--games", 60, "--threads", threads)
+                    for threads in (1, 2))
+        self.assertEqual([run["games"] for run in one["runs"]], [60] * 4)
+        self.assertEqual((one["minutes"], one["rounds"], one["games_per_run"]), (None, 2, 60))
+        self.assertEqual(one["settings"], two["settings"])
+        self.refused("--games was 60 and is now not set", "sweep", 1, *sweep, status=2)
 
     def test_an_interrupted_sweep_ends_its_runs(self):
         run = self.dir / "s/depth=1/seed-1"
@@ -149,10 +160,11 @@ class Sweep(ProgramTest):
                               ("two values", "--vary", "depth=1"),
                               ("sets seed itself", "--vary", "seed=1,2"),
                               ("given twice", "--vary", "exact=1,2"),
+                              ("or else by --rounds", "--vary", "depth=1,2", "--rounds", 2),
                               ("at most 64 runs", "--vary", "depth=1,2,3", "--seeds", 30)]:
             self.refused(cause, *self.SWEEP, "--minutes", 1, *flags, status=2)
         self.assertFalse((self.dir / "s").exists())
-        self.refused("the run init=absent/seed-1 exited", *self.SWEEP, "--minutes", 1, "--vary",
+        self.refused("the run init=absent/seed-1: ", *self.SWEEP, "--minutes", 1, "--vary",
                      "init=absent,default", "--threads", 1)
 
 

@@ -1,15 +1,19 @@
-#include "arena/sweep/grid.h"
+#include "sweep/grid.h"
 #include "base/memory.h"
 #include <string.h>
-#include <strings.h>
 
-static ff_error *check_name(const ff_sweep_grid *grid, const char *name) {
-    static const char *const reserved[] = {"minutes", "rounds", "seed", "threads"};
+static ff_error *find_setting(const ff_sweep_grid *grid, ff_sweep_axis *axis) {
+    static const ff_setting reserved[] = {FF_SET_MINUTES, FF_SET_ROUNDS, FF_SET_SEED,
+                                          FF_SET_THREADS};
+    axis->setting = ff_setting_find(axis->name);
+    if (axis->setting == FF_SET_COUNT || !ff_setting_about(axis->setting)->help)
+        return FF_USAGE("learn has no setting '%s'; see learn --help", axis->name);
     for (size_t i = 0; i < FF_COUNT(reserved); i++)
-        if (strcasecmp(name, reserved[i]) == 0)
-            return FF_USAGE("the sweep sets %s itself; see its --minutes and --seeds", name);
-    for (int i = 0; i < grid->count - 1; i++)
-        if (strcasecmp(name, grid->axes[i].name) == 0) return FF_USAGE("%s is given twice", name);
+        if (axis->setting == reserved[i])
+            return FF_USAGE("the sweep sets %s itself; see its --minutes, --rounds and --seeds",
+                            axis->name);
+    for (const ff_sweep_axis *earlier = grid->axes; earlier < axis; earlier++)
+        if (earlier->setting == axis->setting) return FF_USAGE("%s is given twice", axis->name);
     return NULL;
 }
 
@@ -21,7 +25,7 @@ static ff_error *add_value(ff_sweep_axis *axis, const char *value) {
         if (strcmp(value, axis->values[i]) == 0)
             return FF_USAGE("%s has the value %s twice", axis->name, value);
     axis->values[axis->count++] = value;
-    return NULL;
+    return ff_settings_set(&(ff_settings){0}, axis->setting, axis->name, value);
 }
 
 ff_error *ff_sweep_grid_add(ff_sweep_grid *grid, const char *text, bool varies) {
@@ -31,7 +35,7 @@ ff_error *ff_sweep_grid_add(ff_sweep_grid *grid, const char *text, bool varies) 
     if (!rest) return FF_NO_MEMORY();
     ff_sweep_axis *axis = &grid->axes[grid->count++];
     axis->name = strsep(&rest, "=");
-    FF_TRY(check_name(grid, axis->name));
+    FF_TRY(find_setting(grid, axis));
     while (rest) FF_TRY(add_value(axis, strsep(&rest, varies ? "," : "")));
     if (varies && axis->count < 2) return FF_USAGE("write NAME=A,B with two values or more");
     return axis->count ? NULL : FF_USAGE("write NAME=VALUE");

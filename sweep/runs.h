@@ -1,7 +1,6 @@
-/* The runs of a sweep. Each is a `learn` process of its own, so that runs share no memory budget,
- * and each one's processor time is its own. */
+/* The runs of a sweep. Each has a thread, and a memory budget, of its own. */
 #pragma once
-#include "arena/sweep/sweep.h"
+#include "sweep/sweep.h"
 
 typedef struct {
     int combination, seed;

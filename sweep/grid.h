@@ -1,13 +1,14 @@
 /* The settings that a sweep tries: every combination of the values of its axes. */
 #pragma once
 #include "arena/match.h"
-#include "base/file.h"
+#include "learn/settings/settings.h"
 
 enum { FF_MAX_SWEEP_AXES = 32, FF_MAX_AXIS_VALUES = FF_MAX_PLAYERS };
 
 /* A flag of `learn`. With one value, it is the same for all runs. */
 typedef struct {
     char *name; /* owns the text of the values too */
+    ff_setting setting;
     const char *values[FF_MAX_AXIS_VALUES];
     int count;
 } ff_sweep_axis;
@@ -18,7 +19,8 @@ typedef struct {
     int count;
 } ff_sweep_grid;
 
-/* Reads "NAME=A,B,C", or without `varies` "NAME=VALUE". */
+/* Reads "NAME=A,B,C", or without `varies` "NAME=VALUE". Refuses what learn would, since that is
+ * better found now than hours into the sweep. */
 FF_CHECKED ff_error *ff_sweep_grid_add(ff_sweep_grid *grid, const char *text, bool varies);
 void ff_sweep_grid_free(ff_sweep_grid *grid);
 

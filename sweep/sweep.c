@@ -1,7 +1,8 @@
 #include "arena/saved/result.h"
 #include "arena/saved/state.h"
-#include "arena/sweep/runs.h"
 #include "base/memory.h"
+#include "sweep/format.h"
+#include "sweep/runs.h"
 #include <string.h>
 #include <xxhash.h>
 
@@ -19,6 +20,14 @@ typedef struct {
     json_t *tournament; /* its result */
 } sweeping;
 
+static json_t *minutes_json(const ff_sweep *sweep) {
+    return sweep->rounds ? json_null() : json_real(sweep->minutes);
+}
+
+static json_t *count_or_null(int64_t count) {
+    return count ? json_integer(count) : json_null();
+}
+
 /* What all runs have in common. Values and seeds may be added later, since runs go by name. */
 static json_t *settings_json(const ff_sweep *sweep) {
     json_t *fixed = json_object();
@@ -27,7 +36,9 @@ static json_t *settings_json(const ff_sweep *sweep) {
         if (axis->count == 1)
             json_object_set_new(fixed, axis->name, ff_json_printable(axis->values[0]));
     }
-    return json_pack("{sf so}", "--minutes", sweep->minutes, "--set", fixed);
+    return json_pack("{so so so so}", "--minutes", minutes_json(sweep), "--rounds",
+                     count_or_null(sweep->rounds), "--games", count_or_null((int64_t)sweep->games),
+                     "--set", fixed);
 }
 
 /* Runs are given equal time by the wall clock, which is fair only while each has a processor. */
@@ -40,14 +51,17 @@ static void warn_of_unequal_times(const sweeping *self, const ff_progress *progr
     if (most > TOLERATED_TIME_RATIO * least)
         ff_progress_notef(progress,
                           "warning: the runs got from %.3g to %.3g s of processor time, which is "
-                          "not a fair comparison; keep --threads within the idle cores",
+                          "not a fair comparison; on a busy machine, use --rounds or --games",
                           least, most);
 }
 
+/* Which weights are a run's best depends on the clock, so equal work is judged by the last ones. */
 static ff_error *open_player(const ff_sweep *sweep, const ff_sweep_trial *trial,
                              ff_player *player) {
     *player = FF_UNSET_PLAYER;
-    player->source = strdup(trial->name);
+    char source[FF_PATH_MAX];
+    snprintf(source, sizeof source, "%s%s", trial->name, sweep->rounds ? "/last.h5" : "");
+    player->source = strdup(source);
     player->folder = strdup(sweep->folder);
     if (!player->source || !player->folder) return FF_NO_MEMORY();
     FF_TRY(ff_player_set(player, "name", trial->name));
@@ -133,10 +147,12 @@ static json_t *result_json(const ff_sweep *sweep, const sweeping *self) {
                                               "rating", ratings[i],
                                               "cpu_seconds", self->trials[i].cpu_seconds,
                                               "games", self->trials[i].games));
-    return json_pack("{ss si sf si so so ss sO}",
+    return json_pack("{ss si so so so si so so ss sO}",
                      "format", FF_SWEEP_FORMAT,
                      "version", FF_SWEEP_VERSION,
-                     "minutes", sweep->minutes,
+                     "minutes", minutes_json(sweep),
+                     "rounds", count_or_null(sweep->rounds),
+                     "games_per_run", count_or_null((int64_t)sweep->games),
                      "seeds", sweep->seeds,
                      "settings", settings_ratings(sweep, self, ratings),
                      "runs", runs,
@@ -151,7 +167,7 @@ static ff_error *run(const ff_sweep *sweep, sweeping *self, const ff_progress *p
     FF_TRY(ff_state_file_open(&self->state, sweep->folder, &state_format, settings,
                               &(ff_state_reader){0}, progress));
     FF_TRY(ff_sweep_learn(sweep, self->trials, self->count, progress));
-    warn_of_unequal_times(self, progress);
+    if (!sweep->rounds) warn_of_unequal_times(self, progress);
     FF_TRY(play_tournament(sweep, self, progress));
     *result = result_json(sweep, self);
     return ff_save_json(sweep->folder, FF_RESULT_FILE, *result);
@@ -164,6 +180,9 @@ ff_error *ff_sweep_run(const ff_sweep *sweep, const ff_progress *progress, json_
         return FF_USAGE("a sweep has at most %d runs; use fewer values or seeds", FF_MAX_PLAYERS);
     if (count * (count - 1) / 2 * sweep->conditions->pairs > FF_MAX_PAIRS)
         return FF_USAGE("the tournament would have over %d pairs; lower --pairs", FF_MAX_PAIRS);
+    for (int i = 0; i < sweep->grid.count; i++)
+        if (sweep->games && sweep->grid.axes[i].setting == FF_SET_GAMES)
+            return FF_USAGE("--games sets the games of each round itself; use --rounds");
     FF_SCOPED sweeping *self = FF_OWN(calloc(1, sizeof *self));
     if (!self) return FF_NO_MEMORY();
     self->count = count;
