@@ -5,7 +5,9 @@
 static ff_error *find_setting(const ff_sweep_grid *grid, ff_sweep_axis *axis) {
     static const ff_setting reserved[] = {FF_SET_MINUTES, FF_SET_ROUNDS, FF_SET_SEED,
                                           FF_SET_THREADS};
-    axis->setting = ff_setting_find(axis->name);
+    /* A sweep of 0.2.0 has the earlier name in its state and in the names of its folders. */
+    const bool renamed = strcmp(axis->name, "patterns") == 0;
+    axis->setting = renamed ? FF_SET_FEATURES : ff_setting_find(axis->name);
     if (axis->setting == FF_SET_COUNT || !ff_setting_about(axis->setting)->help)
         return FF_USAGE("learn has no setting '%s'; see learn --help", axis->name);
     for (size_t i = 0; i < FF_COUNT(reserved); i++)
