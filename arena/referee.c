@@ -5,8 +5,8 @@
 
 enum {
     FORFEIT_MARGIN = 64,
-    SMALL_SOLVE_EMPTIES = 14, /* up to here, a hash table that fits the cache will do */
-    SMALL_HASH_BITS = 14,
+    SMALL_SOLVE_EMPTIES = 14, /* up to here, a bit of hash table for each empty will do */
+    LEAST_HASH_BITS = 10,
     LARGE_HASH_BITS = 20,
     UNSTOPPABLE_EMPTIES = 18 /* up to here, a solve is over before anybody would stop it */
 };
@@ -14,7 +14,8 @@ enum {
 ff_error *ff_referee_open(ff_referee *referee, int adjudicate, bool plays_out,
                           const atomic_bool *stop) {
     *referee = (ff_referee){.adjudicate = adjudicate, .plays_out = plays_out, .stop = stop};
-    const int hash_bits = adjudicate > SMALL_SOLVE_EMPTIES ? LARGE_HASH_BITS : SMALL_HASH_BITS;
+    const int hash_bits =
+        adjudicate > SMALL_SOLVE_EMPTIES ? LARGE_HASH_BITS : (int)fmax(adjudicate, LEAST_HASH_BITS);
     return ff_search_new(NULL, hash_bits, 1, &referee->solver);
 }
 

@@ -2,6 +2,7 @@
 #include "arena/drivers/seat.h"
 #include "arena/running_time.h"
 #include "base/number.h"
+#include "core/notation.h"
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -174,6 +175,13 @@ static void read_report(const char *line, search_report *report, ff_turn *turn) 
         report->is_bound = strstr(depth, "%W");
 }
 
+/* "book PV SCORE GAMES DEPTH". A book keeps the results of win/loss searches too. */
+static bool is_bound_from_book(const char *line, int move) {
+    const char *moves = after(line, "book ");
+    int first = FF_NO_MOVE;
+    return moves && ff_move_scan(moves, &first) && first == move && strstr(moves, "%W");
+}
+
 /* Ntest's answer to `go` does not tell a bound from a margin, and is blank for both a forced move
  * and 0. Its hints tell all of these, and a bare status line ends them. */
 static ff_fault ask_for_hint(ff_seat *seat, search_report *report, ff_turn *turn) {
@@ -181,6 +189,7 @@ static ff_fault ask_for_hint(ff_seat *seat, search_report *report, ff_turn *turn
     for (const char *line = ""; strcmp(line, "status") != 0;) {
         FF_TRY_ENGINE(ff_process_read(seat->process, &line));
         read_report(line, report, &(ff_turn){0});
+        report->is_bound |= is_bound_from_book(line, turn->move);
     }
     if (isnan(turn->score)) read_score(report->score, strlen(report->score), turn);
     return FF_NO_FAULT;
