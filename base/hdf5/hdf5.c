@@ -8,17 +8,22 @@
 #include <unistd.h>
 
 /* HDF5 is one state for the whole process, and not every build of it has a lock. */
-static pthread_mutex_t library_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static pthread_mutex_t library_lock;
 static pthread_once_t library_started = PTHREAD_ONCE_INIT;
 
 static void start_library(void) {
+    pthread_mutexattr_t recursive;
+    pthread_mutexattr_init(&recursive);
+    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(&library_lock, &recursive);
+    pthread_mutexattr_destroy(&recursive);
     H5dont_atexit(); /* its exit handler crashes after a failed close */
     H5PLset_loading_state(0);
 }
 
 int ff_h5_lock(void) {
-    pthread_mutex_lock(&library_lock);
     pthread_once(&library_started, start_library);
+    pthread_mutex_lock(&library_lock);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL); /* holds for this thread only */
     return 0;
 }

@@ -21,9 +21,8 @@ enum {
 };
 
 static const char preamble[] =
-    "/* " FF_MARK "\n"
-    " *\n"
-    " * An Othello evaluator. C99 or C++11; include it in one source file.\n"
+    "/* " FF_MARK " */\n"
+    "/* An Othello evaluator. C99 or C++11; include it in one source file.\n"
     " *\n"
     " *     int ffeval_score(uint64_t mover, uint64_t opponent);\n"
     " *\n"
