@@ -2,10 +2,10 @@
 #include "arena/rating/list.h"
 #include "arena/review/review.h"
 #include "arena/saved/result.h"
-#include "arena/sweep/sweep.h"
 #include "arena/tune/tune.h"
 #include "base/memory.h"
 #include "report/values.h"
+#include "sweep/format.h"
 #include <string.h>
 
 typedef struct {

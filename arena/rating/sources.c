@@ -23,7 +23,7 @@ enum {
 #define OUR_PLACE "flipforge" /* in the GGF that a match writes */
 
 typedef struct {
-    const ff_reading *reading;
+    ff_reading reading;
     const ff_progress *progress;
     ff_rated_sources *out;
     int source;              /* the number of the match or file at hand */
@@ -199,7 +199,7 @@ static ff_error *add_file_games(reader *self, ff_input *input, ff_records *recor
 static ff_error *read_member(reader *self, ff_input *input) {
     ff_records *records = NULL;
     self->source++;
-    FF_TRY(ff_records_open(input, self->reading, self->progress, false, &records));
+    FF_TRY(ff_records_open(input, &self->reading, self->progress, false, &records));
     ff_error *error = add_file_games(self, input, records);
     ff_records_close(records);
     return error;
@@ -221,7 +221,7 @@ static ff_error *read_members(reader *self, ff_input *input, const char *path) {
 static ff_error *read_file(reader *self, const ff_rated_path *file) {
     ff_input *input = NULL;
     FF_TRY(ff_input_open(file->file, &input));
-    if (self->reading->unpack_limit) ff_input_limit(input, self->reading->unpack_limit);
+    if (self->reading.unpack_limit) ff_input_limit(input, self->reading.unpack_limit);
     ff_error *error =
         file->match ? ff_saved_games_read(file->match, INT64_MAX, &self->beside) : NULL;
     if (!error) error = read_members(self, input, file->file);
@@ -245,7 +245,8 @@ static ff_error *read_paths(reader *self, ff_rated_paths *paths) {
 ff_error *ff_rated_sources_read(const char *const *paths, int count, const ff_reading *reading,
                                 const ff_progress *progress, ff_rated_sources *out) {
     *out = (ff_rated_sources){0};
-    reader self = {.reading = reading, .progress = progress, .out = out};
+    reader self = {.reading = *reading, .progress = progress, .out = out};
+    self.reading.results_alone = true;
     ff_rated_paths found = {0};
     ff_error *error = NULL;
     for (int i = 0; i < count && !error; i++) error = ff_rated_paths_add(&found, paths[i]);
