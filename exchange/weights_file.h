@@ -12,9 +12,6 @@ FF_CHECKED ff_error *ff_weights_open(const char *name, ff_weights **out);
 /* The same, of a file in memory. `name` is for messages. */
 FF_CHECKED ff_error *ff_weights_open_memory(const char *name, const void *data, size_t size,
                                             ff_weights **out);
-/* As ff_weights_open, unless writing to the path `out` would replace those weights. */
-FF_CHECKED ff_error *ff_weights_open_unless(const char *name, const char *out,
-                                            ff_weights **weights);
 
 /* What a file tells besides its weights. */
 typedef struct {

@@ -136,14 +136,3 @@ ff_error *ff_weights_open(const char *name, ff_weights **out) {
     FF_TRY(ff_weights_read(path, out, &origin));
     return refuse_clamped((reading){.name = path, .out = out, .origin = &origin});
 }
-
-ff_error *ff_weights_open_unless(const char *name, const char *out, ff_weights **weights) {
-    char path[FF_PATH_MAX];
-    FF_TRY(ff_weights_locate(name, path));
-    struct stat input;
-    struct stat output;
-    if (stat(path, &input) == 0 && stat(out, &output) == 0 && input.st_dev == output.st_dev &&
-        input.st_ino == output.st_ino)
-        return FF_USAGE("--out '%s' is the input itself; name another file", out);
-    return ff_weights_open(name, weights);
-}

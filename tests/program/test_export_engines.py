@@ -190,7 +190,7 @@ class Exports(EngineTest):
         for cause, *args in (("--to is missing", "export", source, "--out", "out"),
                              ("--out is missing", "export", source, "--to", "c"),
                              ("cannot export to", "export", source, "--to", "x", "--out", "out"),
-                             ("the input itself", "export", ".", "--to", "c", "--out", source),
+                             ("is an input", "export", ".", "--to", "c", "--out", source),
                              ("is an input", "import", source, "--out", "./w.h5")):
             self.refused(cause, *args, status=2)
 
