@@ -23,9 +23,10 @@ enum { DEPTH = 2, ADJUDICATE = 6 };
 #define LATEST_SNAPSHOT 0.75
 enum {
     POINTS_IN_A_RUN = 16, /* evenly spaced ones */
-    LEAST_PAIRS = 32,
+    LEAST_PAIRS = 16,
+    LAST_PAIRS = 32,        /* at least, in the last matches */
     WORTHWHILE_PAIRS = 200, /* a shorter match decides nothing about the best weights */
-    DECIDING_PAIRS = 300,   /* at least, in the last matches of a run from --init */
+    DECIDING_PAIRS = 300,   /* and in those of a run from --init */
     MOST_PAIRS = 10000,
     PART_GROWTH = 8,
     SNAPSHOT_PATIENCE = 40, /* a run lasts this many times a snapshot's cost before it takes one */
@@ -222,10 +223,10 @@ static ff_error *play_earlier(point *self, const ff_earlier_weights *earlier, do
     return NULL;
 }
 
-static ff_error *play_reference(const point *self, double seconds) {
+static ff_error *play_reference(const point *self, int pairs, double seconds) {
     ff_progress_matches *matches = self->matches;
     const ff_duel_order order = {
-        .player = self->latest, .opponent = matches->reference, .settings.pairs = LEAST_PAIRS};
+        .player = self->latest, .opponent = matches->reference, .settings.pairs = (uint64_t)pairs};
     return matches->reference ? play_for(matches, order, seconds, &self->round->over_reference)
                               : NULL;
 }
@@ -242,14 +243,15 @@ static ff_error *take_snapshot(const point *self) {
 static ff_error *play_on_the_way(point *self, bool for_snapshot, double seconds) {
     ff_progress_matches *matches = self->matches;
     const bool behind = matches->best_round != LATEST;
-    if (matches->reference && !for_snapshot && !behind) return play_reference(self, seconds);
+    if (matches->reference && !for_snapshot && !behind)
+        return play_reference(self, LEAST_PAIRS, seconds);
     const double each = matches->reference ? seconds / 2 : seconds;
     const double least =
         for_snapshot && !behind
             ? TIME_FOR_A_SNAPSHOT * expected_run_seconds(matches, self->round->round)
             : 0;
     FF_TRY(play_earlier(self, &matches->snapshot, fmax(each, least)));
-    FF_TRY(play_reference(self, behind ? each : seconds));
+    FF_TRY(play_reference(self, LEAST_PAIRS, behind ? each : seconds));
     const bool leads = matches->best_round == LATEST && self->round->over_start.pairs;
     return for_snapshot && leads ? take_snapshot(self) : NULL;
 }
@@ -259,7 +261,7 @@ static ff_error *play_last(point *self, double seconds) {
     ff_progress_matches *matches = self->matches;
     const bool start_too = has_init(matches) && matches->snapshot.round;
     const double each = seconds / (1 + start_too + (matches->reference != NULL));
-    if (has_init(matches)) self->least_pairs = DECIDING_PAIRS;
+    self->least_pairs = has_init(matches) ? DECIDING_PAIRS : LAST_PAIRS;
     if (!self->round->snapshot) FF_TRY(play_earlier(self, &matches->snapshot, each));
     if (start_too) {
         ff_earlier_weights start;
@@ -268,7 +270,7 @@ static ff_error *play_last(point *self, double seconds) {
         ff_weights_free(start.weights);
         FF_TRY(error);
     }
-    return play_reference(self, each);
+    return play_reference(self, LAST_PAIRS, each);
 }
 
 ff_error *ff_progress_matches_play(ff_progress_matches *matches, const ff_weights *latest,

@@ -152,12 +152,14 @@ static ff_error *put_earlier_as_best(ff_saver *saver, int round) {
 
 static ff_error *save_weights(ff_saver *saver) {
     const ff_round_metrics *last = ff_history_last(&saver->record->history);
-    const double began = ff_now();
-    FF_TRY(last->round && last->best_round == last->round
+    /* A copy is cheaper than compressing the same weights twice. */
+    const bool is_snapshot =
+        saver->snapshot_round == last->round && !saver->learner->weights->calibration_count;
+    const double began = ff_now() - (is_snapshot ? saver->weights.cost : 0);
+    FF_TRY(last->round && last->best_round == last->round && !is_snapshot
                ? put_weights(saver, FF_BEST_FILE, &saver->best, NULL)
                : put_earlier_as_best(saver, last->best_round));
     saver->best_round = last->best_round;
-    /* A copy is cheaper than compressing the same weights twice. */
     const ff_path best = ff_folder_file(&saver->record->folder, FF_BEST_FILE);
     FF_TRY(put_weights(saver, FF_LAST_FILE, &saver->last,
                        last->best_round == last->round ? best.text : NULL));
