@@ -1,8 +1,10 @@
 """Files of earlier releases still open and mean the same. The figures here must never change."""
 import gzip
 import json
+import os
 import shutil
 import unittest
+from unittest import mock
 
 import h5py
 
@@ -20,6 +22,8 @@ class Release(ProgramTest):
         for packed in self.dir.glob("*/state/*.gz"):
             packed.with_suffix("").write_bytes(gzip.decompress(packed.read_bytes()))
             packed.unlink()
+        # Loading the reference would take longer than these runs.
+        self.enterContext(mock.patch.dict(os.environ, FLIPFORGE_WEIGHTS_DIR=str(self.dir)))
 
     def check_resumes(self, folder, finished):
         """It keeps its rounds, and goes on from its checkpoint."""
@@ -35,11 +39,12 @@ class Release(ProgramTest):
         manifest = json.loads((self.dir / folder / "run.json").read_text())
         self.assertNotIn("disk", manifest["settings"])
 
-    def check_fit_resumes(self, data, words):
-        done = self.run_program("train", ROOT / "tests/stored" / self.version / data, "--model",
-                                "half-fit/model.txt", "--epochs", 300, "--patience", 300,
-                                "--out", "half-fit/w.h5", "--json")
-        self.assertIn(words, done.stderr)
+    def check_fit_resumes(self, epoch):
+        shutil.copy(ROOT / "tests/stored/0.1.0/shard.h5", self.dir)
+        done = self.run_program("train", "shard.h5", "--model", "half-fit/model.txt",
+                                "--epochs", 300, "--patience", 300, "--out", "half-fit/w.h5",
+                                "--json")
+        self.assertIn(f"resuming in epoch {epoch},", done.stderr)
         self.assertEqual(json.loads(done.stdout)["epochs"], 300)
         self.assertFalse((self.dir / "half-fit/w.h5.checkpoint").exists())
 
@@ -125,7 +130,7 @@ class SecondRelease(Release):
         self.check_replays("half-run", 12)
 
     def test_a_stopped_fit_goes_on(self):
-        self.check_fit_resumes("../0.1.0/shard.h5", "resuming in epoch 6")
+        self.check_fit_resumes(6)
 
     def test_a_finished_run_gains_last_h5_and_changes_no_weights(self):
         best = (self.dir / "half-run/best.h5").read_bytes()
@@ -134,6 +139,24 @@ class SecondRelease(Release):
         for name in "best.h5", "last.h5":
             self.assertEqual((self.dir / "half-run" / name).read_bytes(), best)
         self.assertEqual((self.dir / "half-run/settings.ini").read_text(), settings)
+
+
+class ThirdRelease(Release):
+    version = "0.3.0"
+
+    def test_a_run_goes_on_from_its_checkpoint_without_shards(self):
+        self.assertEqual(self.json("weights", "info", "half-run")["hash"], "35f960839e8e284b")
+        done = self.run_program("learn", "half-run", "--rounds", 3)
+        self.assertIn("resuming after round 2", done.stderr)
+        self.assertNotIn("there is no checkpoint", done.stderr)
+        self.assertNotIn("goes back", done.stderr)
+
+    def test_the_settings_file_starts_a_run(self):
+        result = self.json("learn", "again", "--config", "half-run/settings.ini")
+        self.assertEqual((result["rounds"], result["games"]), (2, 8))
+
+    def test_a_stopped_fit_goes_on_and_replaces_its_own_weights(self):
+        self.check_fit_resumes(4)
 
 
 if __name__ == "__main__":
