@@ -3,7 +3,6 @@
 #include "arena/saved/folder.h"
 #include "arena/saved/result.h"
 #include "arena/schedule.h"
-#include "base/memory.h"
 #include <inttypes.h>
 
 enum { FORFEITS_NOTED = 20 };
@@ -123,18 +122,11 @@ static ff_error *run_match(match_run *self) {
 
 ff_error *ff_match_run(const ff_match *match, const ff_progress *progress,
                        const ff_match_watcher *watcher, ff_standings **out) {
-    *out = NULL;
-    FF_SCOPED match_run *self = FF_OWN(calloc(1, sizeof *self));
-    if (!self) return FF_NO_MEMORY();
-    self->match = match;
-    self->progress = progress;
-    self->watcher = watcher;
-    ff_error *error = run_match(self);
-    ff_match_folder_close(&self->folder);
-    if (error)
-        ff_standings_free(self->standings);
-    else
-        *out = self->standings;
+    match_run self = {.match = match, .progress = progress, .watcher = watcher};
+    ff_error *error = run_match(&self);
+    ff_match_folder_close(&self.folder);
+    if (error) ff_standings_free(self.standings);
+    *out = error ? NULL : self.standings;
     return error;
 }
 

@@ -40,7 +40,7 @@ static ff_error *settings_of(const ff_sweep *sweep, const ff_sweep_trial *trial,
     FF_TRY(set_number(settings, FF_SET_SEED, "%d", trial->seed));
     FF_TRY(sweep->rounds ? set_number(settings, FF_SET_ROUNDS, "%d", sweep->rounds)
                          : set_number(settings, FF_SET_MINUTES, "%.15g", sweep->minutes));
-    if (sweep->games) {
+    if (sweep->rounds && sweep->games) {
         const uint64_t rounds = (uint64_t)sweep->rounds;
         FF_TRY(
             set_number(settings, FF_SET_GAMES, "%" PRIu64, (sweep->games + rounds - 1) / rounds));

@@ -1,3 +1,0 @@
-#pragma once
-#define FF_SWEEP_FORMAT "flipforge-sweep"
-enum { FF_SWEEP_VERSION = 1 };
