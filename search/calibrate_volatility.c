@@ -85,15 +85,24 @@ typedef struct {
     double targets[MOST_TERMS];
 } equations;
 
+/* The channels change their meaning over a game, and the midgame is where searches prune. The
+ * other positions count just enough to settle the offsets of their phases. */
+static float importance_of(const sample *found) {
+    enum { MIDGAME_FROM = 50, MIDGAME_UNTIL = 14 };
+    const int empties = ff_board_empties(found->board);
+    return empties <= MIDGAME_FROM && empties >= MIDGAME_UNTIL ? 1 : 0.1F;
+}
+
 static void add_sample(equations *sums, const ff_weights *weights, const sample *found) {
     enum { BLOCK = 8 }; /* divides the terms, and lets the compiler use vectors */
     float terms[MOST_TERMS] = {0};
     terms[phase_of(found)] = 1;
     ff_channels(weights, found->board, terms + FF_PROBCUT_PHASES);
+    const float importance = importance_of(found);
     double target = 0;
     for (int depth = 0; depth < DEPTHS; depth++) target += found->errors[depth] / DEPTHS;
     for (int i = 0; i < sums->terms; i++) {
-        const float term = terms[i];
+        const float term = importance * terms[i];
         if (term == 0) continue; /* about half are, after their ReLU */
         sums->targets[i] += term * target;
         for (int first = 0; first < sums->terms; first += BLOCK)
