@@ -6,11 +6,21 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/flipforge)
 install(TARGETS flipforge)
 install(TARGETS ff_bindings EXPORT flipforge INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ../include/flipforge.h TYPE INCLUDE)
-file(GLOB weights CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/weights/*.h5)
-install(FILES ${weights} DESTINATION share/flipforge/weights)
-install(FILES ../README.md TYPE DOC OPTIONAL)
-install(FILES ../LICENSE TYPE DOC RENAME copyright)
-install(DIRECTORY ../docs ../examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ../weights ../models DESTINATION share/flipforge)
+
+# The manual's folder is laid out as a checkout is, so that its links and paths hold there too.
+set(doc ${CMAKE_INSTALL_DOCDIR})
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE DESTINATION ${doc})
+install(FILES ../LICENSE DESTINATION ${doc} RENAME copyright)
+install(DIRECTORY ../docs ../examples ../include DESTINATION ${doc} USE_SOURCE_PERMISSIONS
+        PATTERN __pycache__ EXCLUDE)
+install(PROGRAMS ../scripts/benchmark.py ../scripts/check_export.py DESTINATION ${doc}/scripts)
+install(DIRECTORY ../scripts/benchmarks DESTINATION ${doc}/scripts PATTERN __pycache__ EXCLUDE)
+file(RELATIVE_PATH doc_to_data ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_PREFIX}/share/flipforge)
+foreach(folder weights models)
+  file(CREATE_LINK ${doc_to_data}/${folder} ${here}/${folder} SYMBOLIC)
+  install(FILES ${here}/${folder} DESTINATION ${doc})
+endforeach()
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   add_custom_command(OUTPUT flipforge.1.gz flipforge.bash VERBATIM

@@ -4,14 +4,15 @@
 Run it on idle cores. With no section named, it runs all that the options allow."""
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
 
-from benchmarks import (crowding, curve, exports, hard, pipeline, reading, release, scale, speed,
-                        strength, tuning, zebra)
+from benchmarks import (crowding, curve, exports, hard, pipeline, reading, reference, release,
+                        scale, speed, strength, tuning, zebra)
 from benchmarks.context import ROOT, Context, Failure, Missing
 from benchmarks.figures import Figure
 
@@ -20,9 +21,10 @@ SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
     "time": strength.equal_time, "probcut": strength.probcut, "zebra": zebra.zebra,
     "ntest": strength.ntest, "perft": speed.perft, "solve": speed.solve,
     "selfplay": pipeline.selfplay, "overhead": pipeline.overhead, "import": pipeline.importing,
-    "formats": reading.formats, "seeds": release.two_minutes, "shipped": release.shipped,
-    "swing": release.swing, "engine": release.engine, "parity": release.parity,
-    "replay": release.replay, "shapes": release.shapes, "hard": hard.hard,
+    "formats": reading.formats, "seeds": reference.two_minutes, "shipped": reference.shipped,
+    "swing": strength.swing, "engine": release.engine, "parity": release.parity,
+    "learner": release.learner, "start": release.start, "shapes": pipeline.shapes,
+    "hard": hard.hard,
     "training": pipeline.training, "curve": curve.curve, "tuning": tuning.tuning,
     "crowding": crowding.crowding, "scale": scale.scale, "shape": scale.shape,
     "runtime": exports.runtime, "python": exports.python, "wasm": exports.wasm,
@@ -71,15 +73,20 @@ def quoted_peer(text: str) -> tuple[str, float, float]:
     return name, amount(score), amount(error)
 
 
+def usual_program() -> str:
+    """That of this checkout, or else the installed one."""
+    built = ROOT / "build" / "flipforge"
+    return str(built if built.exists() else shutil.which("flipforge") or built)
+
+
 # Flag, type, default, argument, help. A list as the default lets the flag be repeated.
 OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] = {
     "what is measured": [
-        ("program", existing, str(ROOT / "build" / "flipforge"),
-         "FILE", "flipforge"),
+        ("program", existing, usual_program(), "FILE", "flipforge"),
         ("weights", weights, "default", "W", "our evaluator"),
         ("data", existing, None, "DIR", "public data: wthor/*.wtb, ffo/fforum-*.obf, xot/*.txt"),
         ("openings", existing, None, "FILE", "lists of moves to use instead of XOT"),
-        ("release", existing, None, "FILE", "the program flipforge 0.1.0, in its build folder"),
+        ("release", existing, None, "FILE", "an earlier flipforge, in its build folder"),
         ("edax", existing, None, "FILE", "the Edax program, built for the same instruction set"),
         ("ntest", existing, None, "FILE", "the Ntest program"),
         ("zebra", existing, None, "FILE", "the Zebra program"),
@@ -91,8 +98,8 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("threads", count, 2, "N", "threads, or games at a time"),
         ("pairs", count, 1000, "N", "pairs of games in a match"),
         ("repeats", count, 3, "N", "measurements of each time"),
-        ("minutes", amount, 2, "M", "length of a run in learn and shape"),
-        ("movetime", amount, 5, "MS", "time a move in time, probcut and engine"),
+        ("minutes", amount, 2, "M", "length of a run in learn, seeds, learner and shape"),
+        ("movetime", amount, 5, "MS", "time a move in time, probcut, engine and learner"),
         ("zebra-depth", count, 6, "D", "depth of both Zebras"),
         ("ntest-depth", count, 10, "D", "depth of Ntest"),
         ("ntest-limits", str, None, "TEXT",
@@ -106,7 +113,6 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("import-games", count, 50000, "N", "games to import, and then ten times as many"),
         ("train-games", count, 50000, "N", "games to train on, and then ten times as many"),
         ("scale-games", count, 10000, "N", "games in each round that scale times"),
-        ("replay-rounds", count, 40, "N", "rounds of 0.1.0's plans to time in replay"),
         ("gigabits", amount, 100, "X", "speed of the link that scale projects for"),
         ("train-memory", count, 2048, "MB", "the memory budget in training"),
         ("positions", count, 1000000, "N", "evaluations in runtime, python, wasm and sizes"),

@@ -20,7 +20,8 @@ def crowding(context: Context) -> Iterator[Figure]:
         context.flipforge("data", "export", games, "--empties", ENDGAME_EMPTIES, "--to", "obf",
                           "--out", endgames)
         endgames.write_text("".join(endgames.read_text().splitlines(keepends=True)[:ENDGAMES]))
-        commands = {"train": [games, "--out", Path(folder, "weights.h5"), "--epochs", 1],
+        commands = {"train": [games, "--out", Path(folder, "weights.h5"), "--epochs", 1,
+                              "--force"],
                     "solve": [endgames, "--weights", options.weights]}
         for name, arguments in commands.items():
             usual, crowded = [], []

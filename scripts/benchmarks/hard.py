@@ -43,5 +43,5 @@ def hard(context: Context) -> Iterator[Figure]:
         hits.append(100.0 * (scores[result["move"]] == best))
     yield Figure("depth, with ProbCut", depth)
     yield Figure("nodes", sum(result["nodes"] for result in results) / 1e6, "million")
-    yield figures.mean("error of the score", errors, "discs").aiming(at_most=1.3)
+    yield figures.mean("error of the score", errors, "discs").aiming(at_most=1.1)
     yield figures.mean("best moves", hits, "%").aiming(85)

@@ -1,12 +1,14 @@
 """Sections that time self-play, matches, importing and training."""
 from pathlib import Path
-from typing import Iterator
+from typing import Any, Iterator, Sequence
 
 from . import figures
 from .context import Context, Outcome
 from .figures import Figure
 
 WTHOR_HEADER, WTHOR_GAME = 16, 68  # bytes
+# Each is timed beside the built-in shape of the same width and units, which has its own kernel.
+OTHER_SHAPES = {64: "sum 64\ndense 16\ndense 16\nheads 1\n", 128: "sum 112\nproducts\nheads 7\n"}
 
 
 def selfplay(context: Context) -> Iterator[Figure]:
@@ -76,10 +78,40 @@ def training(context: Context) -> Iterator[Figure]:
             for games, outcomes in runs.items():
                 outcomes.append(context.flipforge(
                     "train", Path(folder, str(games)), "--out", Path(folder, "weights.h5"),
-                    "--epochs", 1, "--memory", f"{options.train_memory}M"))
+                    "--epochs", 1, "--force", "--memory", f"{options.train_memory}M"))
     for games, outcomes in runs.items():
         yield figures.mean(f"one epoch on {games} games", [o.seconds for o in outcomes], "s")
         yield Figure("peak memory", max(o.peak_megabytes for o in outcomes),
                      "MB").aiming(at_most=options.train_memory)
     small, large = ([outcome.seconds for outcome in outcomes] for outcomes in runs.values())
     yield figures.ratio("time for ten times the data", large, small).aiming(at_most=11)
+
+
+def bench_ratios(context: Context, parts: Sequence[str],
+                 runs: dict[str, tuple[Path, object]]) -> Iterator[Figure]:
+    """`bench`'s speeds with the first program and weights over the second's, taken in turns."""
+    found: dict[str, list[Any]] = {name: [] for name in runs}
+    for _ in range(context.options.repeats):
+        for name, (program, weights) in runs.items():
+            found[name].append(context.run(
+                [program, "bench", *parts, "--weights", weights,
+                 "--threads", 1, "--repeats", 2, "--seconds", 0.15, "--json"]).result)
+    for part in parts:
+        rates = [[result[part]["mean"] for result in results] for results in found.values()]
+        yield figures.ratio(f"{part}: {' over '.join(runs)}", *rates)
+
+
+def shapes(context: Context) -> Iterator[Figure]:
+    """cost of shapes that have no kernel of their own"""
+    program = context.options.program
+    features = context.run([program, "weights", "model", "egaroucid"]).output
+    for width, layers in OTHER_SHAPES.items():
+        runs: dict[str, tuple[Path, object]] = {}
+        for text in (f"sum {width}\n", layers):
+            model = context.folder("model") / "model.txt"
+            model.write_text(features + text, encoding="utf-8")
+            run = model.with_name("run")
+            context.flipforge("learn", run, "--rounds", 2, "--model", model)
+            runs[", ".join(text.splitlines())] = (program, run)
+        ratios = bench_ratios(context, ("evaluation", "selfplay", "training"), runs)
+        yield from (figure.aiming(at_most=1.5) for figure in ratios)

@@ -98,6 +98,6 @@ def solve(context: Context) -> Iterator[Figure]:
         yield figures.mean(f"nodes, {name}", nodes[name], "million")
     if context.options.edax:
         yield figures.ratio("our time over Edax's", seconds["ours"],
-                            seconds["Edax"]).aiming(at_most=0.6)
+                            seconds["Edax"]).aiming(at_most=0.5)
     yield figures.ratio("speed-up on two threads", seconds["ours"],
                         seconds["ours on two threads"]).aiming(1.6)

@@ -11,6 +11,7 @@ from .figures import Figure
 
 ADJUDICATE = ("--adjudicate", 12)
 PILOT_PAIRS = 10
+SWING_DEPTHS = range(3, 8)
 NTEST_PARAMETERS = "75 2.4\n" + "JA s10 0 0 0 0 0 0 -1 0\n" * 2  # no book and no randomness
 
 
@@ -137,3 +138,13 @@ def ntest(context: Context) -> Iterator[Figure]:
     yield from times(result, f"ours ({limits})", "Ntest")
     yield Figure("our time over Ntest's", seconds_a_move(result, 0) / seconds_a_move(result, 1),
                  "times").aiming(at_most=1)
+
+
+def swing(context: Context) -> Iterator[Figure]:
+    """how the mean score of a year of WTHOR's solved positions changes from depth to depth"""
+    year = min(context.data("wthor/*.wtb"), key=lambda file: file.stat().st_size)
+    means = [context.flipforge("assess", context.options.weights, year, "--depth", depth)
+             .result["bias"] for depth in SWING_DEPTHS]
+    for depth, before, after in zip(SWING_DEPTHS, means, means[1:]):
+        yield Figure(f"from depth {depth} to {depth + 1}", after - before,
+                     "discs").aiming(-0.7, 0.7)

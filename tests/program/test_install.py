@@ -26,6 +26,11 @@ def output(*command, cwd=None, stdin="", **env):
     return done.stdout
 
 
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @unittest.skipIf(SANITIZED, "a sanitized library loads only into sanitized programs")
 class InstalledTree(ProgramTest):
     @classmethod
@@ -92,7 +97,8 @@ class InstalledTree(ProgramTest):
     @unittest.skipUnless(SHIPPED, "no evaluator is shipped")
     def test_program_and_library_find_the_installed_weights(self):
         folder = self.prefix / "share/flipforge/weights"
-        self.assertEqual(sorted(os.listdir(folder)), [path.name for path in SHIPPED])
+        self.assertEqual(sorted(path.name for path in folder.glob("*.h5")),
+                         [path.name for path in SHIPPED])
         # A name that only the installed tree has, so that the checkout cannot answer for it.
         shutil.copy(self.weights, folder / "installed.h5")
         self.addCleanup(os.remove, folder / "installed.h5")
@@ -104,6 +110,28 @@ class InstalledTree(ProgramTest):
             self.assertIn('"move"', output(
                 self.dir / "link", "analyze", "--depth", 1, "--json",
                 *(f"--weights={word}" for word in name), stdin="f5\n", cwd=self.dir))
+
+    def test_the_manuals_links_and_the_files_that_it_names_are_there(self):
+        top = self.examples.parent
+        for page in [*top.glob("*.md"), *top.glob("docs/*.md")]:
+            text = page.read_text()
+            for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", text):
+                name, _, anchor = link.partition("#")
+                target = page.parent / name if name else page
+                with self.subTest(page=page.name, link=link):
+                    self.assertTrue(target.exists())
+                    if anchor:
+                        self.assertIn(anchor, anchors_in(target))
+            for name in re.findall(r"\b(?:weights|models|scripts|examples)/[\w./-]*\w", text):
+                # The scripts without an ending build and test a checkout.
+                if (ROOT / name).is_file() and Path(name).suffix:
+                    self.assertTrue((top / name).exists(), f"{page.name} names {name}")
+
+    def test_the_benchmarks_run_from_there(self):
+        found = output(sys.executable, self.examples.parent / "scripts/benchmark.py", "perft",
+                       "--perft-depth", 4, "--repeats", 1, cwd=self.dir,
+                       PATH=f"{self.program.parent}:{os.environ['PATH']}")
+        self.assertIn("perft 4, ours", found)
 
     def test_the_library_exports_the_header_and_needs_no_blas_or_mpi(self):
         header = (self.prefix / "include/flipforge.h").read_text()
@@ -138,7 +166,8 @@ class InstalledTree(ProgramTest):
         self.assertEqual(self.complete("learn", "runs/x", "--"), self.flags("learn"))
         self.assertEqual(self.complete("data", "che"), ["check"])
         self.assertIn("--out", self.complete("data", "import", "--o"))
-        self.assertEqual(self.complete("export", "--to", "e"), ["edax", "egaroucid"])
+        self.assertEqual(sorted(self.complete("export", "--to", "e")),
+                         ["edax", "egaroucid", "engine"])
         self.assertEqual(self.complete("learn", ""), [])
         self.assertEqual(self.complete("learn", "$(x)", "'", "]"), [])
 
