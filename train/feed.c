@@ -46,6 +46,7 @@ static uint64_t block_rows(const ff_feed *feed) {
 }
 
 static ff_error *read_some(ff_feed *feed, size_t most, const ff_position **rows, size_t *count) {
+    *count = 0;
     if (ff_progress_stopped(&feed->progress)) return FF_STOPPED();
     return ff_keyed_read(&feed->reader, most, rows, count);
 }

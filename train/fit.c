@@ -195,6 +195,7 @@ static ff_error *begin(fitting *fit, const char *const *paths, int path_count) {
     ff_feed_settings feed = fit->settings->feed;
     FF_TRY(ff_fit_check_memory(model, feed.memory));
     feed.memory -= fixed_memory(model);
+    feed.reading.memory = feed.memory;
     FF_TRY(ff_trainer_weights(fit->trainer, fit->settings->threads, &fit->state.weights));
     FF_TRY(open_feed(fit, paths, path_count, feed));
     FF_TRY(ff_memory_check_budget("this fit", fixed_memory(model) + ff_feed_memory(fit->feed),

@@ -50,7 +50,7 @@ ff_error *ff_folder_list(const ff_folder *folder, ff_round_file kind, ff_listed_
                          size_t *count) {
     FF_SCOPED int *rounds = NULL;
     FF_TRY(ff_numbered_files(ff_folder_of(folder, kind).text, kinds[kind].suffix, &rounds, count));
-    *files = calloc(*count + 1, sizeof **files);
+    *files = FF_OWN(calloc(*count + 1, sizeof **files));
     if (!*files) return FF_NO_MEMORY();
     for (size_t i = 0; i < *count; i++)
         (*files)[i] = (ff_listed_file){
