@@ -119,7 +119,10 @@ def nboard(commands, fault):
         elif word == "go":
             if "depth" in TRAITS and "hint" not in TRAITS:
                 yield f"search A1 {TRAITS['score']} 0 {TRAITS['depth']}"
-            yield f"nodestats 1234 0.00\n=== {answer_for(board, fault)}/{TRAITS['score']}/0.01"
+            answer = f"{answer_for(board, fault)}/{TRAITS['score']}/0.01"
+            if TRAITS["name"].startswith("Edax"):
+                answer = answer.lower().replace("/", " ")
+            yield f"nodestats 1234 0.00\n=== {answer}"
 
 
 def gtp(commands, fault):

@@ -311,16 +311,39 @@ class EngineMatches(ProgramTest):
         self.assertEqual(self.json("match", *players, "--openings", "none")["forfeits"], [])
         self.refused("cannot set up a board", "match", self.fake("gtp"), *players[1:], status=2)
 
-    def test_the_manuals_lines_for_edax_and_egaroucid_work(self):
-        peers = Path(os.environ.get("FLIPFORGE_PEERS", "absent")).absolute()
-        if not ((peers / "edax").is_dir() and (peers / "egaroucid").is_dir()):
-            self.skipTest("FLIPFORGE_PEERS names no folder with edax/ and egaroucid/")
+    def play_the_manuals_lines(self, engine, count):
         manual = (ROOT / "docs/compare.md").read_text()
-        players = re.findall(r"^\| E\w+ \| `'(.*)'` \|$", manual, re.M)
-        for name in "edax", "egaroucid":
-            (self.dir / name).symlink_to(peers / name)
-        result = self.json("match", *players, "--pairs", 1, "--threads", 1)
-        self.assertEqual((result["games"], result["forfeits"]), (6, []))
+        players = re.findall(rf"^\| {engine} \| `'(.*)'` \|$", manual, re.M)
+        self.assertEqual(len(players), count)
+        result = self.json("match", "0.1.0,depth=1", *players, "--gauntlet", "--pairs", 1,
+                           "--threads", 1, "--adjudicate", 12, "--out", engine)
+        self.assertEqual((result["games"], result["forfeits"]), (2 * count, []))
+
+    def test_the_manuals_lines_work_with_stand_ins_that_have_the_peers_quirks(self):
+        for engine, program, traits, count in [
+                ("Edax", "edax/edax", "name=Edax", 2),
+                ("Egaroucid", "egaroucid/Egaroucid_for_Console.out", "clock=no", 1)]:
+            script = self.dir / program
+            script.parent.mkdir()
+            script.write_text(f'#!/bin/sh\nexec {FAKE} "${{1#-}}" {traits}\n')
+            script.chmod(0o755)
+            self.play_the_manuals_lines(engine, count)
+        self.assertIn("/1.50]", self.lines("Edax/games.ggf")[0])
+
+    @unittest.skipUnless(os.environ.get("FLIPFORGE_EDAX"), "FLIPFORGE_EDAX names no Edax")
+    def test_the_manuals_lines_work_with_edax(self):
+        edax = Path(os.environ["FLIPFORGE_EDAX"]).absolute()
+        (self.dir / "edax/data").mkdir(parents=True)  # it writes its book there
+        (self.dir / "edax/edax").symlink_to(edax)
+        (self.dir / "edax/data/eval.dat").symlink_to(edax.parent / "data/eval.dat")
+        self.play_the_manuals_lines("Edax", 2)
+
+    @unittest.skipUnless(os.environ.get("FLIPFORGE_EGAROUCID"),
+                         "FLIPFORGE_EGAROUCID names no Egaroucid_for_Console.out")
+    def test_the_manuals_line_works_with_egaroucid(self):
+        program = Path(os.environ["FLIPFORGE_EGAROUCID"]).absolute()
+        (self.dir / "egaroucid").symlink_to(program.parent)
+        self.play_the_manuals_lines("Egaroucid", 1)
 
     @unittest.skipUnless(RHINO, "gtp-rhino is not installed")
     def test_gtp_rhino_plays_without_faults(self):
