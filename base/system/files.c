@@ -1,7 +1,9 @@
 #include "base/system/files.h"
-#include <sys/syscall.h>
 #include <sys/xattr.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/syscall.h>
+#endif
 
 #ifdef __APPLE__
 struct timespec ff_modified(const struct stat *status) {

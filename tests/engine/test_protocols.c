@@ -103,6 +103,24 @@ static void both_protocols_set_search_parameters(void **state) {
     assert_says("set probcut_margin x\n", "status ignored 'set': probcut_margin");
 }
 
+static void the_engine_claims_nothing_that_it_does_not_do(void **state) {
+    (void)state;
+    char *answers = talk(FF_ENGINE_NBOARD, "learn\nset contempt 2\nping 42\n");
+    assert_null(strstr(answers, "learned"));
+    assert_int_equal(occurrences(answers, "status ignored"), 2);
+    assert_non_null(strstr(answers, "pong 42\n"));
+    free(answers);
+}
+
+static void both_protocols_set_pondering_and_variety(void **state) {
+    (void)state;
+    assert_says("1 set_option ponder on\n2 set_option vary 1.5\n3 genmove b\n",
+                "=1 \n\n=2 \n\n=3 ");
+    assert_says("1 set_option ponder maybe\n", "?1 ponder is on or off");
+    assert_says("ping 1\nset ponder off\nset vary 0\nping 2\n", "pong 1\npong 2\n");
+    assert_says("set vary -1\n", "status ignored 'set': vary must be");
+}
+
 static void nboard_hints_as_many_moves_as_asked(void **state) {
     (void)state;
     char *two = talk(FF_ENGINE_NBOARD, "set depth 1\nF5\nhint 2\n");
@@ -206,6 +224,8 @@ int main(void) {
         cmocka_unit_test(nboard_passes_explicitly),
         cmocka_unit_test(nboard_analysis_scores_are_blacks),
         cmocka_unit_test(both_protocols_set_search_parameters),
+        cmocka_unit_test(the_engine_claims_nothing_that_it_does_not_do),
+        cmocka_unit_test(both_protocols_set_pondering_and_variety),
         cmocka_unit_test(nboard_hints_as_many_moves_as_asked),
         cmocka_unit_test(nboard_keeps_its_position_after_a_bad_command),
         cmocka_unit_test(ping_stops_a_search_that_would_never_end),

@@ -3,6 +3,7 @@ import gzip
 import re
 import unittest
 
+from harness import PROGRAM
 from player_support import BLACK_MUST_PASS, START, WIPE_OUT, PlayerTest
 
 # Black's only move, c1, turns White's only disc.
@@ -48,6 +49,18 @@ class Analyze(PlayerTest):
     def test_an_unfinished_game_is_reviewed_on_request(self):
         self.assertNotIn("review", self.analyze("f5d6", "--depth", 2))
         self.assertEqual(len(self.analyze("f5d6", "--depth", 2, "--review")["review"]), 2)
+
+    def test_a_set_opening_is_blamed_on_nobody(self):
+        def numbers(text, *options):
+            return [move["number"] for move in self.analyze(text, "--depth", 2, *options)["review"]]
+
+        self.assertEqual(numbers(WIPE_OUT, "--opening-moves", 6), [7, 8, 9])
+        moves = " ".join(re.findall("..", WIPE_OUT))
+        xot = f'[Event "club"]\n[Variant "xot"]\n[Result "64-0"]\n\n{moves}\n'
+        self.assertEqual(numbers(xot), [9])
+        self.assertEqual(len(numbers(xot, "--opening-moves", 0)), 9)
+        engine = f"nboard:'{PROGRAM}' engine --hash 1M"
+        self.assertEqual(numbers(xot, "--weights", engine), [9])
 
     def test_forms_of_one_position_agree(self):
         forms = [b"f5d6", b"# note\r\n\r\n1. F5 D6\r\n", f"{START} f5 d6".encode(),

@@ -2,16 +2,19 @@
 import os
 import re
 import subprocess
+import time
 import unittest
+from pathlib import Path
 
 from harness import PROGRAM
 from player_support import BLACK_MUST_PASS, WIPE_OUT, PlayerTest
 
 
 class Engine(PlayerTest):
-    def start(self, commands):
-        engine = subprocess.Popen([PROGRAM, "engine"], stdin=subprocess.PIPE, text=True, bufsize=1,
-                                  stdout=subprocess.PIPE, env={**os.environ, **self.shipped})
+    def start(self, commands, *flags):
+        engine = subprocess.Popen([PROGRAM, "engine", *flags], text=True, bufsize=1,
+                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                  env={**os.environ, **self.shipped})
         for clean_up in (engine.stdout.close, engine.stdin.close, engine.wait, engine.kill):
             self.addCleanup(clean_up)
         engine.stdin.write(commands)
@@ -49,6 +52,47 @@ class Engine(PlayerTest):
         output = self.run_program("engine", "--protocol", "gtp", stdin=script).stdout
         self.assertNotIn("?", output)
         self.assertRegex(output, r"= ([BW]\+\d+|0)\n\n$")
+
+    def wait_until(self, engine, condition):
+        """`condition` gets the state of the searching thread, and its ticks of processor time."""
+        for _ in range(30000):
+            fields = Path(f"/proc/{engine.pid}/task/{engine.pid}/stat").read_text().split()
+            if condition(fields[2], int(fields[13])):
+                return int(fields[13])
+            time.sleep(0.01)
+        self.fail("the engine did not get there")
+
+    def test_it_ponders_until_a_command_comes_and_only_when_told_to(self):
+        engine = self.start("go\n", "--nodes", "2000")
+        self.read_until(engine, "===")
+        asleep = self.wait_until(engine, lambda state, _: state == "S")
+        engine.stdin.write("set ponder on\n")
+        self.wait_until(engine, lambda _, ticks: ticks > asleep + 10)
+        engine.stdin.write("set ponder off\nping 1\n")
+        self.read_until(engine, "pong")
+        self.wait_until(engine, lambda state, _: state == "S")
+        engine.stdin.write("set ponder on\n")
+        engine.stdin.close()
+        self.assertEqual(engine.wait(timeout=300), 0)
+
+    def test_the_answer_to_the_expected_reply_is_ready(self):
+        move, reply = self.json("analyze", "--depth", 4, stdin="f5d6")["line"][:2]
+        best = self.json("analyze", "--depth", 4, stdin=f"f5d6{move}{reply}")["move"]
+        engine = self.start("move f5\nmove d6\ngo\n", "--depth", "4", "--ponder")
+        self.read_until(engine, "===")
+        self.wait_until(engine, lambda state, _: state == "S")
+        engine.stdin.write(f"move {move}\nmove {reply}\ngo\n")
+        self.assertEqual(self.read_until(engine, "nodestats"), "nodestats 0 0.000\n")
+        self.assertIn(best.upper(), self.read_until(engine, "==="))
+
+    def test_varied_games_differ_unless_a_seed_repeats_them(self):
+        def game(*flags):
+            return self.run_program("engine", "--depth", 1, "--hash", "1M", *flags,
+                                    stdin="genmove b\ngenmove w\n" * 20).stdout
+
+        self.assertEqual(game(), game())
+        self.assertNotEqual(game("--vary", 8), game("--vary", 8))
+        self.assertEqual(game("--vary", 8, "--seed", 5), game("--vary", 8, "--seed", 5))
 
     def test_an_unknown_protocol_is_refused(self):
         self.refused("nboard or gtp", "engine", "--protocol", "uci", status=2)
@@ -90,6 +134,45 @@ class Play(PlayerTest):
         self.assertIn("Black has no move and passes", self.play("", "pass", "--colour", "black"))
         (self.dir / "end").write_text(WIPE_OUT[:-2])
         self.assertIn("Black wins by 64", self.play("c5\n", "end"))
+
+
+class WithABook(PlayerTest):
+    def setUp(self):
+        super().setUp()
+        self.run_program("book", "grow", "book.h5", "--depth", 3, "--positions", 30, "--threads", 1)
+        self.known = self.json("book", "show", "book.h5", "f5")["moves"]
+        self.scores = {move["move"]: move["score"] for move in self.known}
+        self.best = [move for move in self.scores if self.scores[move] == self.known[0]["score"]]
+
+    def test_the_engine_plays_and_hints_from_it(self):
+        output = self.run_program("engine", "--book", "book.h5", "--depth", 1,
+                                  stdin="move f5\nhint 3\ngo\n").stdout.lower()
+        hints = re.findall(r"^(book|search) (..)", output, re.MULTILINE)
+        self.assertEqual([move for source, move in hints if source == "book"], list(self.scores))
+        self.assertEqual(sorted(move for _, move in hints), ["d6", "f4", "f6"])
+        self.assertIn(re.search(r"nodestats 0 .*\n=== (..)", output)[1], self.best)
+        self.refused("absent.h5", "engine", "--book", "absent.h5")
+
+    def test_play_plays_and_hints_from_it(self):
+        output = self.run_program("play", "--book", "book.h5", stdin="hint\nf5\n").stdout
+        self.assertIn("by the book", output)
+        self.assertIn(re.search(r"White plays (..)", output)[1], self.best)
+
+    def test_analyze_takes_its_scores_and_searches_the_rest(self):
+        def analyze(moves, *flags):
+            return self.json("analyze", "--book", "book.h5", "--depth", 1, *flags, stdin=moves)
+
+        found = analyze("f5")
+        self.assertEqual((found["move"], found["book"], found["nodes"]), (self.best[0], True, 0))
+        position = "f5" + self.best[0]
+        shown = self.json("book", "show", "book.h5", position)["moves"]
+        found = analyze(position, "--all", "--review")
+        self.assertEqual({move["move"]: move["score"] for move in found["moves"] if move["book"]},
+                         {move["move"]: move["score"] for move in shown})
+        plain = self.json("analyze", "--depth", 1, "--all", stdin=position)
+        self.assertCountEqual(*([move["move"] for move in it["moves"]] for it in (found, plain)))
+        self.assertEqual([(move["book"], move["loss"]) for move in found["review"]], [(True, 0)] * 2)
+        self.assertFalse(analyze(BLACK_MUST_PASS)["book"])
 
 
 if __name__ == "__main__":
