@@ -8,6 +8,7 @@
 #include "exchange/weights_file.h"
 #include "search/calibrate.h"
 #include <inttypes.h>
+#include <unistd.h>
 
 enum { CALIBRATION_EFFORT = 2, NOTE_SIZE = 160 };
 
@@ -147,6 +148,7 @@ static ff_error *write_folder(const exporting *self) {
 }
 
 static ff_error *save(exporting *self) {
+    const bool makes_folder = self->job->format->has_sources && !ff_path_exists(self->job->out);
     ff_atomic_file file; /* opened first, so that a bad path fails before the work */
     FF_TRY(ff_atomic_open(&file, self->result->path));
     ff_error *error = make_file(self);
@@ -157,6 +159,7 @@ static ff_error *save(exporting *self) {
         error = ff_export_commit(&file);
     }
     ff_atomic_abandon(&file);
+    if (error && makes_folder) rmdir(self->job->out); /* only if it is empty */
     self->result->bytes = self->file.size;
     return error;
 }

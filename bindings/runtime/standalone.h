@@ -23,6 +23,9 @@
 
 /* The headers' inline functions are not all used, and here they lie in the source file itself. */
 #pragma GCC diagnostic ignored "-Wunused-function"
+#ifndef __clang__ /* texts are cut short on purpose */
+#pragma GCC diagnostic ignored "-Wformat-truncation"
+#endif
 #ifdef _WIN32 /* which has no hidden symbols, and needs none */
 #pragma GCC diagnostic ignored "-Wattributes"
 #endif

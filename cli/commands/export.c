@@ -132,7 +132,7 @@ ff_error *ff_cli_export(int argc, const char **argv) {
     job.weights = arguments.items[0];
     job.distillation.progress = ff_terminal_progress();
     ff_export_result result;
-    if (job.book_path) FF_TRY(read_book(&job));
+    if (job.book_path && job.format->has_book) FF_TRY(read_book(&job));
     ff_error *error = ff_export(&job, &result);
     free(job.book.data);
     if (error) return error;

@@ -80,8 +80,7 @@ static void varied_play_keeps_to_its_nodes(void **state) {
 
 static void a_book_move_needs_no_search(void **state) {
     (void)state;
-    ff_book_entry start = {
-        .board = ff_board_canonical(FF_START, NULL), .value = 3, .leaf_score = 3};
+    ff_book_entry start = {.board = ff_board_canonical(FF_START), .value = 3, .leaf_score = 3};
     start.leaf_move = (uint8_t)__builtin_ctzll(ff_board_moves(start.board));
     const ff_book book = {.entries = &start, .count = 1};
     ff_engine_player player;

@@ -10,12 +10,13 @@ from harness import ROOT, ProgramTest
 
 WEIGHTS = ROOT / "tests/stored/0.1.0/network.h5"
 STRICT = ["-Wall", "-Wextra", "-Werror"]
-GAME = re.findall("..", "f5d6c3d3c4f4f6f3e6e7d7g6f8f7h6c5c6d8e3c7b5b6c8b8e8g8b4a5a3a4a6d2"
-                        "c2b3g4g5g3h5h4e2d1c1f2e1f1h3h2g1")
-# From the opening to an exact endgame, without pruning and with it.
-SCRIPT = "nboard 2\n" + "".join(
-    f"move {move}\n" + "set depth 5\nhint 2\nset depth 11\ngo\n" * (number % 8 == 7)
-    for number, move in enumerate(GAME))
+
+
+def script_for(game):
+    """Searches from the opening to an exact endgame, without pruning and with it."""
+    return "nboard 2\nhint 1\n" + "".join(
+        f"move {move}\n" + "set depth 11\ngo\nset depth 6\nhint 2\n" * (number % 8 == 7)
+        for number, move in enumerate(game[:48]))
 
 
 def without_times(output):
@@ -34,6 +35,9 @@ class ExportedEngineTest(ProgramTest):
         maker.run_program("book", "grow", "book.h5", "--weights", WEIGHTS, "--depth", 2,
                           "--positions", 20, "--threads", 1)
         maker.run_program("export", WEIGHTS, "--to", "engine", "--out", ".", "--book", "book.h5")
+        game = maker.run_program("engine", "--weights", WEIGHTS, "--depth", 2,
+                                 stdin="genmove b\ngenmove w\n" * 30).stdout
+        cls.script = script_for(re.findall(r"[A-H][1-8]", game))
         cls.sources = sorted(path.name for path in cls.folder.glob("*.c"))
 
     def need(self, *tools):
@@ -53,10 +57,10 @@ class ExportedEngineTest(ProgramTest):
 
     def check_plays_as_flipforge(self, *command, weights=WEIGHTS, env=None):
         """The same moves, scores and nodes, with the book that lies beside the program."""
-        script = "hint 1\n" + SCRIPT
         ours = self.run_program("engine", "--weights", weights, "--book", self.folder / "book.h5",
-                                stdin=script).stdout
+                                stdin=self.script).stdout
         self.assertNotIn("ignored", ours)
         self.assertIn("\nbook ", ours)
-        theirs = self.call(*command, stdin=script, env=env)
+        self.assertIn(" 100%\n", ours)
+        theirs = self.call(*command, stdin=self.script, env=env)
         self.assertEqual(without_times(theirs), without_times(ours))
