@@ -15,6 +15,6 @@ FF_ASSEMBLE_AS(vmovdqa64, vmovdqu64);
 
 /* For the same cause, GCC 12 itself crashes on AVX values that it does not optimise at all. */
 #if defined(__AVX__) && !defined(__OPTIMIZE__)
-#pragma GCC optimize("Og")
+#pragma GCC optimize("O1")
 #endif
 #endif

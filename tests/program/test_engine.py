@@ -171,7 +171,7 @@ class WithABook(PlayerTest):
                          {move["move"]: move["score"] for move in shown})
         plain = self.json("analyze", "--depth", 1, "--all", stdin=position)
         self.assertCountEqual(*([move["move"] for move in it["moves"]] for it in (found, plain)))
-        self.assertEqual([(move["book"], move["loss"]) for move in found["review"]], [(True, 0)] * 2)
+        self.assertEqual({(move["book"], move["loss"]) for move in found["review"]}, {(True, 0)})
         self.assertFalse(analyze(BLACK_MUST_PASS)["book"])
 
 

@@ -124,7 +124,8 @@ class Built(ExportedEngineTest):
                          stdin="-" * 27 + "OX------XO" + "-" * 27 + " X")
         self.assertIn("--depth must be", bad_flag)
         self.assertIn("damaged", bad_book)
-        self.assertEqual((found, legal, book_nodes), (f"{round(ours['score'] * 128)} 5 1", "1", "0"))
+        self.assertEqual(found, f"{round(ours['score'] * 128)} 5 1")
+        self.assertEqual((legal, book_nodes), ("1", "0"))
 
     def test_the_example_of_ones_own_search_plays_in_the_arena(self):
         own = self.link("examples/own_search.c")

@@ -1,4 +1,5 @@
-"""The exported engine on Windows and ARM Linux, through emulators, and linked for macOS."""
+"""The exported engine on Windows and ARM Linux, through emulators, and linked for macOS.
+Speed is not the point here, so each is built in the way that compiles soonest."""
 import os
 import re
 import unittest
@@ -20,7 +21,7 @@ MACH_O_PROCESSORS = {"x86_64": bytes.fromhex("07000001"), "aarch64": bytes.fromh
 class Platforms(ExportedEngineTest):
     def test_windows_plays_as_flipforge_and_plays_a_match(self):
         self.need(MINGW, "wine")
-        self.build(MINGW, "-Og", *STRICT, *self.sources, "-lm", "-pthread", "-static", "-o",
+        self.build(MINGW, "-Os", *STRICT, *self.sources, "-lm", "-pthread", "-static", "-o",
                    "engine.exe")
         engine = self.folder / "engine.exe"
         self.addCleanup(self.call, "wineserver", "--wait", env=WINE)
@@ -47,7 +48,7 @@ class Platforms(ExportedEngineTest):
 
     def test_arm_linux_plays_as_flipforge(self):
         self.need("aarch64-linux-gnu-gcc", "qemu-aarch64")
-        self.build("aarch64-linux-gnu-gcc", "-O2", *STRICT, *self.sources, "-lm", "-pthread",
+        self.build("aarch64-linux-gnu-gcc", "-Os", *STRICT, *self.sources, "-lm", "-pthread",
                    "-static", "-o", "arm")
         self.check_plays_as_flipforge("qemu-aarch64", self.folder / "arm")
         self.assertIn("===", self.call("qemu-aarch64", self.folder / "arm", "--threads", 2,
