@@ -32,7 +32,7 @@ static char *printable_copy(const char *text) {
 }
 
 static bool keep(ff_file_reports *reports, const ff_file_report *file) {
-    kept_report *larger = reallocarray(reports->items, reports->count + 1, sizeof *larger);
+    kept_report *larger = realloc(reports->items, (reports->count + 1) * sizeof *larger);
     if (!larger) return false;
     reports->items = larger;
     kept_report kept = {.name = printable_copy(file->name),

@@ -13,14 +13,34 @@ static const char *const score_for_names[] = {
     [FF_SCORE_FOR_WHITE] = "white", [FF_SCORE_FOR_OPPONENT] = "opponent",
     [FF_SCORE_FOR_MOVER] = "mover", NULL};
 
+void ff_file_options(void *target, ff_option_list *list) {
+    ff_reading *reading = target;
+    const ff_option options[] = {FF_READING_HEADING,
+                                 {.name = "skip-bad",
+                                  .type = FF_FLAG,
+                                  .value = &reading->skip_bad,
+                                  .help = "count bad records and go on"},
+                                 {.name = "encoding",
+                                  .type = FF_TEXT,
+                                  .value = &reading->encoding,
+                                  .argument = "NAME",
+                                  .help = "of text that is not UTF-8, such as CP932 or UTF-16LE"},
+                                 {.name = "unpack-limit",
+                                  .type = FF_BYTES,
+                                  .value = &reading->unpack_limit,
+                                  .argument = "SIZE",
+                                  .help = "the most that an archive may unpack to",
+                                  .low = FF_MEGABYTE,
+                                  .high = 1024 * FF_TERABYTE},
+                                 {0}};
+    ff_option_list_add(list, options);
+}
+
 void ff_position_options(void *target, ff_option_list *list) {
     ff_reading *reading = target;
     const ff_option options[] = {
         FF_READING_HEADING,
-        {.name = "skip-bad",
-         .type = FF_FLAG,
-         .value = &reading->skip_bad,
-         .help = "count bad records and go on"},
+        FF_FILE_OPTIONS(reading),
         {.name = "to-move",
          .type = FF_CHOICE,
          .value = &reading->to_move,
@@ -42,18 +62,6 @@ void ff_position_options(void *target, ff_option_list *list) {
          .value = &reading->black_is,
          .argument = "VALUE",
          .help = "the number that means Black there, or on a board of numbers"},
-        {.name = "encoding",
-         .type = FF_TEXT,
-         .value = &reading->encoding,
-         .argument = "NAME",
-         .help = "of text that is not UTF-8, such as CP932 or UTF-16LE"},
-        {.name = "unpack-limit",
-         .type = FF_BYTES,
-         .value = &reading->unpack_limit,
-         .argument = "SIZE",
-         .help = "the most that an archive may unpack to",
-         .low = FF_MEGABYTE,
-         .high = 1024 * FF_TERABYTE},
         {0}};
     ff_option_list_add(list, options);
 }

@@ -180,6 +180,13 @@ const char *ff_scan_diagram_row(const char *text, char squares[FF_BOARD_SIDE]) {
     text += strspn(text, " \t");
     if (isdigit((unsigned char)*text)) text += 1 + strspn(text + 1, ":)");
     for (int column = 0; column < FF_BOARD_SIDE; column++) {
+        /* Between bars, an empty square may be left blank. */
+        const char *bar = text + strspn(text, " ");
+        if (bar[0] == '|' && bar[1] == ' ' && bar[1 + strspn(bar + 1, " ")] == '|') {
+            squares[column] = '-';
+            text = bar + 1;
+            continue;
+        }
         if (!symbol_of(*text)) text += strspn(text, " \t|,");
         if (!symbol_of(*text) || symbol_of(*text) >= MINUS_ONE) return NULL;
         squares[column] = *text++;

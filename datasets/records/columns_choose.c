@@ -192,6 +192,7 @@ bool ff_columns_find_record(const ff_reading *reading, ff_table_top top, ff_colu
            take_cell(top, column_named(top, BOARD_NAMES, is_damaged_board), columns) ||
            take_cell(top, column_named(top, RECORD_NAMES, is_record), columns) ||
            find_by_content(top, columns) ||
+           take_cell(top, column_named(top, " opening ", is_record), columns) ||
            take_cell(top, column_named(top, " board" GAME_NAMES, is_text), columns);
 }
 

@@ -10,6 +10,7 @@
 #include <strings.h>
 
 #define WORD_GAPS " \t,;|\""
+enum { EXACT_DIGITS = 15 }; /* a spreadsheet rounds longer numbers, which then overlap */
 
 const char *ff_cell_text(const char *cell) {
     while (*cell == '\'' || *cell == '=' || *cell == '"') cell++;
@@ -73,14 +74,16 @@ static bool scan_bitboard(const char *word, uint64_t *squares) {
 bool ff_are_bitboards(const char *own, const char *other) {
     uint64_t own_discs = 0, other_discs = 0;
     return scan_bitboard(own, &own_discs) && scan_bitboard(other, &other_discs) &&
-           ((own_discs | other_discs) & FF_CENTRE) == FF_CENTRE;
+           ((own_discs | other_discs) & FF_CENTRE) == FF_CENTRE &&
+           (!(own_discs & other_discs) || strcspn(own, WORD_GAPS) > EXACT_DIGITS);
 }
 
 bool ff_holds_bitboards(const char *line) {
     for (const char *word = line, *next = line; *word; word = next) {
         next += strcspn(next, WORD_GAPS);
         next += strspn(next, WORD_GAPS);
-        if (ff_are_bitboards(word, next)) return true;
+        const bool is_long = strcspn(word, WORD_GAPS) >= FF_BOARD_SIDE; /* -1 is no full board */
+        if (is_long && ff_are_bitboards(word, next)) return true;
     }
     return false;
 }

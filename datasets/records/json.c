@@ -115,7 +115,9 @@ static ff_error *is_record(json_file *self, json_t *value, ff_columns *columns, 
     if (!json_is_object(value)) {
         FF_SCOPED char *cell = FF_OWN(cell_of(self, "", value));
         if (!cell) return FF_NO_MEMORY();
-        *record = ff_cell_kind_of(cell) != FF_CELL_OTHER || ff_holds_moves(cell);
+        const bool is_prose =
+            !ff_move_scan(cell, &(int){0}) && !ff_count_numbers(cell) && !strpbrk(cell, "=:");
+        *record = ff_cell_kind_of(cell) != FF_CELL_OTHER || (!is_prose && ff_holds_moves(cell));
         return NULL;
     }
     FF_TRY(make_row(self, value));
@@ -199,12 +201,21 @@ static ff_error *collect_members(json_file *self, json_t *object, bool names, js
     return NULL;
 }
 
+static bool is_list_of_names(const json_file *self, const ff_columns *columns) {
+    if (columns->named) return false;
+    bool all_moves = self->cells.count > 1;
+    for (int i = 0; i < self->cells.count; i++)
+        all_moves &=
+            ff_holds_moves(self->cells.cells[i]) && !ff_names_answer(ff_row_cell(&self->keys, i));
+    return all_moves || columns->rival != FF_ABSENT;
+}
+
 /* Adds the records of a value that is no item of a list of records. */
 static ff_error *collect(json_file *self, json_t *value, json_t *records) {
     ff_columns columns = {.rival = FF_ABSENT};
     bool record = false;
     FF_TRY(is_record(self, value, &columns, &record));
-    const bool names = record && columns.rival != FF_ABSENT;
+    const bool names = record && json_is_object(value) && is_list_of_names(self, &columns);
     if (record && !names) return add_record(self, value, &columns, false, records);
     if (json_is_array(value)) return collect_items(self, value, records);
     return collect_members(self, value, names, records);

@@ -14,10 +14,11 @@ enum { SPACE = 1, SPACES = 2, TAB = 4, COMMA = 8, SEMICOLON = 16, BAR = 32, DASH
 enum { COLUMN_MARKS = SPACES | TAB | COMMA | SEMICOLON | BAR };
 
 enum {
-    LONG_WORD = 3,        /* moves written together; fewer may be a pair of a spaced list */
-    NAME_SQUARES = 2,     /* that a name may begin with, as "D3-E3 line" does */
-    SHORTEST_GAME = 9,    /* moves */
-    LEAST_NUMBER_LIST = 8 /* fewer numbers may be a date in a title */
+    LONG_WORD = 3,         /* moves written together; fewer may be a pair of a spaced list */
+    NAME_SQUARES = 2,      /* that a name may begin with, as "D3-E3 line" does */
+    MAX_NOTE_BYTES = 1024, /* in brackets between moves */
+    SHORTEST_GAME = 9,     /* moves */
+    LEAST_NUMBER_LIST = 8  /* fewer numbers may be a date in a title */
 };
 
 /* Beyond ASCII, every byte counts as part of a word. */
@@ -102,7 +103,7 @@ static const char *past_gap(const char *text, ff_move_list *list) {
     while (*text && !is_square(text) && !is_pass_mark(text)) {
         const char *closing = NULL;
         if (list->count && (*text == '{' || *text == '('))
-            closing = strchr(text, *text == '{' ? '}' : ')');
+            closing = memchr(text, *text == '{' ? '}' : ')', strnlen(text, MAX_NOTE_BYTES));
         const char *after = closing ? closing + 1 : text + (strchr(PUNCTUATION, *text) != NULL);
         if (after == text) after = past_number_or_colour(text, list);
         if (after == text) break;
@@ -118,13 +119,17 @@ static bool joins(const ff_move_list *list, int first_width, int width, const ch
     return first_width < LONG_WORD || list->end + strspn(list->end, " ") == word;
 }
 
-/* In "f5d6c3 F4 variation", the squares after the first word begin its name. */
+/* In "f5d6c3 F4 variation", the squares between the first word and the text begin its name. After
+ * a mere pair they may be moves, unless a column or a capital sets them off: "f5d6 C3 line". */
 static bool ends_in_name(const ff_move_list *first_word, const ff_move_list *list) {
     const int squares = list->count - first_word->count;
-    const bool set_off =
-        first_word->count >= LONG_WORD || (first_word->count > 1 && list->marks & COLUMN_MARKS);
-    return set_off && squares == list->words - 1 && squares <= NAME_SQUARES &&
-           *word_start(list->end) && !memchr(list->moves + first_word->count, FF_PASS, squares);
+    if (first_word->count == 1 || squares != list->words - 1 || squares > NAME_SQUARES ||
+        !*word_start(list->end) || memchr(list->moves + first_word->count, FF_PASS, squares))
+        return false;
+    const bool capital = islower((unsigned char)first_word->start[0]) &&
+                         islower((unsigned char)first_word->end[-2]) &&
+                         isupper((unsigned char)*first_word->stop);
+    return first_word->count >= LONG_WORD || list->marks & COLUMN_MARKS || capital;
 }
 
 void ff_scan_moves(const char *text, ff_move_list *list) {
@@ -281,7 +286,8 @@ bool ff_holds_moves(const char *text) {
     if (is_square(first) && word_end(first) - first >= (ptrdiff_t)strlen("f5z6")) return true;
     ff_move_list list;
     const int total = find_moves(text, &list);
-    return total > 1 || (total == 1 && has_sound_name(text, &list));
+    return list.count > 1 || total > NAME_SQUARES || is_square(first) ||
+           (total && has_sound_name(text, &list));
 }
 
 /* WTHOR's code for a square is 10 * row + column, each from 1, and programs count from 0 to 63.

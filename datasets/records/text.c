@@ -58,7 +58,7 @@ static bool has_damaged_board(const char *line) {
 
 bool ff_line_holds_record(const char *line) {
     return ff_find_board(line) || is_diagram_row(line) || ff_holds_moves(line) ||
-           has_damaged_board(line) || ff_holds_bitboards(line);
+           has_damaged_board(line) || ff_holds_bitboards(line) || strstr(line, "(;GM[");
 }
 
 /* The side that a line names on its own, as in "White", "O; G8:+18" or "Black to play and win". */
@@ -270,6 +270,9 @@ static bool take_title(ff_lines *lines, text_file *self) {
 static ff_error *read_line(ff_lines *lines, text_file *self, const char *line, ff_record *record,
                            ff_found *found) {
     FF_TRY(copy_without_comment(line, self->line));
+    if (!self->name && ff_is_header(lines->reading, self->line) && strpbrk(self->line, ",;\t"))
+        return ff_lines_fatal(lines, FF_FAIL("this header follows a row of 8 empty squares; if "
+                                             "that is a ruled line, remove it"));
     if (take_title(lines, self)) return NULL;
     self->after_block = false;
     const char *board = ff_find_board(self->line);

@@ -106,6 +106,8 @@ static void one_game_reads_the_same_in_every_spelling(void **state) {
         "name,opening,kifu\nAnn\uff0c Bo,e6f4,=\"" SHORT "\"",
         "start,moves\n" START " *," SHORT,
         "Games after f5d6\n" SHORT,
+        "The best reply to f5 is d6.\n--------\n" SHORT,
+        "id,ggf\n1,\"" GGF "B[e6]W[f4]B[e3]W[f6]B[g5]W[d6]B[e7]W[f5]B[c5];)\"",
         "[\"e6\", \"f4\", \"e3\", \"f6\", \"g5\", \"d6\", \"e7\", \"f5\", \"c5\"]",
         "[\n  \"" SHORT "\"\n]",
         "{\"id\": 1, \"moves\": \"" SHORT "\", \"note\": \"\u201cf5\u201d\"}\n",
@@ -209,6 +211,7 @@ static void lines_join_only_where_they_must(void **state) {
     (void)state;
     expect("f5\nd3\nc4\ne6", false, "f5/2 d3/2 c4/2 e6/2 ");
     expect("f5d6\nc4", false, "f5d6/3 c4/2 ");
+    expect("f5d6 C3 line\nf5f6 E6 line", false, "f5d6/3 f5f6/3 ");
     expect("1. f5d6\n2. c4e3", false, "f5d6/3 c4e3/3 ");
     expect("1. f5 d6\n2. c4\n1. c4 e3", false, "f5d6c4/4 c4e3/3 ");
     expect("Game 1\nf5\nd6\nc4\n\nGame 2\nc4\ne3", false, "f5d6c4/4 c4e3/3 ");
@@ -223,6 +226,8 @@ static void a_name_is_never_a_move_and_loses_no_line(void **state) {
     static const char *const lines[] = {"f5d6c3d3c4 F4 variation",
                                         "f5d6c3d3c4\tF4 variation",
                                         "f5d6c3d3c4,F4",
+
+                                        "F5D6C3D3C4 F4 line",
                                         "f5d6c3d3c4 = F4",
                                         "f5d6c3d3c4 (F4 line)",
                                         "f5d6c3d3c4 F4-F6 line",
@@ -254,6 +259,9 @@ static void json_records_are_neither_joined_nor_made_of_stray_fields(void **stat
     expect("[[\"f5\", \"d6\"], [\"c4\"]]", false, "f5d6/3 c4/2 ");
     expect("{\"title\": \"c4 and others\", \"a\": [\"f5d6\"], \"b\": [\"c4e3\"]}", false,
            "f5d6/3 c4e3/3 ");
+    expect("{\"Start\": \"f5\", \"Cow\": \"f5d6\"}", false, "f5/2 f5d6/3 ");
+    expect("[{\"name\": \"C4\", \"opening\": \"f5\"}]", false, "f5/2 ");
+    expect("{\"notes\": [\"see f5d6c3 too\"], \"games\": [\"c4e3\"]}", false, "c4e3/3 ");
     expect("{\"version\": 1}\n{\"moves\": \"f5\"}", false, "f5/2 ");
     expect("{\"board\": \"" BOARD " O\", \"score\": NaN, \"lines\": [\"d3c4\"]}", false, "W:/1 ");
 #define GOOD "{\"board\": \"" BOARD " O\", \"line\": \"d3 c4\"}"
