@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#define NO_MOVE "z?" /* stands in a game for an item that is no move */
 enum { CELL_BYTES = 4096, KEY_BYTES = 64 };
 
 typedef struct {
@@ -21,6 +22,7 @@ typedef struct {
     json_t *records; /* found in the last value */
     size_t given;
     bool any_record, any_value;
+    bool damaged;         /* so it may be data, and must not be passed over as something else */
     bool list_of_records; /* the values at the top are */
     ff_row keys, cells;   /* of the object in hand */
     ff_row chosen_keys;   /* those that `columns` was chosen for */
@@ -64,17 +66,18 @@ static bool join_squares(json_t *list, bool is_row, char cell[CELL_BYTES]) {
  * the end, such as a resignation. Objects with boards, or texts with several moves, are records. */
 static bool join_moves(json_t *list, bool in_objects, char cell[CELL_BYTES]) {
     const size_t count = json_array_size(list);
-    json_t *first = json_array_get(list, 0);
-    const bool numbers = ff_is_number(text_of(first));
-    if (count && !numbers && (!move_of(first, in_objects) || json_object_get(first, "board")))
-        return false;
+    const bool numbers = ff_is_number(text_of(json_array_get(list, 0)));
+    bool any_move = !count;
     for (size_t i = 0; i < count; i++) {
         json_t *item = json_array_get(list, i);
         const char *move = numbers ? text_of(item) : move_of(item, in_objects);
-        if (!move && ff_cell_kind_of(text_of(item)) != FF_CELL_OTHER) return false;
-        if (move || !json_is_object(item) || i + 1 < count) append(cell, move ? move : "none");
+        if (json_object_get(item, "board") || json_is_array(item) ||
+            ff_cell_kind_of(text_of(item)) != FF_CELL_OTHER)
+            return false;
+        any_move |= move != NULL;
+        if (move || !json_is_object(item) || i + 1 < count) append(cell, move ? move : NO_MOVE);
     }
-    return true;
+    return any_move;
 }
 
 /* The value as a table's cell, in plain characters, for the caller to free. Objects are the moves
@@ -117,7 +120,8 @@ static ff_error *is_record(json_file *self, json_t *value, ff_columns *columns, 
         if (!cell) return FF_NO_MEMORY();
         const bool is_prose =
             !ff_move_scan(cell, &(int){0}) && !ff_count_numbers(cell) && !strpbrk(cell, "=:");
-        *record = ff_cell_kind_of(cell) != FF_CELL_OTHER || (!is_prose && ff_holds_moves(cell));
+        *record = ff_cell_kind_of(cell) != FF_CELL_OTHER || (!is_prose && ff_holds_moves(cell)) ||
+                  (json_is_array(value) && strstr(cell, NO_MOVE));
         return NULL;
     }
     FF_TRY(make_row(self, value));
@@ -233,10 +237,20 @@ static ff_error *gather_list(json_file *self, json_t **value) {
     return NULL;
 }
 
+static bool has_key_of_record(json_t *value) {
+    const char *key = NULL;
+    json_t *member = NULL;
+    json_object_foreach(value, key, member) {
+        if (ff_names_record(key) && json_is_array(member)) return true;
+    }
+    return false;
+}
+
 /* The values at the top are a list too: once one is a record, all are. A value with no record in
  * it is given as a bad one, unless it is the title of a file of JSON Lines. */
 static ff_error *collect_top(json_file *self, json_t *value) {
-    const bool in_list = self->values.in_list, may_be_title = !in_list && !self->any_value;
+    const bool in_list = self->values.in_list,
+               may_be_title = !in_list && !self->any_value && !has_key_of_record(value);
     self->any_value = true;
     if (self->list_of_records && json_is_object(value)) return add(self->records, value);
     ff_columns columns = {0};
@@ -256,7 +270,9 @@ static ff_error *read_value(json_file *self, bool *ended) {
     self->given = 0;
     self->values.bytes = 0;
     json_auto_t *value = NULL;
-    FF_TRY(ff_json_values_next(self->lines, &self->values, false, &value));
+    ff_error *error = ff_json_values_next(self->lines, &self->values, false, &value);
+    self->damaged = error != NULL;
+    FF_TRY(error);
     *ended = !value;
     if (*ended && !self->any_record)
         return FF_FAIL("the JSON holds no game or board; if it does, name their key with "
@@ -305,7 +321,9 @@ static ff_error *next(ff_lines *lines, void *state, ff_record *record, ff_found 
     if (!cell) return ff_lines_fatal(lines, FF_NO_MEMORY());
     if (!*cell || strcmp(cell, FF_NESTED_CELL) == 0)
         return FF_FAIL("this item holds no game or board");
-    return ff_cell_read(lines, ff_text_trim(cell), record);
+    FF_TRY(ff_cell_read(lines, ff_text_trim(cell), record));
+    self->any_record = true;
+    return NULL;
 }
 
 static ff_error *recognise(ff_lines *lines, void *state, const char *line, bool *recognised) {
@@ -319,7 +337,8 @@ static ff_error *recognise(ff_lines *lines, void *state, const char *line, bool 
 }
 
 static const char *name(const void *state) {
-    return ((const json_file *)state)->any_record ? "JSON" : NULL;
+    const json_file *self = state;
+    return self->any_record || self->damaged ? "JSON" : NULL;
 }
 
 static void close_json(void *state) {

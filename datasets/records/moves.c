@@ -135,7 +135,7 @@ static bool ends_in_name(const ff_move_list *first_word, const ff_move_list *lis
 void ff_scan_moves(const char *text, ff_move_list *list) {
     *list = (ff_move_list){.start = text, .end = text};
     list->stop = past_gap(text, list);
-    ff_move_list first_word = {0};
+    ff_move_list first_word = *list;
     for (;;) {
         const char *word = list->stop;
         const int before = list->count;

@@ -137,13 +137,14 @@ static ff_error *read_diagram(ff_lines *lines, text_file *self, ff_record *recor
         const char *line = NULL;
         FF_TRY(ff_lines_content(lines, &line));
         char read[FF_BOARD_SIDE];
-        const char *beside = line ? ff_scan_diagram_row(line, read) : NULL;
+        FF_TRY(copy_without_comment(line ? line : "", self->more));
+        const char *beside = ff_scan_diagram_row(self->more, read);
         lines->held = !beside;
         if (!beside && !squares[strspn(squares, "-._")]) return NULL;
         if (!beside) return FF_FAIL("the board has %d rows of 8 squares, not 8", row);
         memcpy(squares + sizeof read * (upside_down ? FF_BOARD_SIDE - 1 - row : row), read,
                sizeof read);
-        if (!side.stated) side = ff_find_side_phrase(beside);
+        if (!side.stated) side = ff_find_side_phrase(line + (beside - self->more));
     }
     *found = FF_FOUND_RECORD;
     self->after_block = true;

@@ -106,6 +106,7 @@ static void one_game_reads_the_same_in_every_spelling(void **state) {
         "name,opening,kifu\nAnn\uff0c Bo,e6f4,=\"" SHORT "\"",
         "start,moves\n" START " *," SHORT,
         "Games after f5d6\n" SHORT,
+        "--------% a rule\n" SHORT,
         "The best reply to f5 is d6.\n--------\n" SHORT,
         "id,ggf\n1,\"" GGF "B[e6]W[f4]B[e3]W[f6]B[g5]W[d6]B[e7]W[f5]B[c5];)\"",
         "[\"e6\", \"f4\", \"e3\", \"f6\", \"g5\", \"d6\", \"e7\", \"f5\", \"c5\"]",
@@ -262,6 +263,7 @@ static void json_records_are_neither_joined_nor_made_of_stray_fields(void **stat
     expect("{\"Start\": \"f5\", \"Cow\": \"f5d6\"}", false, "f5/2 f5d6/3 ");
     expect("[{\"name\": \"C4\", \"opening\": \"f5\"}]", false, "f5/2 ");
     expect("{\"notes\": [\"see f5d6c3 too\"], \"games\": [\"c4e3\"]}", false, "c4e3/3 ");
+    expect("[\"oops\", \"f5d6\", \"c4\"]", true, "f5d6/3 c4/2 bad 1 other 0");
     expect("{\"version\": 1}\n{\"moves\": \"f5\"}", false, "f5/2 ");
     expect("{\"board\": \"" BOARD " O\", \"score\": NaN, \"lines\": [\"d3c4\"]}", false, "W:/1 ");
 #define GOOD "{\"board\": \"" BOARD " O\", \"line\": \"d3 c4\"}"
@@ -349,8 +351,9 @@ static void a_bad_record_is_named_or_skipped(void **state) {
         {"f5d6c3 d3z4\nc4", "line 1: move 5: 'z4'"},
         {"c4\nI played f5d6c3 and lost", "line 2: move 1: 'I played"},
         {"c4\nD3-C3 line = f5z6c3", "line 2: move 2: 'z6c3"},
-        {"[\"oops\", \"c4\"]", "line 1: 'oops' is not a game"},
+        {"[[\"z9\", \"d3\", \"c3\"], [\"c4\"]]", "line 1: move 1: 'z?"},
         {"moves,side,score\nlost,O,-6\nc4,X,2", "line 2: 'lost,O,-6' has no moves"},
+        {"{\"moves\": [\"z9\", \"d6\"]}\n{\"moves\": [\"c4\"]}", "line 1"},
         {"id,moves\n1,none\n2,c4", "line 2: '1,none' has no moves"},
         {"id,moves\n1,c4\n2,f5,d6", "line 3: the row has 3 cells"},
         {"1,2,3,4,5,6,7,8,9\nc4", "line 1: these numbers"},

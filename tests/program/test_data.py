@@ -95,7 +95,8 @@ class Commands(DataTest):
         self.run_program("selfplay", "--games", 1000, "--depth", 1, "--exact", 4, "--out", "play")
         self.run_program("train", "play", "--features", "zebra", "--model", "patterns",
                          "--out", "w.h5")
-        self.run_program("data", "sample", "play", "--positions", 60, "--out", "few")
+        self.run_program("data", "sample", "play", "--positions", 60, "--empties", "10-",
+                         "--out", "few")
         search = ["--weights", "w.h5", "--depth", 2]
         for threads in (1, 3):
             self.run_program("data", "relabel", "few", *search, "--threads", threads,

@@ -350,6 +350,8 @@ class Archives(ReadingTest):
             packed = pack(games)
             self.write("set/in", packed[:len(packed) // 2])
             self.refused("set/in", "data", "info", "set", "--skip-bad")
+        self.refused("in.zip/b.json, line 1: the JSON is cut short", "data", "info",
+                     self.write("in.zip", zipped({"a.txt": SHORT, "b.json": '{"games": ["f5"'})))
         stored = bytearray(gzip.compress(SHORT.encode(), compresslevel=0))
         self.write("in.gz", stored.replace(SHORT.encode(), b"e6f4e3f6g5d6e7f5c5"))
         self.refused("damaged gzip", "data", "info", "in.gz")
