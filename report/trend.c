@@ -73,7 +73,7 @@ ff_sentence ff_describe_trend(const ff_history *history, ff_run_opponent opponen
     }
     const ff_estimate gain = slope_of(&fit);
     ff_sentence_add(&sentence,
-                    "%s: its trend over the second half of the run is %s (95%% interval %s).",
+                    "%s: its trend over the second half of the run is %s Elo (95%% interval %s).",
                     verdict_on(gain), ff_figure_of("%+.0f", gain.value).text,
                     ff_interval_of(gain, "%+.0f", 1).text);
     return sentence;

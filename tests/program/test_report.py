@@ -153,7 +153,7 @@ class RunTest(PageTest):
             with self.subTest(verdict):
                 self.assertIn(verdict, self.words(self.run_with("run", elos)))
         exact = [(elo, elo - 20, elo + 20) for elo in (100 * math.log2(n) for n in range(1, 17))]
-        self.assertIn("second half of the run is +100 (", self.words(self.run_with("run", exact)))
+        self.assertIn("second half of the run is +100 Elo", self.words(self.run_with("run", exact)))
 
     def test_a_clamp_is_not_shown_as_a_measurement(self):
         page = self.report(self.run_with("run", [(-CLAMP, None, None), (-534, -CLAMP, -390)]))
@@ -222,6 +222,7 @@ class ResultTest(PageTest):
                              ("0.1.0/match", "Pairs"), ("0.1.0-engines/match", "Pairs"),
                              ("0.2.0/review.json", "discs lost a game"),
                              ("0.2.0/tuning", "tuned value"), ("0.2.0/sweep", "The tournament"),
+                             ("0.3.0/half-run", "Loss"), ("0.3.0/match", "Players"),
                              ("0.3.0/ratings.json", "Ratings by version")):
             with self.subTest(source):
                 self.assertIn(text, self.report(STORED / source).texts)
