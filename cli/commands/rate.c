@@ -127,7 +127,7 @@ ff_error *ff_cli_rate(int argc, const char **argv) {
          .help = "also draw the list as a web page, with ratings by version"},
         FF_JSON_OPTION(&json),
         FF_FORCE_OPTION(&force),
-        FF_POSITION_OPTIONS(&request.reading),
+        FF_FILE_OPTIONS(&request.reading),
         {0}};
     FF_TRY(ff_options_parse(argc, argv, &usage, options, &sources));
     if (out) FF_TRY(check_page(out, force, &sources));
