@@ -21,7 +21,7 @@ typedef struct {
     ff_json_values values;
     json_t *records; /* found in the last value */
     size_t given;
-    bool any_record, any_value;
+    bool any_record;
     bool damaged;         /* so it may be data, and must not be passed over as something else */
     bool list_of_records; /* the values at the top are */
     ff_row keys, cells;   /* of the object in hand */
@@ -237,32 +237,18 @@ static ff_error *gather_list(json_file *self, json_t **value) {
     return NULL;
 }
 
-static bool has_key_of_record(json_t *value) {
-    const char *key = NULL;
-    json_t *member = NULL;
-    json_object_foreach(value, key, member) {
-        if (ff_names_record(key) && json_is_array(member)) return true;
-    }
-    return false;
-}
-
 /* The values at the top are a list too: once one is a record, all are. A value with no record in
- * it is given as a bad one, unless it is the title of a file of JSON Lines. */
+ * it is given as a bad one. */
 static ff_error *collect_top(json_file *self, json_t *value) {
-    const bool in_list = self->values.in_list,
-               may_be_title = !in_list && !self->any_value && !has_key_of_record(value);
-    self->any_value = true;
     if (self->list_of_records && json_is_object(value)) return add(self->records, value);
     ff_columns columns = {0};
     bool record = false;
-    if (in_list) FF_TRY(is_record(self, value, &columns, &record));
+    if (self->values.in_list) FF_TRY(is_record(self, value, &columns, &record));
     FF_TRY(record ? add_record(self, value, &columns, true, self->records)
                   : collect(self, value, self->records));
     self->list_of_records |= json_is_object(value) && json_array_get(self->records, 0) == value;
     self->any_record |= json_array_size(self->records) > 0;
-    if (json_array_size(self->records)) return NULL;
-    if (may_be_title) ff_leave_out(&self->lines->moveless_games, self->values.line);
-    return may_be_title ? NULL : add(self->records, value);
+    return json_array_size(self->records) ? NULL : add(self->records, value);
 }
 
 static ff_error *read_value(json_file *self, bool *ended) {

@@ -264,7 +264,7 @@ static void json_records_are_neither_joined_nor_made_of_stray_fields(void **stat
     expect("[{\"name\": \"C4\", \"opening\": \"f5\"}]", false, "f5/2 ");
     expect("{\"notes\": [\"see f5d6c3 too\"], \"games\": [\"c4e3\"]}", false, "c4e3/3 ");
     expect("[\"oops\", \"f5d6\", \"c4\"]", true, "f5d6/3 c4/2 bad 1 other 0");
-    expect("{\"version\": 1}\n{\"moves\": \"f5\"}", false, "f5/2 ");
+    expect("{\"version\": 1}\n{\"moves\": \"f5\"}", true, "f5/2 bad 1 other 0");
     expect("{\"board\": \"" BOARD " O\", \"score\": NaN, \"lines\": [\"d3c4\"]}", false, "W:/1 ");
 #define GOOD "{\"board\": \"" BOARD " O\", \"line\": \"d3 c4\"}"
     static const char *const bad[] = {
