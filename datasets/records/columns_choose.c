@@ -164,6 +164,18 @@ static bool find_bitboards(ff_table_top top, ff_cell_kind kind, ff_columns *colu
            take_record(columns, kind, own, other);
 }
 
+/* Numbers that are too long for counts of discs, but have been rounded. */
+static bool find_damaged_bitboards(ff_table_top top, ff_columns *columns) {
+    const int own = column_named(top, MOVER_NAMES BLACK_NAMES, ff_is_number);
+    const int other = column_named(top, OPPONENT_NAMES WHITE_NAMES, ff_is_number);
+    return strchr(cell_of(top, own), '.') && strlen(cell_of(top, own)) > FF_BOARD_SIDE &&
+           other != FF_ABSENT &&
+           take_record(columns,
+                       find_name(name_of(top, own), BLACK_NAMES) ? FF_CELL_BLACK_BITS
+                                                                 : FF_CELL_MOVER_BITS,
+                       own, other);
+}
+
 /* A board outranks moves, which may be its solution. */
 static bool find_by_content(ff_table_top top, ff_columns *columns) {
     int found = FF_ABSENT;
@@ -193,7 +205,8 @@ bool ff_columns_find_record(const ff_reading *reading, ff_table_top top, ff_colu
            take_cell(top, column_named(top, RECORD_NAMES, is_record), columns) ||
            find_by_content(top, columns) ||
            take_cell(top, column_named(top, " opening ", is_record), columns) ||
-           take_cell(top, column_named(top, " board" GAME_NAMES, is_text), columns);
+           take_cell(top, column_named(top, " board" GAME_NAMES, is_text), columns) ||
+           find_damaged_bitboards(top, columns);
 }
 
 typedef struct {

@@ -379,6 +379,8 @@ static void a_bad_record_is_named_or_skipped(void **state) {
         assert_fails(describe(cases[i][0], strlen(cases[i][0]), false, text), cases[i][1]);
         expect(cases[i][0], true, "c4/2 bad 1 other 0");
     }
+    static const char rounded[] = "{\"black\": 3.46281738e+10, \"white\": 68853694464.0}";
+    assert_fails(describe(rounded, strlen(rounded), false, text), "must be a whole number");
     assert_fails(describe("Dear Ann,\n", 10, true, text), "line 1: this is not a game");
 }
 
