@@ -2,7 +2,7 @@
  * waits, so its locks have nothing to do. */
 #pragma once
 
-typedef int pthread_mutex_t, pthread_cond_t;
+typedef int pthread_t, pthread_mutex_t, pthread_cond_t;
 #define PTHREAD_MUTEX_INITIALIZER 0
 #define PTHREAD_COND_INITIALIZER 0
 #define pthread_mutex_lock(lock) ((void)(lock))

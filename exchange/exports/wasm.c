@@ -12,28 +12,40 @@
 #include <unistd.h>
 
 #define REMEDY                                                                                     \
-    "--to web needs clang, lld and wasi-libc. On Debian or Ubuntu: apt install clang lld "         \
-    "wasi-libc libclang-rt-dev-wasm32"
+    "--to web needs clang, lld and wasi-libc (on Debian or Ubuntu: apt install clang lld "         \
+    "wasi-libc libclang-rt-dev-wasm32)"
+#define MODULE "engine.wasm"
+#define LOG "log"
 enum { MOST_WORDS = 256, MOST_BYTES = 64 << 20, OWNER_ONLY = 0600 };
 
-/* The search recurses with large frames. A stack at the start of memory traps if it overflows. */
-static const char *const flags[] = {"clang",
-                                    "--target=wasm32-wasi",
-                                    "-mexec-model=reactor",
-                                    "-O3",
-                                    "-DNDEBUG",
-                                    "-msimd128",
-                                    "-mbulk-memory",
-                                    "-msign-ext",
-                                    "-ftls-model=local-exec", /* for errno */
-                                    "-w",
-                                    "-I.",
-                                    "-Ibindings/web",
-                                    "-include",
-                                    "bindings/runtime/standalone.h",
-                                    "-Wl,--stack-first,-z,stack-size=4194304,--strip-all",
-                                    "-o",
-                                    "engine.wasm"};
+extern char **environ; /* NOLINT(readability-redundant-declaration): not on macOS */
+
+typedef struct {
+    const char *words[MOST_WORDS + 1]; /* NULL after the last */
+} command;
+
+static const command compiling = {
+    {"clang", "--target=wasm32-wasi", "-c", "-O3", "-DNDEBUG", "-msimd128", "-mbulk-memory",
+     "-msign-ext", "-ftls-model=local-exec", /* for errno */
+     "-w", "-I.", "-Ibindings/web", "-include", "bindings/runtime/standalone.h"}};
+
+/* Linking is a step of its own, without -O. Given one, clang runs binaryen's wasm-opt wherever that
+ * is installed, and wasm-opt rejects a module whose list of features has been stripped.
+ * The search recurses with large frames. A stack at the start of memory traps if it overflows. */
+static const command linking = {{"clang", "--target=wasm32-wasi", "-mexec-model=reactor",
+                                 "-Wl,--stack-first,-z,stack-size=4194304,--strip-all", "-o",
+                                 MODULE}};
+
+/* If even this cannot be built, a tool or a library is missing. */
+static const ff_source_file probe = {"probe.c", "#include <stdlib.h>\n"};
+
+static ff_error *add_word(command *to, const char *word) {
+    int count = 0;
+    while (to->words[count]) count++;
+    if (count == MOST_WORDS) return FF_FAIL("too many files for one run of clang");
+    to->words[count] = word;
+    return NULL;
+}
 
 static bool is_compiled(const char *path) {
     if (fnmatch("bindings/runtime/*", path, 0) == 0) return strstr(path, "standalone.c");
@@ -52,22 +64,18 @@ static ff_error *write_source(const char *folder, const ff_source_file *file) {
     return written && closed ? NULL : FF_ERRNO("cannot write '%s'", path);
 }
 
-/* Runs in `folder`, and prints to the file "log" there. */
-static ff_error *start_compiler(const char *folder, pid_t *process) {
-    const char *words[MOST_WORDS + 1] = {0};
-    size_t count = FF_COUNT(flags);
-    memcpy(words, flags, sizeof flags);
-    for (const ff_source_file *file = ff_source_files; file->path && count < MOST_WORDS; file++)
-        if (is_compiled(file->path)) words[count++] = file->path;
+/* Runs in `folder`, and prints to LOG there. */
+static ff_error *start_clang(const char *folder, const command *clang, pid_t *process) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addchdir_np(&actions, folder);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "log", O_WRONLY | O_CREAT,
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, LOG, O_WRONLY | O_CREAT | O_TRUNC,
                                      OWNER_ONLY);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    const int failure = posix_spawnp(process, words[0], &actions, NULL, (char **)words, environ);
+    const int failure =
+        posix_spawnp(process, clang->words[0], &actions, NULL, (char **)clang->words, environ);
     posix_spawn_file_actions_destroy(&actions);
-    return failure ? FF_FAIL("cannot run clang (%s). " REMEDY, strerror(failure)) : NULL;
+    return failure ? FF_FAIL("cannot run clang: %s", strerror(failure)) : NULL;
 }
 
 static ff_error *read_result(const char *folder, const char *name, char **data, size_t *size) {
@@ -76,21 +84,64 @@ static ff_error *read_result(const char *folder, const char *name, char **data, 
     return ff_file_read(path, MOST_BYTES, data, size);
 }
 
-static ff_error *compile_in(const char *folder, ff_bytes *out) {
-    for (const ff_source_file *file = ff_source_files; file->path; file++)
-        FF_TRY(write_source(folder, file));
+/* Quotes the log's first line that tells of an error, or else its first line. */
+static ff_error *clang_failure(const char *folder) {
+    FF_SCOPED char *log = NULL;
+    size_t size = 0;
+    FF_TRY(read_result(folder, LOG, &log, &size));
+    const char *line = strstr(log, "error");
+    if (!line) line = log;
+    while (line > log && line[-1] != '\n') line--;
+    return FF_FAIL("clang failed (%.*s)", (int)strcspn(line, "\n"), line);
+}
+
+static ff_error *run_clang(const char *folder, const command *clang) {
     pid_t process = 0;
-    FF_TRY(start_compiler(folder, &process));
+    FF_TRY(start_clang(folder, clang, &process));
     int status = 0;
     while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
     if (WIFSIGNALED(status)) return FF_FAIL("clang was stopped by signal %d", WTERMSIG(status));
+    return status ? clang_failure(folder) : NULL;
+}
+
+static ff_error *check_tools(const char *folder) {
+    FF_TRY(write_source(folder, &probe));
+    command clang = linking;
+    FF_TRY(add_word(&clang, probe.path));
+    ff_error *error = run_clang(folder, &clang);
+    return error ? FF_WRAP(error, REMEDY) : NULL;
+}
+
+static ff_error *compile(const char *folder, const char *source, const char *object) {
+    command clang = compiling;
+    FF_TRY(add_word(&clang, source));
+    FF_TRY(add_word(&clang, "-o"));
+    FF_TRY(add_word(&clang, object));
+    return run_clang(folder, &clang);
+}
+
+static ff_error *build_module(const char *folder) {
+    /* They are numbered, since sources in different folders may share a name. */
+    char objects[MOST_WORDS][sizeof "-2147483648.o"];
+    int count = 0;
+    command clang = linking;
+    for (const ff_source_file *file = ff_source_files; file->path; file++) {
+        if (!is_compiled(file->path)) continue;
+        FF_TRY(add_word(&clang, objects[count]));
+        snprintf(objects[count], sizeof objects[count], "%d.o", count);
+        FF_TRY(compile(folder, file->path, objects[count++]));
+    }
+    return run_clang(folder, &clang);
+}
+
+static ff_error *compile_in(const char *folder, ff_bytes *out) {
+    FF_TRY(check_tools(folder));
+    for (const ff_source_file *file = ff_source_files; file->path; file++)
+        FF_TRY(write_source(folder, file));
+    FF_TRY(build_module(folder));
     FF_SCOPED char *data = NULL;
     size_t size = 0;
-    FF_TRY(read_result(folder, status ? "log" : "engine.wasm", &data, &size));
-    if (status) {
-        const char *cause = strstr(data, "error") ? strstr(data, "error") : data;
-        return FF_FAIL("clang failed (%.*s). " REMEDY, (int)strcspn(cause, "\n"), cause);
-    }
+    FF_TRY(read_result(folder, MODULE, &data, &size));
     ff_bytes_add(out, data, size);
     return out->failed ? FF_NO_MEMORY() : NULL;
 }

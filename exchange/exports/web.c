@@ -1,4 +1,5 @@
 /* A page to play on, or its engine as an ES module, from the files of bindings/web/. */
+#include "base/destination.h"
 #include "exchange/exports/portable.h"
 #include "exchange/exports/wasm.h"
 #include "exchange/flat_file.h"
@@ -8,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Each @NAME@ stands for that file. */
+/* Here and in page.html, each @NAME@ stands for that file, and @mark@ for FF_PAGE_MARK. */
 #define MODULE "@engine.js@\n@exports.js@"
 enum { NAME_SIZE = 64 };
 
@@ -42,19 +43,33 @@ static void add_data(ff_bytes *out, const ff_weights *weights, const ff_bytes *w
     free(flat.data);
 }
 
+static void add_part(ff_bytes *out, const char *name, const ff_weights *weights,
+                     const ff_bytes *wasm) {
+    if (strcmp(name, "mark") == 0) {
+        ff_bytes_add_text(out, FF_PAGE_MARK);
+        return;
+    }
+    char path[FF_PATH_MAX];
+    snprintf(path, sizeof path, "bindings/web/%s", name);
+    /* The engine begins the module, be it exported or saved from the page. */
+    const bool is_engine = strcmp(name, "engine.js") == 0;
+    if (is_engine) ff_bytes_add_text(out, "// " FF_MARK "\n");
+    ff_bytes_add_text(out, ff_source_text(path));
+    if (is_engine) add_data(out, weights, wasm);
+}
+
 ff_error *ff_export_web(const ff_weights *weights, ff_export_settings *settings, ff_bytes *out) {
     if (!settings->wasm.size) FF_TRY(ff_compile_wasm(&settings->wasm));
     const bool is_module = fnmatch("*.mjs", settings->path, FNM_CASEFOLD) == 0 ||
                            fnmatch("*.js", settings->path, FNM_CASEFOLD) == 0;
     const char *text = is_module ? MODULE : ff_source_text("bindings/web/page.html");
-    for (const char *mark = strchr(text, '@'); mark; mark = strchr(text, '@')) {
-        const int length = (int)strcspn(mark + 1, "@");
-        char path[NAME_SIZE];
-        snprintf(path, sizeof path, "bindings/web/%.*s", length, mark + 1);
-        ff_bytes_add(out, text, (size_t)(mark - text));
-        ff_bytes_add_text(out, ff_source_text(path));
-        if (strstr(path, "engine.js")) add_data(out, weights, &settings->wasm);
-        text = mark + length + 2;
+    for (const char *at = strchr(text, '@'); at; at = strchr(text, '@')) {
+        const int length = (int)strcspn(at + 1, "@");
+        char name[NAME_SIZE];
+        snprintf(name, sizeof name, "%.*s", length, at + 1);
+        ff_bytes_add(out, text, (size_t)(at - text));
+        add_part(out, name, weights, &settings->wasm);
+        text = at + length + 2;
     }
     ff_bytes_add_text(out, text);
     return NULL;
