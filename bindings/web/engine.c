@@ -1,8 +1,10 @@
 /* The WebAssembly module's functions, for engine.js. Each instance has one evaluator. */
+#include "core/notation.h"
 #include "eval/flat.h"
 #include "eval/scorer.h"
 #include "search/search.h"
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef __wasm__
 #define EXPORTED(name) __attribute__((export_name(#name)))
@@ -45,6 +47,30 @@ EXPORTED(flips) uint64_t flips(uint64_t mover, uint64_t opponent, int square) {
 
 EXPORTED(finalScore) int final_score(uint64_t mover, uint64_t opponent) {
     return ff_board_final_score(board_of(mover, opponent));
+}
+
+static ff_error *play_text(ff_game *game, const char *text) {
+    ff_board board;
+    ff_colour colour;
+    const char *rest = NULL;
+    ff_error *no_board = ff_board_scan(text, &board, &colour, &rest);
+    if (!no_board) return FF_FAIL("this is a board; write the moves from the start, as in f5d6c3");
+    ff_error_free(no_board);
+    return ff_game_play_text(game, text);
+}
+
+/* Writes the moves of a game, passes included, to `answer` and returns their count. If the text is
+ * no game, writes why and returns minus the length of that. `size` is FF_MAX_PLIES at least. */
+EXPORTED(readMoves) int read_moves(const char *text, char *answer, size_t size) {
+    ff_game game = ff_game_from(FF_START, FF_BLACK);
+    ff_error *error = play_text(&game, text);
+    if (error) {
+        const int length = (int)strlen(ff_error_text(error, answer, size));
+        ff_error_free(error);
+        return -length;
+    }
+    memcpy(answer, game.moves, (size_t)game.count);
+    return game.count;
 }
 
 EXPORTED(evaluate) double evaluate(uint64_t mover, uint64_t opponent) {

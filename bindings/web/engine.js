@@ -12,6 +12,7 @@ const PASS = 64;
 const NO_MOVE = 65;
 const MAX_DEPTH = 64;
 const WORD_BYTES = 8;
+const ANSWER_BYTES = 256; // holds a game's moves, or a message
 
 function checked({ mover, opponent }) {
   const isBitboard = (bits) => typeof bits === "bigint" && BigInt.asUintN(64, bits) === bits;
@@ -54,6 +55,22 @@ class Rules {
   /** The mover's margin if the game ends here. Empty squares go to the winner. */
   finalScore(board) {
     return this.wasm.finalScore(...checked(board));
+  }
+
+  /**
+   * The moves of a game from the start, such as "f5d6" or "1. F5 D6", with the passes between them.
+   * Any other text, or an illegal move, throws.
+   */
+  readMoves(text) {
+    // A NUL would end the text early, and what is copied from a page has spaces of many kinds.
+    const bytes = new TextEncoder().encode(`${text.normalize("NFKC").replace(/[\s\0]/g, " ")}\0`);
+    return withMemory(this.wasm, ANSWER_BYTES + bytes.length, (memory, at) => {
+      new Uint8Array(memory, at + ANSWER_BYTES).set(bytes);
+      const length = this.wasm.readMoves(at + ANSWER_BYTES, at, ANSWER_BYTES);
+      const answer = new Uint8Array(this.wasm.memory.buffer, at, Math.abs(length));
+      if (length < 0) throw new SyntaxError(new TextDecoder().decode(answer));
+      return [...answer];
+    });
   }
 }
 

@@ -1,4 +1,5 @@
-// The game on the page. It follows engine.js, and leaves all thinking to worker.js.
+// What the player can do. It follows game.js, storage.js and view.js, and leaves all thinking to
+// worker.js.
 
 const LEVELS = {
   beginner: { depth: 1 },
@@ -7,209 +8,237 @@ const LEVELS = {
   expert: { depth: 10, exactEmpties: 16, seconds: 1, selective: true },
   full: { seconds: 2, selective: true },
 };
-const COLOURS = ["Black", "White"];
 const LEAST_REPLY_MS = 450; // so that the eye can follow the player's own move first
-const BAR_DISCS = 12; // the lead at which the bar is three quarters full
-const element = (id) => document.getElementById(id);
+const PASS_MS = 1500; // so that the player sees the board on which they had no move
+const SHORTCUTS = { u: "undo", r: "redo", n: "new", s: "hints" };
 
 let rules;
+let game;
+let replaced = null; // the game before this one, as saved: Undo returns to it from the start
+const report = { notice: "", failure: "", isReady: false }; // for the status line
+
 let worker;
-let ready = false;
 let request = 0; // answers to any earlier one are stale
-let askedAt = 0;
-let turns = []; // { board, move } from the start on, passes included; `move` led to `board`
+let replyAt = 0; // the engine moves no sooner
 let scores = []; // of the moves on the board, as far as they are known
+let estimate = null; // of the position on the board, and of no other
+
 let cursor = 19; // the square that has the keyboard: d3
 let typedColumn = -1;
-const squares = [];
+
+// ---- Showing and saving ----
+
+function draw() {
+  drawStatus(game, report);
+  drawPlayers(game);
+  drawLead(game, estimate);
+  drawBoard(game, scores, cursor);
+  setText("record", transcriptOf(game.played));
+  element("side").value = game.side;
+  element("undo").disabled = game.turnToUndo < 0 && !replaced;
+  element("redo").disabled = game.turnToRedo < 0;
+  element("gauge").classList.toggle("unseen", !element("hints").checked);
+  element("unsaved").hidden = !unsaved.size;
+}
+
+function listGames() {
+  const { moves } = game.saved;
+  drawGames(keptGames().filter((kept) => kept.moves !== moves), reopen);
+}
+
+/** Every change to the game or the settings ends here. */
+function changed(notice = "") {
+  const settings = { level: element("level").value, hints: element("hints").checked };
+  keep("state", { game: game.saved, replaced, ...settings });
+  if (!game.isBlank) keepGame(game.saved);
+  report.notice = notice;
+  think();
+  draw();
+  listGames();
+}
+
+/** The saved game, or null if it is damaged. */
+function openSaved(saved) {
+  try {
+    return new Game(rules, saved);
+  } catch {
+    return null;
+  }
+}
+
+function restore() {
+  const state = recall("state") ?? {};
+  game = openSaved(state.game) ?? new Game(rules, {});
+  replaced = openSaved(state.replaced)?.saved ?? null;
+  if (Object.hasOwn(LEVELS, state.level)) element("level").value = state.level;
+  element("hints").checked = state.hints !== false;
+  element("moves").value = recall("draft") ?? "";
+}
 
 // ---- The game ----
 
-const board = () => turns.at(-1).board;
-const colourAt = (turn) => turn % 2;
-const colourToMove = () => colourAt(turns.length - 1);
-const isPerson = (colour) => [COLOURS[colour], "both"].includes(element("side").value);
-const isOver = () => !rules.moves(board()).length;
-
-function playOn(line, move) {
-  const next = rules.play(line.at(-1).board, move);
-  line.push({ board: next, move });
-  if (rules.moves(next)[0] === PASS) playOn(line, PASS);
+function play(move) {
+  const isByEngine = !game.isPerson(game.colour);
+  game.play(move);
+  changed(isByEngine ? report.notice : ""); // a notice stays until the player acts again
 }
 
-function play(move) {
-  playOn(turns, move);
-  think();
+function replaceGame(next, notice) {
+  if (!game.isBlank) replaced = game.saved;
+  game = next;
+  changed(notice);
 }
 
 function newGame() {
-  turns = [{ board: rules.start() }];
-  think();
+  const notice = game.isBlank && !replaced ? "" : "Undo brings back the last game.";
+  replaceGame(new Game(rules, { side: game.side }), notice);
 }
 
-/** The last earlier turn at which the player had a choice, or -1. */
-function turnToUndo() {
-  return turns.findLastIndex((_, turn) =>
-    turn < turns.length - 1 && isPerson(colourAt(turn)) && turns[turn + 1].move !== PASS);
+function reopen(kept) {
+  const next = openSaved(kept);
+  if (next) replaceGame(next);
+  else tell("That game is damaged.");
 }
 
 function undo() {
-  if (turnToUndo() < 0) return;
-  turns.length = turnToUndo() + 1;
-  think();
+  if (game.turnToUndo >= 0) {
+    game.turn = game.turnToUndo;
+    return changed();
+  }
+  const notice = game.isBlank ? "" : "This is the game before. The other is under Earlier games.";
+  [game, replaced] = [new Game(rules, replaced), null];
+  changed(notice);
 }
 
-function loadMoves(text) {
-  const line = [{ board: rules.start() }];
-  const names = text.toLowerCase().replace(/pass|pa/g, "").match(/[a-z]\d/g) ?? [];
-  if (!names.length && text.trim()) return "Write moves such as f5d6c3.";
-  for (const [number, name] of names.entries()) {
-    const move = rules.moves(line.at(-1).board).find((legal) => moveName(legal) === name);
-    if (move === undefined) return `Move ${number + 1}, ${name}, is not legal.`;
-    playOn(line, move);
+function redo() {
+  game.turn = game.turnToRedo;
+  changed();
+}
+
+function changeSide() {
+  game.side = element("side").value;
+  changed();
+}
+
+/** Throws if the text is not a game. The next move is the player's, whichever side has it. */
+function loadGame(text) {
+  const next = new Game(rules, { moves: text, side: game.side });
+  const count = next.saved.moves.length / 2;
+  if (!count) throw new SyntaxError("paste or type moves first, such as f5d6c3");
+  let notice = `Loaded ${counted(count, "move")}.`;
+  if (!next.isOver && !next.isPerson(next.colour)) {
+    next.side = COLOURS[next.colour];
+    notice += ` You now play ${next.side}.`;
   }
-  turns = line;
-  think();
-  return "";
+  replaceGame(next, notice);
 }
 
 // ---- Thinking ----
 
 function think() {
   const question = { id: ++request };
-  if (!isOver() && !isPerson(colourToMove())) {
-    Object.assign(question, { board: board(), limits: LEVELS[element("level").value] });
-  } else if (!isOver() && element("hints").checked) {
-    question.board = board();
+  if (!game.isOver && !game.isPerson(game.colour)) {
+    Object.assign(question, { board: game.board, limits: LEVELS[element("level").value] });
+  } else if (!game.isOver && element("hints").checked) {
+    question.board = game.board;
   }
   scores = [];
-  askedAt = performance.now();
+  estimate = game.isOver ? { score: rules.finalScore(game.board), basis: "final" } : null;
+  replyAt = performance.now() + (game.played.at(-1).move === PASS ? PASS_MS : LEAST_REPLY_MS);
   worker.postMessage(question);
-  element("moves").value =
-    turns.slice(1).filter(({ move }) => move !== PASS).map(({ move }) => moveName(move)).join("");
-  element("problem").textContent = "";
-  if (isOver()) showEstimate(rules.finalScore(board()), "final");
-  draw();
 }
+
+const basisOf = (exact, depth) => (exact ? "with perfect play" : `at depth ${depth}`);
 
 function receive({ data: answer }) {
   if (answer.failure) return fail(answer.failure);
-  ready = true;
+  report.isReady = true;
   if (answer.id === request && answer.scores) {
     scores = answer.scores;
     const exact = scores.every((one) => one.exact);
-    showEstimate(bestScore(), exact ? "with perfect play" : `at depth ${answer.depth}`);
+    estimate = { score: bestScore(scores), basis: basisOf(exact, answer.depth) };
   } else if (answer.id === request) {
     const { move, score, depth, exact } = answer.choice;
-    showEstimate(score, exact ? "with perfect play" : `at depth ${depth}`);
-    const wait = askedAt + LEAST_REPLY_MS - performance.now();
-    setTimeout(() => answer.id === request && play(move), wait);
+    estimate = { score, basis: basisOf(exact, depth) };
+    setTimeout(() => answer.id === request && play(move), replyAt - performance.now());
   }
   draw();
 }
 
 function fail(cause) {
-  element("status").textContent = `The engine could not start: ${cause}`;
-}
-
-// ---- Drawing ----
-
-const bestScore = () => Math.max(...scores.map(({ score }) => score));
-
-function signed(score, decimals) {
-  const digits = Math.abs(score).toFixed(decimals);
-  if (Number(digits) === 0) return "0";
-  return (score < 0 ? "−" : "+") + digits;
-}
-
-/** `score` is for the side to move. */
-function showEstimate(score, basis) {
-  const black = colourToMove() ? -score : score;
-  const lead = signed(Math.abs(black), Number.isInteger(black) ? 0 : 1);
-  element("bar").style.width = `${50 + (50 * black) / (BAR_DISCS + Math.abs(black))}%`;
-  element("estimate").textContent =
-    `${lead === "0" ? "Even" : `${COLOURS[black > 0 ? 0 : 1]} ${lead}`} ${basis}`;
-}
-
-function statusText(counts) {
-  if (isOver()) {
-    const [most, fewest] = [Math.max(...counts), Math.min(...counts)];
-    if (most === fewest) return `Game over: a draw, ${most}–${fewest}.`;
-    return `Game over: ${COLOURS[counts.indexOf(most)]} wins ${most}–${fewest}.`;
-  }
-  const colour = colourToMove();
-  const last = turns.at(-1).move;
-  let before = "";
-  if (last === PASS) before = `${COLOURS[1 - colour]} had to pass. `;
-  else if (last !== undefined) before = `${COLOURS[1 - colour]} played ${moveName(last)}. `;
-  if (!isPerson(colour)) return before + (ready ? "Thinking…" : "Loading the engine…");
-  return before + (isPerson(1 - colour) ? `${COLOURS[colour]} to move.` : "Your move.");
-}
-
-function drawSquare(square, owner, legal, isLast) {
-  const button = squares[square];
-  const known = scores.find(({ move }) => move === square);
-  const text = known ? signed(known.score, known.exact || Math.abs(known.score) >= 10 ? 0 : 1) : "";
-  button.dataset.disc = COLOURS[owner] ?? "";
-  button.classList.toggle("legal", legal);
-  button.classList.toggle("best", !!known && known.score === bestScore());
-  button.classList.toggle("last", isLast);
-  button.firstChild.textContent = text;
-  button.tabIndex = square === cursor ? 0 : -1;
-  const content = COLOURS[owner] ?? (legal ? `legal move ${text}` : "empty");
-  button.setAttribute("aria-label", `${moveName(square)}, ${content}`);
-}
-
-function draw() {
-  const discs = [squaresOf(board().mover), squaresOf(board().opponent)];
-  if (colourToMove()) discs.reverse();
-  const legal = isPerson(colourToMove()) ? rules.moves(board()) : [];
-  const last = turns.findLast(({ move }) => move !== PASS).move;
-  for (const square of squares.keys()) {
-    const owner = discs.findIndex((own) => own.includes(square));
-    drawSquare(square, owner, legal.includes(square), square === last);
-  }
-  for (const [colour, name] of COLOURS.entries()) {
-    const panel = element(name);
-    panel.querySelector(".count").textContent = discs[colour].length;
-    panel.querySelector(".who").textContent = isPerson(colour) ? "You" : "Engine";
-    panel.classList.toggle("to-move", colour === colourToMove() && !isOver());
-  }
-  const status = statusText(discs.map((own) => own.length));
-  if (element("status").textContent !== status) element("status").textContent = status;
-  element("undo").disabled = turnToUndo() < 0;
-  element("gauge").classList.toggle("unseen", !element("hints").checked);
+  report.failure = `The engine failed: ${cause}`;
+  setText("status", report.failure);
 }
 
 // ---- Input ----
 
-function choose(square) {
+function tell(notice) {
+  report.notice = notice;
+  draw();
+}
+
+function moveCursor(square) {
   cursor = square;
-  squares[square].focus({ preventScroll: true });
-  if (isPerson(colourToMove()) && rules.moves(board()).includes(square)) play(square);
+  squareButton(square).focus({ preventScroll: true });
+}
+
+const canPlay = (square) => game.isPerson(game.colour) && game.legalMoves.includes(square);
+
+function choose(square) {
+  moveCursor(square);
+  if (canPlay(square)) play(square);
   else draw();
+}
+
+/** One who types may not be looking at the board, so a move that is not played is named. */
+function typeMove(square) {
+  if (!canPlay(square) && !game.isOver) {
+    const fault = game.isPerson(game.colour) ? "is not legal" : "came before your turn";
+    report.notice = `${moveName(square)} ${fault}.`;
+  }
+  choose(square);
 }
 
 function onBoardKey(event) {
   const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-  if (!step[event.key]) return;
+  if (!step[event.key] || event.altKey || event.metaKey) return; // those are Back and Forward
   const [right, down] = step[event.key];
   const wrapped = (place) => (place + 8) % 8;
-  cursor = 8 * wrapped((cursor >> 3) + down) + wrapped((cursor % 8) + right);
   event.preventDefault();
+  moveCursor(8 * wrapped((cursor >> 3) + down) + wrapped((cursor % 8) + right));
+  squareButton(cursor).scrollIntoView({ block: "nearest" });
   draw();
-  squares[cursor].focus();
 }
 
 function onPageKey(event) {
-  const typing = event.target.matches("select, input[type=text]");
-  if (typing || event.ctrlKey || event.metaKey || event.altKey || event.key.length !== 1) return;
+  const isChord = event.ctrlKey || event.metaKey || event.altKey;
+  if (event.target === element("moves") || isChord || !/^[a-z\d]$/i.test(event.key)) return;
+  event.preventDefault(); // or a dropdown that has the keyboard would pick an option by it
   const key = event.key.toLowerCase();
   const row = "12345678".indexOf(key);
-  if (row >= 0 && typedColumn >= 0) choose(8 * row + typedColumn);
+  if (row >= 0 && typedColumn >= 0) typeMove(8 * row + typedColumn);
   typedColumn = "abcdefgh".indexOf(key);
-  const control = { u: "undo", n: "new", s: "hints" }[key];
-  if (control) element(control).click();
+  if (SHORTCUTS[key]) element(SHORTCUTS[key]).click();
+}
+
+function onDraft() {
+  keep("draft", element("moves").value);
+  setText("problem", "");
+  draw();
+}
+
+/** The page empties the box only here, once all that it held has become the game. */
+function onLoad(event) {
+  event.preventDefault();
+  try {
+    loadGame(element("moves").value);
+  } catch (error) {
+    return setText("problem", `Not loaded: ${error.message}.`);
+  }
+  element("moves").value = "";
+  onDraft();
+  moveCursor(cursor);
+  element("state").scrollIntoView({ block: "nearest" }); // on a phone, the box is far below
 }
 
 function saveModule(event) {
@@ -217,35 +246,35 @@ function saveModule(event) {
   event.target.href = URL.createObjectURL(new Blob(code, { type: "text/javascript" }));
 }
 
-function buildBoard() {
-  for (let square = 0; square < 64; square++) {
-    const button = document.createElement("button");
-    button.id = moveName(square);
-    button.append(document.createElement("span"));
-    button.onclick = () => choose(square);
-    squares.push(button);
-  }
-  element("board").append(...squares);
+function listen() {
+  element("board").onkeydown = onBoardKey;
+  document.onkeydown = onPageKey;
+  element("new").onclick = newGame;
+  element("undo").onclick = undo;
+  element("redo").onclick = redo;
+  element("side").onchange = changeSide;
+  for (const id of ["level", "hints"]) element(id).onchange = () => changed();
+  element("moves").oninput = onDraft;
+  element("loading").onsubmit = onLoad;
+  element("module").onclick = saveModule;
+  window.onstorage = listGames;
+  window.onbeforeunload = (event) => {
+    const hasWork = !game.isBlank || replaced || element("moves").value;
+    if (unsaved.size && hasWork) event.preventDefault();
+  };
 }
 
 async function begin() {
-  buildBoard();
   rules = await loadRules();
   const code = [element("engine").textContent, element("worker").textContent];
   worker = new Worker(URL.createObjectURL(new Blob(code, { type: "text/javascript" })));
   worker.onerror = (event) => fail(event.message);
   worker.onmessage = receive;
-  element("board").onkeydown = onBoardKey;
-  document.onkeydown = onPageKey;
-  element("new").onclick = newGame;
-  element("undo").onclick = undo;
-  element("module").onclick = saveModule;
-  for (const id of ["side", "level", "hints"]) element(id).onchange = think;
-  element("record").onsubmit = (event) => {
-    event.preventDefault();
-    element("problem").textContent = loadMoves(element("moves").value);
-  };
-  newGame();
+  buildBoard(choose);
+  restore();
+  listen();
+  changed();
+  element("controls").inert = false; // until now, restore() would have overwritten any input
 }
 
 begin().catch((error) => fail(error.message));

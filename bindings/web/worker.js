@@ -30,7 +30,7 @@ async function scoreMoves(engine, { id, board }) {
   }
 }
 
-onmessage = async ({ data: request }) => {
+async function answer(request) {
   latest = request.id;
   const engine = await loading;
   await letRequestsIn();
@@ -40,9 +40,8 @@ onmessage = async ({ data: request }) => {
   } else if (request.board) {
     await scoreMoves(engine, request);
   }
-};
+}
 
-loading.then(
-  () => postMessage({ ready: true }),
-  (error) => postMessage({ failure: error.message }),
-);
+const report = (error) => postMessage({ failure: error.message });
+onmessage = ({ data: request }) => answer(request).catch(report);
+loading.then(() => postMessage({ ready: true }), report);
