@@ -76,7 +76,8 @@ def quoted_peer(text: str) -> tuple[str, float, float]:
 def usual_program() -> str:
     """That of this checkout, or else the installed one."""
     built = ROOT / "build" / "flipforge"
-    return str(built if built.exists() else shutil.which("flipforge") or built)
+    installed = shutil.which("flipforge")
+    return installed if installed and not built.exists() else str(built)
 
 
 # Flag, type, default, argument, help. A list as the default lets the flag be repeated.

@@ -14,7 +14,7 @@ from .figures import Figure
 
 # As learn plays and trains after its first five minutes. Deeper games would scale more easily.
 PLAN = ("plan = depth=2 exact=10 opening=16 exploration=0.4 blend=0.5 margin=2 "
-        "rate_begin=0.01 rate_end=0.01 temperature=3 balance=3 carry=1 resign=40 clip=1")
+        "rate_begin=0.01 rate_end=0.01 temperature=3 balance=3 carry=1 resign=40")
 ROUNDS, WARM_UP = 5, 2
 POSITION_BYTES = 32
 # As learn shapes a round for so many cores.
