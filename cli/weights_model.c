@@ -124,8 +124,9 @@ ff_error *ff_cli_weights_kinds(int argc, const char **argv) {
             snprintf(line, sizeof line, "%s", kind->word);
         print_kind("feature", kind->word, kind->about, line, json);
     }
-    for (const ff_layer_word *layer = ff_layer_words; layer < ff_layer_words + FF_LAYER_WORDS;
-         layer++)
-        print_kind("layer", layer->word, layer->about, layer->example, json);
+    for (int number = 0; number < FF_LAYER_WORDS; number++) {
+        const ff_layer_word layer = ff_layer_word_at(number);
+        print_kind("layer", layer.word, layer.about, layer.example, json);
+    }
     return NULL;
 }

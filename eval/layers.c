@@ -1,24 +1,30 @@
 #include "eval/layers.h"
 #include "base/memory.h"
 #include "base/number.h"
+#include "eval/activations/kind.h"
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 enum { PLAIN_UNITS = 32, PLAIN_HEAD_PLIES = 4 };
-enum { LINEAR, TABLES, SUM, PRODUCTS, DENSE, HEADS };
+enum { LINEAR, TABLES, SUM, DENSE, HEADS, FIRST_ACTIVATION };
+_Static_assert(FIRST_ACTIVATION + FF_ACTIVATIONS == FF_LAYER_WORDS, "every word is counted");
 
-const ff_layer_word ff_layer_words[FF_LAYER_WORDS] = {
+static const ff_layer_word layer_words[FIRST_ACTIVATION] = {
     [LINEAR] = {"linear", "the score is the sum of weights that change smoothly with the ply",
                 "linear"},
     [TABLES] = {"tables", "the same with a free weight for each ply, as other engines have",
                 "tables"},
     [SUM] = {"sum", "a network, whose rows have so many channels", "sum 32"},
-    [PRODUCTS] = {"products", "the first dense layer also sees products of channels",
-                  "sum 48\nproducts"},
     [DENSE] = {"dense", "a hidden layer of so many units", "sum 16\ndense 48\ndense 16\ndense 32"},
     [HEADS] = {"heads", "each span of so many plies has dense layers of its own",
                "sum 16\nheads 7"}};
+
+ff_layer_word ff_layer_word_at(int number) {
+    if (number < FIRST_ACTIVATION) return layer_words[number];
+    const ff_activation *kind = ff_activation_at(number - FIRST_ACTIVATION);
+    return (ff_layer_word){.word = kind->word, .about = kind->about, .example = kind->example};
+}
 
 ff_layers ff_plain_network(int width) {
     ff_layers layers = {.kind = FF_NETWORK, .width = width};
@@ -33,7 +39,7 @@ void ff_layers_finish(ff_layers *layers) {
 }
 
 bool ff_layers_equal(const ff_layers *a, const ff_layers *b) {
-    return a->kind == b->kind && a->width == b->width && a->products == b->products &&
+    return a->kind == b->kind && a->width == b->width && a->activations == b->activations &&
            a->head_plies == b->head_plies && memcmp(a->units, b->units, sizeof a->units) == 0;
 }
 
@@ -69,7 +75,7 @@ ff_error *ff_width_parse(const char *label, const char *text, int *width) {
 
 static int find_word(const char *word) {
     int found = 0;
-    while (found < FF_LAYER_WORDS && strcasecmp(word, ff_layer_words[found].word) != 0) found++;
+    while (found < FF_LAYER_WORDS && strcasecmp(word, ff_layer_word_at(found).word) != 0) found++;
     return found;
 }
 
@@ -91,8 +97,8 @@ static ff_error *add_first(ff_layers *layers, int word, const char *argument) {
 
 ff_error *ff_layers_add(ff_layers *layers, const char *word, const char *argument) {
     const int found = find_word(word);
-    if (*argument && (found == LINEAR || found == TABLES || found == PRODUCTS))
-        return FF_FAIL("'%s' stands alone; drop '%.40s'", ff_layer_words[found].word, argument);
+    if (*argument && (found == LINEAR || found == TABLES || found >= FIRST_ACTIVATION))
+        return FF_FAIL("'%s' stands alone; drop '%.40s'", ff_layer_word_at(found).word, argument);
     if (found <= SUM) return add_first(layers, found, argument);
     if (layers->kind != FF_NETWORK)
         return FF_FAIL("'%s' belongs to a network; put a line such as 'sum 64' before it", word);
@@ -100,9 +106,10 @@ ff_error *ff_layers_add(ff_layers *layers, const char *word, const char *argumen
         if (layers->head_plies) return FF_FAIL("'heads' is given twice; drop one");
         return ff_parse_int("the plies after 'heads'", argument, 1, FF_PLIES, &layers->head_plies);
     }
-    if (found == PRODUCTS) {
-        if (layers->dense_count) return FF_FAIL("'products' are of the sum; put it before 'dense'");
-        layers->products = true;
+    if (found >= FIRST_ACTIVATION) {
+        if (layers->dense_count)
+            return FF_FAIL("'%s' works on the sum; put it before 'dense'", word);
+        layers->activations |= 1U << (found - FIRST_ACTIVATION);
         return NULL;
     }
     if (layers->dense_count == FF_MAX_DENSE)
@@ -114,12 +121,14 @@ ff_error *ff_layers_add(ff_layers *layers, const char *word, const char *argumen
 char *ff_layers_text(const ff_layers *layers, char text[FF_LAYERS_TEXT]) {
     *text = '\0';
     if (layers->kind == FF_LINEAR)
-        snprintf(text, FF_LAYERS_TEXT, "%s\n", ff_layer_words[LINEAR].word);
+        snprintf(text, FF_LAYERS_TEXT, "%s\n", ff_layer_word_at(LINEAR).word);
     if (layers->kind == FF_TABLES)
-        snprintf(text, FF_LAYERS_TEXT, "%s\n", ff_layer_words[TABLES].word);
+        snprintf(text, FF_LAYERS_TEXT, "%s\n", ff_layer_word_at(TABLES).word);
     if (layers->kind != FF_NETWORK) return text;
-    int used = snprintf(text, FF_LAYERS_TEXT, "sum %d\n%s", layers->width,
-                        layers->products ? "products\n" : "");
+    int used = snprintf(text, FF_LAYERS_TEXT, "sum %d\n", layers->width);
+    FF_EACH_ACTIVATION (kind, layers->activations) {
+        used += snprintf(text + used, FF_LAYERS_TEXT - used, "%s\n", ff_activation_at(kind)->word);
+    }
     for (int layer = 0; layer < layers->dense_count; layer++)
         used += snprintf(text + used, FF_LAYERS_TEXT - used, "dense %d\n", layers->units[layer]);
     snprintf(text + used, FF_LAYERS_TEXT - used, "heads %d\n", layers->head_plies);

@@ -14,6 +14,13 @@ enum {
     FF_LAYERS_TEXT = 128 /* bytes */
 };
 
+enum {
+#define FF_ACTIVATION(name) FF_ACTIVATION_##name,
+#include "eval/activations/kinds.def"
+#undef FF_ACTIVATION
+    FF_ACTIVATIONS
+};
+
 typedef enum {
     FF_NO_LAYERS, /* the text gave features alone */
     FF_TABLES,    /* a weight for each entry and ply, as other engines have; they are summed */
@@ -24,8 +31,8 @@ typedef enum {
 typedef struct {
     ff_layers_kind kind;
     /* Of a network; 0 otherwise. */
-    int width;     /* channels in a row, and in the sum of rows */
-    bool products; /* the first dense layer also sees the products of pairs of channels */
+    int width;            /* channels in a row, and in the sum of rows */
+    unsigned activations; /* a bit for each that it has: see eval/activations/kind.h */
     int dense_count, units[FF_MAX_DENSE];
     int head_plies; /* each head serves so many */
 } ff_layers;
@@ -47,8 +54,8 @@ typedef struct {
     const char *example; /* all the lines of some layers that use it */
 } ff_layer_word;
 
-enum { FF_LAYER_WORDS = 6 };
-extern const ff_layer_word ff_layer_words[FF_LAYER_WORDS];
+enum { FF_LAYER_WORDS = 5 + FF_ACTIVATIONS };
+ff_layer_word ff_layer_word_at(int number);
 
 /* Whether a model file's line that begins with this word is one of the layers. */
 bool ff_is_layer_word(const char *word);

@@ -47,7 +47,7 @@ static ff_error *unknown_line(const char *line) {
                 (size_t)snprintf(known + used, sizeof known - used, "%s, ", ff_kind_at(kind)->word);
     for (int i = 0; i < FF_LAYER_WORDS; i++)
         used += (size_t)snprintf(known + used, sizeof known - used, "%s%s",
-                                 i ? ", " : "or a layer: ", ff_layer_words[i].word);
+                                 i ? ", " : "or a layer: ", ff_layer_word_at(i).word);
     return FF_FAIL("'%.40s' is not known; write 'name: squares', %s", line, known);
 }
 

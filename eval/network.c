@@ -8,7 +8,8 @@ enum {
 }; /* makes a signed byte unsigned, so that it carries nothing into its word */
 
 static ff_network_kernel choose_kernel(const ff_layers *layers) {
-    if (layers->products || layers->dense_count != 1 || layers->units[0] != 32) return FF_ANY_SHAPE;
+    if (layers->activations || layers->dense_count != 1 || layers->units[0] != 32)
+        return FF_ANY_SHAPE;
     switch (ff_stride_of(layers->width)) {
     case 32:
         return FF_PLAIN_32;
@@ -35,7 +36,7 @@ ff_network *ff_network_new(const ff_model *model, const ff_tensors *tensors) {
     if (!network) return NULL;
     ff_network_shape *shape = &network->shape;
     *shape = (ff_network_shape){.stride = ff_stride_of(layers->width),
-                                .products = layers->products,
+                                .activations = layers->activations,
                                 .dense_count = layers->dense_count};
     memcpy(shape->units, layers->units, sizeof shape->units);
     network->kernel = choose_kernel(layers);
@@ -94,16 +95,16 @@ static void fill_by_ply(const ff_network *network, int16_t *out, const ff_tensor
                 (int16_t)(values[ply * width + c] + add);
 }
 
-typedef enum { FROM_CHANNELS, FROM_PRODUCTS, FROM_UNITS } input_kind;
-
-static void fill_dense(ff_network *network, int layer, const ff_tensor *tensor, input_kind from) {
+/* The tensor's inputs are the layer's from `first` on. If they go `by_channel`, they are in the
+ * order of the sum. */
+static void fill_dense(ff_network *network, int layer, const ff_tensor *tensor, size_t first,
+                       bool by_channel) {
     const size_t inputs = (size_t)ff_dense_inputs(network->shape, layer);
     const size_t units = tensor->shape[2];
     const int16_t *values = tensor->data;
     for (size_t head = 0; head < tensor->shape[0]; head++)
         for (size_t i = 0; i < tensor->shape[1]; i++) {
-            size_t place = from == FROM_CHANNELS ? place_of_channel(network, i) : i;
-            if (from == FROM_PRODUCTS) place += (size_t)network->shape.stride;
+            const size_t place = first + (by_channel ? place_of_channel(network, i) : i);
             int16_t *pairs = network->dense[layer] + (head * inputs + place / 2 * 2) * units;
             for (size_t j = 0; j < units; j++) pairs[2 * j + place % 2] = *values++;
         }
@@ -115,11 +116,15 @@ void ff_network_fill(ff_network *network, const ff_tensors *tensors, const ff_fe
                 -BYTE_BIAS * set->lookups);
     fill_by_ply(network, network->direct, ff_tensors_find(tensors, "direct"), 0);
     for (int layer = 0; layer < network->shape.dense_count; layer++) {
-        fill_dense(network, layer, ff_tensors_find(tensors, ff_dense_name(layer)),
-                   layer ? FROM_UNITS : FROM_CHANNELS);
+        fill_dense(network, layer, ff_tensors_find(tensors, ff_dense_name(layer)), 0, layer == 0);
     }
-    if (network->shape.products)
-        fill_dense(network, 0, ff_tensors_find(tensors, "products"), FROM_PRODUCTS);
+    const ff_network_shape shape = network->shape;
+    FF_EACH_ACTIVATION (kind, shape.activations) {
+        const ff_activation *activation = ff_activation_at(kind);
+        fill_dense(network, 0, ff_tensors_find(tensors, activation->word),
+                   (size_t)ff_activation_place(shape.activations, kind, shape.stride),
+                   activation->channels_per_output == 1);
+    }
     const ff_tensor *out = ff_tensors_find(tensors, "out");
     for (size_t i = 0; i < ff_tensor_count(out); i++)
         network->out[2 * i] = ((const int16_t *)out->data)[i];

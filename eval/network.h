@@ -2,21 +2,21 @@
  * rounding down and clip(x) = x held within 0 .. FF_MAX_ACTIVE:
  *
  *     sum[c]     = bias[p][c] + the sum of vectors[row][c] over all lookups
- *     product[k] = held(sum[2k]) * held(sum[2k + 1]) >> 8, each held within +-FF_MAX_ACTIVE
  *     unit[j]    = clip((hidden_bias[h][j] + sum_c clip(sum[c]) * hidden[h][c][j]
- *                                          + sum_k product[k] * products[h][k][j]) >> 10)
+ *                                          + the like for each activation) >> 10)
  *     unit[j]    = clip((hidden2_bias[h][j] + sum_i unit[i] * hidden2[h][i][j]) >> 10), and so on
  *     score      = (out_bias[p] + sum_c sum[c] * direct[p][c] + sum_j unit[j] * out[h][j]) >> 7
  *
  * Sums wrap at 16 bits in `sum` and at 32 bits elsewhere. */
 #pragma once
+#include "eval/activations/kind.h"
 #include "eval/feature_set.h"
 #include "eval/tensors.h"
 
 /* The sizes that a kernel is written for. */
 typedef struct {
     int stride; /* the width, rounded up to a multiple of FF_STRIDE_STEP */
-    bool products;
+    unsigned activations;
     int dense_count, units[FF_MAX_DENSE];
 } ff_network_shape;
 
@@ -52,7 +52,7 @@ static inline int ff_stride_of(int width) {
 
 static inline int ff_dense_inputs(ff_network_shape shape, int layer) {
     if (layer) return shape.units[layer - 1];
-    return shape.products ? shape.stride + shape.stride / 2 : shape.stride;
+    return shape.stride + ff_activation_outputs(shape.activations, shape.stride);
 }
 
 /* A second output, for the search: a weighted sum of the clipped channels. */

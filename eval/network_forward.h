@@ -82,20 +82,6 @@ FF_INLINE void ff_sum_rows(const uint8_t *rows, const uint32_t *entries, int cou
 #undef SUM_BLOCK
 }
 
-/* Scaled by 16 each, so that the upper half of their product has the scale of the sum. */
-FF_INLINE int16_t ff_factor(int16_t sum) {
-    const int16_t below = sum < FF_MAX_ACTIVE ? sum : FF_MAX_ACTIVE;
-    return (int16_t)((below > -FF_MAX_ACTIVE ? below : -FF_MAX_ACTIVE) * 16);
-}
-
-FF_INLINE void ff_multiply_pairs(const int16_t *restrict even, const int16_t *restrict odd,
-                                 int pairs, int16_t *restrict products) {
-    for (int first = 0; first < pairs; first += FF_STRIDE_STEP / 2)
-        for (int k = first; k < first + FF_STRIDE_STEP / 2; k++)
-            // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): it supposes a stride of 0
-            products[k] = (int16_t)(ff_factor(even[k]) * ff_factor(odd[k]) >> 16);
-}
-
 /* `block` units of a dense layer that has `units` in all, after their clipped ReLU. */
 FF_INLINE void ff_dense_block(const int16_t *inputs, int input_count, const int16_t *weights,
                               const int32_t *bias, int units, const int block, int32_t *out) {
@@ -146,7 +132,7 @@ FF_INLINE int ff_network_forward(const ff_network *network, const ff_network_sha
                                  const ff_readout *readout, int *reading) {
     const int stride = shape.stride;
     _Alignas(64) int16_t sum[FF_MAX_WIDTH];
-    _Alignas(64) int16_t inputs[FF_MAX_WIDTH + FF_MAX_WIDTH / 2];
+    _Alignas(64) int16_t inputs[FF_MAX_WIDTH * (1 + FF_ACTIVATIONS)];
     ff_sum_rows(network->entry_vectors, entries, count, stride, sum);
 
     ff_v32 total = {0};
@@ -157,9 +143,12 @@ FF_INLINE int ff_network_forward(const ff_network *network, const ff_network_sha
         const ff_v16 channels = ((ff_v16 *)sum)[v] + bias[v];
         total += ff_multiply_add(channels, direct[v]);
         ((ff_v16 *)inputs)[v] = ff_clamp16(channels, FF_MAX_ACTIVE);
-        if (shape.products) ((ff_v16 *)sum)[v] = channels;
+        if (shape.activations) ((ff_v16 *)sum)[v] = channels;
     }
-    if (shape.products) ff_multiply_pairs(sum, sum + stride / 2, stride / 2, inputs + stride);
+    FF_EACH_ACTIVATION (kind, shape.activations) {
+        int16_t *outputs = inputs + ff_activation_place(shape.activations, kind, stride);
+        FF_KERNEL(ff_activations).of[kind]->play(sum, stride, outputs);
+    }
     __asm__("" : "+m"(inputs)); /* broadcasts from memory cost less than shuffles */
     if (readout) *reading = ff_read_out(readout, inputs, stride);
 

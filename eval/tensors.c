@@ -1,4 +1,5 @@
 #include "eval/tensors.h"
+#include "eval/activations/kind.h"
 #include <string.h>
 
 /* What a real 1 comes to in the sums before the two shifts. */
@@ -44,8 +45,11 @@ static void add_network(ff_tensors *list, const ff_model *model) {
         const int units = layers->units[layer];
         const float scale = DENSE_TOTAL / (layer ? FF_UNIT_SCALE : FF_SUM_SCALE);
         add(list, ff_dense_name(layer), FF_BY_HEAD, scale, SHAPE(heads, inputs, units));
-        if (layer == 0 && layers->products)
-            add(list, "products", FF_BY_HEAD, scale, SHAPE(heads, width / 2, units));
+        FF_EACH_ACTIVATION (kind, layer == 0 ? layers->activations : 0) {
+            const int outputs = ff_activation_outputs(1U << kind, width);
+            add(list, ff_activation_at(kind)->word, FF_BY_HEAD, scale,
+                SHAPE(heads, outputs, units));
+        }
         make_bias(
             add(list, ff_dense_bias_name(layer), FF_BY_HEAD, DENSE_TOTAL, SHAPE(heads, units)),
             FF_DENSE_SHIFT);

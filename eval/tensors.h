@@ -9,7 +9,7 @@ typedef enum { FF_INT8 = 1, FF_INT16 = 2, FF_INT32 = 4 } ff_tensor_type;
 /* What the first index of a tensor counts. */
 typedef enum { FF_BY_ROW, FF_BY_PLY, FF_BY_HEAD } ff_tensor_axis;
 
-enum { FF_MAX_RANK = 3, FF_MAX_TENSORS = 6 + 2 * FF_MAX_DENSE };
+enum { FF_MAX_RANK = 3, FF_MAX_TENSORS = 5 + FF_ACTIVATIONS + 2 * FF_MAX_DENSE };
 
 typedef struct {
     const char *name;

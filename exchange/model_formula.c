@@ -1,11 +1,12 @@
 /* The features state their own formulas. Here are those of the layers and of the scorings. */
 #include "exchange/model_formula.h"
+#include "eval/activations/kind.h"
 #include "eval/features/terms.h"
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { START_DISCS = 4, DISC_SHIFT = 7, PRODUCT_SHIFT = 8, SUM_BITS = 16, TOTAL_BITS = 32 };
-_Static_assert(1 << DISC_SHIFT == FF_DISC && 1 << PRODUCT_SHIFT == FF_SUM_SCALE, "shifts divide");
+enum { START_DISCS = 4, DISC_SHIFT = 7, SUM_BITS = 16, TOTAL_BITS = 32 };
+_Static_assert(1 << DISC_SHIFT == FF_DISC, "the shift divides");
 
 /* ---- Features ---- */
 
@@ -149,12 +150,15 @@ static ff_term shifted(ff_term sums, int shift) {
     return ff_term_with(FF_OP_SHIFT, ff_term_wrap(sums, TOTAL_BITS), shift);
 }
 
-static ff_term products_of(ff_term channels) {
-    const ff_term held = ff_term_clamp(channels, -FF_MAX_ACTIVE, FF_MAX_ACTIVE);
-    const ff_term even = ff_term_column(held, 0, 2);
-    const ff_term odd = ff_term_column(held, 1, 2);
-    return shifted(ff_term_pair(FF_OP_MULTIPLY, even, odd), PRODUCT_SHIFT);
-}
+#define FF_ACTIVATION(name) extern ff_activation_formula ff_activation_formula_##name##_portable;
+#include "eval/activations/kinds.def"
+#undef FF_ACTIVATION
+
+static ff_activation_formula *const activations[FF_ACTIVATIONS] = {
+#define FF_ACTIVATION(name) ff_activation_formula_##name##_portable,
+#include "eval/activations/kinds.def"
+#undef FF_ACTIVATION
+};
 
 /* As eval/network.h sets it out. */
 static ff_term network_total(inputs *in) {
@@ -167,8 +171,9 @@ static ff_term network_total(inputs *in) {
     for (int layer = 0; layer < layers->dense_count; layer++) {
         ff_term sums = selected(in, ff_dense_bias_name(layer));
         sums = add_dot(in, sums, active, ff_dense_name(layer));
-        if (layer == 0 && layers->products)
-            sums = add_dot(in, sums, products_of(channels), "products");
+        FF_EACH_ACTIVATION (kind, layer == 0 ? layers->activations : 0) {
+            sums = add_dot(in, sums, activations[kind](channels), ff_activation_at(kind)->word);
+        }
         active = ff_term_clamp(shifted(sums, FF_DENSE_SHIFT), 0, FF_MAX_ACTIVE);
         ff_term_label(active, "the units of a dense layer");
     }

@@ -19,7 +19,7 @@ typedef struct {
     int plies;        /* the most that one serves */
     size_t size;
     size_t of_tensor[FF_MAX_TENSORS]; /* where each share begins */
-    /* The same by name. `products` goes on where dense[0] ends, so the two are one matrix. */
+    /* The same by name. Activations' tensors go on where dense[0] ends, so all are one matrix. */
     size_t bias, direct, dense[FF_MAX_DENSE], dense_bias[FF_MAX_DENSE], out, out_bias;
 } ff_head_layout;
 
@@ -32,7 +32,7 @@ void ff_heads_start(const ff_head_layout *layout, uint64_t seed, float *values);
 
 static inline int ff_layer_inputs(const ff_layers *layers, int layer) {
     if (layer) return layers->units[layer - 1];
-    return layers->products ? layers->width + layers->width / 2 : layers->width;
+    return layers->width + ff_activation_outputs(layers->activations, layers->width);
 }
 
 /* The positions of a batch that belong to one head. Each matrix has a line for each position. */

@@ -78,8 +78,10 @@ static void note_layers(const ff_layers *had, const ff_layers *has, const ff_pro
     note_size(progress, "dense layers", had->dense_count, has->dense_count);
     for (int layer = 0; layer < FF_MAX_DENSE && had->units[layer] && has->units[layer]; layer++)
         note_size(progress, units[layer], had->units[layer], has->units[layer]);
-    if (had->products != has->products)
-        ff_progress_notef(progress, "%s the products", has->products ? "added" : "dropped");
+    FF_EACH_ACTIVATION (kind, had->activations ^ has->activations) {
+        ff_progress_notef(progress, "%s the %s", has->activations >> kind & 1 ? "added" : "dropped",
+                          ff_activation_at(kind)->word);
+    }
     if (had->head_plies != has->head_plies)
         ff_progress_notef(progress, "each head starts as the old one of its middle ply");
 }

@@ -67,32 +67,26 @@ FF_INLINE void relu_backward(ff_layers layers, ff_head_batch *batch) {
     }
 }
 
-/* The products of pairs of channels. */
+/* The further activations, which state their own passes. */
 
-FF_INLINE void products_forward(ff_layers layers, ff_head_batch *batch) {
-    const float top = limit_of(FF_MAX_ACTIVE, FF_SUM_SCALE);
-    for (int i = 0; i < batch->count; i++) {
-        const float *restrict sum = batch->sums + i * layers.width;
-        float *restrict product = batch->values[0] + i * ff_layer_inputs(&layers, 0) + layers.width;
-        for (int k = 0; k < layers.width / 2; k++)
-            product[k] = clip(sum[2 * k], -top, top) * clip(sum[2 * k + 1], -top, top);
-    }
+FF_INLINE void activation_forward(int kind, ff_layers layers, ff_head_batch *batch) {
+    const int inputs = ff_layer_inputs(&layers, 0);
+    float *outputs = batch->values[0] + ff_activation_place(layers.activations, kind, layers.width);
+    for (int i = 0; i < batch->count; i++)
+        FF_KERNEL(ff_activations)
+            .of[kind]
+            ->forward(batch->sums + i * layers.width, layers.width, outputs + i * inputs);
 }
 
-FF_INLINE void products_backward(ff_layers layers, ff_head_batch *batch) {
-    const float top = limit_of(FF_MAX_ACTIVE, FF_SUM_SCALE);
-    for (int i = 0; i < batch->count; i++) {
-        const float *restrict sum = batch->sums + i * layers.width;
-        const float *restrict above =
-            batch->values_gradient[0] + i * ff_layer_inputs(&layers, 0) + layers.width;
-        float *restrict below = batch->sums_gradient + i * layers.width;
-        for (int k = 0; k < layers.width / 2; k++) {
-            const float even = sum[2 * k];
-            const float odd = sum[2 * k + 1];
-            below[2 * k] += through_clip(above[k] * clip(odd, -top, top), even, -top, top);
-            below[2 * k + 1] += through_clip(above[k] * clip(even, -top, top), odd, -top, top);
-        }
-    }
+FF_INLINE void activation_backward(int kind, ff_layers layers, ff_head_batch *batch) {
+    const int inputs = ff_layer_inputs(&layers, 0);
+    const float *above =
+        batch->values_gradient[0] + ff_activation_place(layers.activations, kind, layers.width);
+    for (int i = 0; i < batch->count; i++)
+        FF_KERNEL(ff_activations)
+            .of[kind]
+            ->backward(batch->sums + i * layers.width, layers.width, above + i * inputs,
+                       batch->sums_gradient + i * layers.width);
 }
 
 /* A dense layer and its clipped ReLU. */
@@ -194,7 +188,7 @@ FF_INLINE void direct_backward(const ff_head_layout *layout, const float *head, 
 FF_INLINE void network_gradient(const ff_head_layout *layout, const float *head, ff_layers layers,
                                 ff_head_batch *batch) {
     relu_forward(head + layout->bias, layers, batch);
-    if (layers.products) products_forward(layers, batch);
+    FF_EACH_ACTIVATION (kind, layers.activations) activation_forward(kind, layers, batch);
     for (int layer = 0; layer < layers.dense_count; layer++)
         dense_forward(layout, head, layers, layer, batch);
     output_forward(layout, head, layers, batch);
@@ -203,7 +197,7 @@ FF_INLINE void network_gradient(const ff_head_layout *layout, const float *head,
     for (int layer = layers.dense_count - 1; layer >= 0; layer--)
         dense_backward(layout, head, layers, layer, batch);
     relu_backward(layers, batch);
-    if (layers.products) products_backward(layers, batch);
+    FF_EACH_ACTIVATION (kind, layers.activations) activation_backward(kind, layers, batch);
     direct_backward(layout, head, layers, batch);
 }
 

@@ -179,7 +179,7 @@ FF_INLINE ff_layers plain_layers(int width) {
 
 static void head_gradient(const ff_head_layout *layout, const float *head, ff_head_batch *batch) {
     const ff_layers *layers = &layout->layers;
-    const bool plain = !layers->products && layers->dense_count == 1 && layers->units[0] == 32;
+    const bool plain = !layers->activations && layers->dense_count == 1 && layers->units[0] == 32;
     if (layers->kind != FF_NETWORK)
         linear_gradient(head, batch);
     else if (plain && layers->width == 32)

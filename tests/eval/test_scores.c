@@ -82,7 +82,8 @@ static int64_t plain_network(const ff_weights *weights, const uint32_t *rows, in
         units = layers->units[layer];
         int64_t totals[FF_MAX_UNITS] = {0};
         add_matrix(weights, ff_dense_name(layer), head, values, totals);
-        if (!layer && layers->products) add_matrix(weights, "products", head, products, totals);
+        if (!layer && layers->activations >> FF_ACTIVATION_products & 1)
+            add_matrix(weights, "products", head, products, totals);
         for (int j = 0; j < units; j++) {
             totals[j] += at(weights, ff_dense_bias_name(layer), head * units + j);
             values[j] = clamped(totals[j] >> FF_DENSE_SHIFT, 0, FF_MAX_ACTIVE);

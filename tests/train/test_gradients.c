@@ -5,6 +5,7 @@
 #include "support/support.h"
 #include "train/pass.h"
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { POSITIONS = 12 };
@@ -135,6 +136,11 @@ static void network_gradients_equal_finite_differences(void **state) {
     check("a: a1\nsum 32");
     check("a: a1\nsum 64");
     check("a: a1\nsum 16\nproducts\ndense 32\ndense 16\ndense 16\nheads 7");
+    for (int kind = 0; kind < FF_ACTIVATIONS; kind++) {
+        char text[FF_MODEL_TEXT];
+        snprintf(text, sizeof text, "a: a1\n%s", ff_activation_at(kind)->example);
+        check(text);
+    }
 }
 
 int main(void) {
