@@ -6,6 +6,8 @@
 #include "engine/diagram.h"
 #include "engine/session.h"
 #include <ctype.h>
+#include <float.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -126,13 +128,18 @@ static ff_error *showboard(request *asked) {
     return NULL;
 }
 
+/* The engine plays for the largest margin, and so alike under any komi. */
+static ff_error *set_komi(request *asked) {
+    return ff_parse_real("the komi", asked->words[0], -DBL_MAX, DBL_MAX, &asked->session->komi);
+}
+
 static ff_error *final_score(request *asked) {
     const ff_game *game = &asked->session->game;
     if (!ff_board_is_over(game->board)) return FF_FAIL("cannot score");
-    const int margin = ff_game_black_margin(game);
+    const double margin = ff_game_black_margin(game) - asked->session->komi;
     FILE *output = reply(asked);
-    if (margin) fputs(margin > 0 ? "B+" : "W+", output);
-    fprintf(output, "%d", abs(margin));
+    if (margin != 0) fputs(margin > 0 ? "B+" : "W+", output);
+    fprintf(output, "%g", fabs(margin));
     return NULL;
 }
 
@@ -197,7 +204,7 @@ static const gtp_command gtp_commands[] = {
     {.name = "set_game", .words = 1, .run = set_game},
     {.name = "boardsize", .words = 1, .run = boardsize},
     {.name = "clear_board", .run = clear_board},
-    {.name = "komi", .words = 1, .answer = ""},
+    {.name = "komi", .words = 1, .run = set_komi},
     {.name = "play", .words = 2, .run = play},
     {.name = "genmove", .words = 1, .run = genmove},
     {.name = "reg_genmove", .words = 1, .run = reg_genmove},

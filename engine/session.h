@@ -22,6 +22,7 @@ typedef struct {
     ff_forecast forecast;
     double thought;            /* NBoard: seconds of the last `go`, until its move is played */
     ff_game_clock fresh_clock; /* GTP: as at the start of a game */
+    double komi;               /* GTP: discs that are added to White's */
     int undo_count;            /* GTP: the game's length before each move that can be undone */
     uint8_t undo[2 * FF_MAX_PLIES];
 } ff_session;

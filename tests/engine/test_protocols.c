@@ -75,6 +75,7 @@ static void gtp_takes_passes_written_or_implied(void **state) {
 static void gtp_scores_only_finished_games(void **state) {
     (void)state;
     assert_says("final_score\n", "? cannot score");
+    assert_says("komi 64.5\n" GTP_WIPE_OUT "final_score\n", "= W+0.5\n");
     assert_says(GTP_WIPE_OUT "genmove w\ngenmove b\nfinal_score\n", "= pass\n\n= pass\n\n= B+64\n");
 }
 
