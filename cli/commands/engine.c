@@ -33,11 +33,12 @@ static ff_error *take_flags(const given_flag given[FF_ENGINE_FLAGS], ff_engine_o
     return NULL;
 }
 
-static ff_error *run_engine(ff_engine_options *options) {
+static ff_error *run_engine(const ff_engine_options *options) {
     FF_SEARCHER files = {.weights_name = options->weights, .book_name = options->book};
     FF_TRY(ff_searcher_open(&files));
-    options->settings.book = &files.book;
-    return ff_engine_run(files.weights, &options->settings, stdin, stdout);
+    ff_engine_settings settings = options->settings;
+    settings.book = &files.book;
+    return ff_engine_run(files.weights, &settings, stdin, stdout);
 }
 
 ff_error *ff_cli_engine(int argc, const char **argv) {

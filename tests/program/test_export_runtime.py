@@ -233,7 +233,7 @@ class Sources(RuntimeTest):
 
     def test_arm(self):
         self.export()
-        self.shell("aarch64-linux-gnu-gcc", "-std=c99", "-O1", *STRICT, "-static",
+        self.shell("aarch64-linux-gnu-gcc", "-std=c99", "-Os", *STRICT, "-static",
                    *sorted(self.dir.glob("*.c")), "-lm")
         self.check_example("w.h5", "qemu-aarch64", "./a.out")
 
