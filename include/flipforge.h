@@ -3,7 +3,7 @@
  * Squares are numbered from 0 (a1) through 7 (h1) to 63 (h8), and square n is bit n of a bitboard.
  * Scores are discs of final margin for the side to move, with empty squares going to the winner.
  * No function prints or exits. One that can fail returns false or NULL, and writes the cause to
- * `error` unless that is NULL. */
+ * `error` unless that is NULL. Texts and files are read alike in every locale. */
 #ifndef FLIPFORGE_H
 #define FLIPFORGE_H
 #include <stdbool.h>

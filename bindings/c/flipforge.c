@@ -1,6 +1,7 @@
 /* The public API. The modules assert their preconditions; here a caller's mistake is an error. */
 #include "flipforge.h"
 #include "base/isa.h"
+#include "base/system/c_locale.h"
 #include "base/threads.h"
 #include "core/moves.h"
 #include "core/notation.h"
@@ -44,6 +45,7 @@ flipforge_board flipforge_start(void) {
 }
 
 bool flipforge_parse(const char *text, flipforge_board *board, flipforge_error *error) {
+    FF_IN_C_LOCALE;
     ff_game game;
     if (!succeeded(ff_game_parse(text, &game), error)) return false;
     *board = outward(game.board);
@@ -73,6 +75,7 @@ const char *flipforge_move_name(int move) {
 }
 
 flipforge_weights *flipforge_weights_open(const char *name, flipforge_error *error) {
+    FF_IN_C_LOCALE;
     ff_weights *weights = NULL;
     if (!succeeded(ff_isa_select_from_environment(), error)) return NULL;
     return succeeded(ff_weights_open(name, &weights), error) ? (flipforge_weights *)weights : NULL;

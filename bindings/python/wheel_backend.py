@@ -1,10 +1,11 @@
-"""Builds the Python package for pip (PEP 517), with CMake and the standard library alone.
+"""Builds the Python package for pip (PEP 517 and 660), with CMake and the standard library alone.
 
 `--config-settings build=FOLDER` uses a build that is already configured.
 """
 import base64
 import hashlib
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -14,21 +15,34 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-VERSION = re.findall(r"project\(flipforge VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[0]
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+PROJECT = (ROOT / "CMakeLists.txt").read_text(encoding="utf-8")
+VERSION = re.findall(r"project\(flipforge VERSION (\S+)", PROJECT)[0]
 NAME = f"flipforge-{VERSION}"
-LIBRARY = "libflipforge_python.so"
-# It is loaded through ctypes, so one wheel serves every version of Python.
+INFO = f"{NAME}.dist-info"
+NATIVE = "_flipforge_native"
+PROGRAM = f"{NATIVE}/bin/flipforge"
+# The library is loaded through ctypes, so one wheel serves every version of Python.
 TAG = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
 METADATA = f"""Metadata-Version: 2.1
 Name: flipforge
 Version: {VERSION}
-Summary: Othello evaluators, search, rules and datasets over NumPy arrays
+Summary: Self-play training for Othello evaluation functions
 License: MIT
 Requires-Python: >=3.10
 Requires-Dist: numpy>=1.22
+Provides-Extra: torch
+Requires-Dist: torch>=1.13; extra == "torch"
 """
 WHEEL = f"Wheel-Version: 1.0\nGenerator: flipforge\nRoot-Is-Purelib: false\nTag: {TAG}\n"
+ENTRY_POINTS = f"[console_scripts]\nflipforge = {NATIVE}:main\n"
+# An sdist has these and the modules' folders, and so none of a user's runs, data or builds.
+SOURCES = ["CHANGELOG.md", "CMakeLists.txt", "CMakePresets.json", "LICENSE", "README.md",
+           "bindings", "cmake", "docs", "examples", "include", "models", "packaging",
+           "pyproject.toml", "scripts", "tests", "weights"]
+CACHES = {"__pycache__", ".mypy_cache"}
+ORDINARY_FILE, EXECUTABLE_FILE = 0o100644, 0o100755
 Settings = dict[str, str] | None
 
 
@@ -38,12 +52,29 @@ def cmake(*arguments: object) -> None:
                          "that docs/install.md lists; `scripts/run --help` installs them.")
 
 
-def build_library(folder: Path) -> bytes:
+def native_files(build: Path) -> dict[str, Path]:
+    """The package of what is built, by the names of its files in a wheel."""
+    return {f"{NATIVE}/__init__.py": HERE / NATIVE / "__init__.py",
+            PROGRAM: build / "flipforge",
+            f"{NATIVE}/lib/libflipforge_python.so": build / "libflipforge_python.so",
+            **{f"{NATIVE}/weights/{path.name}": path
+               for path in sorted((ROOT / "weights").glob("*.h5"))}}
+
+
+def build_native(config_settings: Settings, usual_folder: Path) -> dict[str, bytes]:
+    folder = Path((config_settings or {}).get("build", usual_folder))
     if not (folder / "CMakeCache.txt").exists():
         cmake("-S", ROOT, "-B", folder, "-DFLIPFORGE_TESTS=OFF",
               *(["-GNinja"] if shutil.which("ninja") else []))
-    cmake("--build", folder, "--target", "ff_python")
-    return (folder / LIBRARY).read_bytes()
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or os.cpu_count() or 1
+    cmake("--build", folder, "--parallel", jobs, "--target", "ff_python", "flipforge")
+    return {name: path.read_bytes() for name, path in native_files(folder).items()}
+
+
+def info_files() -> dict[str, bytes]:
+    return {f"{INFO}/METADATA": METADATA.encode(), f"{INFO}/WHEEL": WHEEL.encode(),
+            f"{INFO}/entry_points.txt": ENTRY_POINTS.encode(),
+            f"{INFO}/LICENSE": (ROOT / "LICENSE").read_bytes()}
 
 
 def record_line(name: str, content: bytes) -> str:
@@ -51,39 +82,63 @@ def record_line(name: str, content: bytes) -> str:
     return f"{name},sha256={digest},{len(content)}\n"
 
 
+def write_wheel(folder: str, contents: dict[str, bytes]) -> str:
+    files = contents | info_files()
+    record = "".join(record_line(*file) for file in files.items()) + f"{INFO}/RECORD,,\n"
+    with zipfile.ZipFile(Path(folder) / f"{NAME}-{TAG}.whl", "w") as wheel:
+        for name, content in [*files.items(), (f"{INFO}/RECORD", record.encode())]:
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (EXECUTABLE_FILE if name == PROGRAM else ORDINARY_FILE) << 16
+            # Weights are compressed already.
+            method = zipfile.ZIP_STORED if name.endswith(".h5") else zipfile.ZIP_DEFLATED
+            wheel.writestr(member, content, method, compresslevel=1)
+    return f"{NAME}-{TAG}.whl"
+
+
 def build_wheel(wheel_directory: str, config_settings: Settings = None,
                 metadata_directory: str | None = None) -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        library = build_library(Path((config_settings or {}).get("build", scratch)))
-    package, info = Path(__file__).parent / "flipforge", f"{NAME}.dist-info"
-    files = {f"flipforge/lib/{LIBRARY}": library}
-    for folder, paths in ("flipforge", [*package.glob("*.py"), package / "py.typed"]), \
-                         ("flipforge/weights", [*(ROOT / "weights").glob("*.h5")]), \
-                         (info, [ROOT / "LICENSE"]):
-        files |= {f"{folder}/{path.name}": path.read_bytes() for path in sorted(paths)}
-    files |= {f"{info}/METADATA": METADATA.encode(), f"{info}/WHEEL": WHEEL.encode()}
-    record = "".join(record_line(*file) for file in files.items()) + f"{info}/RECORD,,\n"
-    with zipfile.ZipFile(Path(wheel_directory) / f"{NAME}-{TAG}.whl", "w") as wheel:
-        for name, content in [*files.items(), (f"{info}/RECORD", record.encode())]:
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100644 << 16  # an ordinary file that all may read
-            wheel.writestr(member, content, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return f"{NAME}-{TAG}.whl"
+        files = build_native(config_settings, Path(scratch))
+    package = HERE / "flipforge"
+    for path in sorted([*package.glob("*.py"), package / "py.typed"]):
+        files[f"flipforge/{path.name}"] = path.read_bytes()
+    return write_wheel(wheel_directory, files)
+
+
+def build_editable(wheel_directory: str, config_settings: Settings = None,
+                   metadata_directory: str | None = None) -> str:
+    """The build is kept, so that installing again after a change to the C is quick."""
+    files = build_native(config_settings, ROOT / "build-python")
+    return write_wheel(wheel_directory, files | {"flipforge.pth": os.fsencode(HERE) + b"\n"})
 
 
 def prepare_metadata_for_build_wheel(metadata_directory: str,
                                      config_settings: Settings = None) -> str:
-    info = Path(metadata_directory) / f"{NAME}.dist-info"
-    info.mkdir()
-    (info / "METADATA").write_text(METADATA)
-    return info.name
+    (Path(metadata_directory) / INFO).mkdir()
+    for name, content in info_files().items():
+        (Path(metadata_directory) / name).write_bytes(content)
+    return INFO
+
+
+prepare_metadata_for_build_editable = prepare_metadata_for_build_wheel
+
+
+def as_shipped(member: tarfile.TarInfo) -> tarfile.TarInfo | None:
+    member.uid = member.gid = 0
+    member.uname = member.gname = ""
+    return None if Path(member.name).name in CACHES else member
+
+
+def source_names() -> list[str]:
+    # A module with a FOLDER lies within another.
+    modules = re.findall(r"^ff_module\((\w+)\b(?! FOLDER)", PROJECT, re.MULTILINE)
+    return sorted([*SOURCES, *modules])
 
 
 def build_sdist(sdist_directory: str, config_settings: Settings = None) -> str:
-    tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, text=True)
-    with tarfile.open(Path(sdist_directory) / f"{NAME}.tar.gz", "w:gz") as archive:
-        for path in tracked.split("\0")[:-1]:
-            archive.add(ROOT / path, f"{NAME}/{path}")
+    with tarfile.open(Path(sdist_directory) / f"{NAME}.tar.gz", "w:gz", compresslevel=1) as archive:
+        for name in source_names():
+            archive.add(ROOT / name, f"{NAME}/{name}", filter=as_shipped)
         info = tarfile.TarInfo(f"{NAME}/PKG-INFO")
         info.size = len(METADATA)
         archive.addfile(info, io.BytesIO(METADATA.encode()))

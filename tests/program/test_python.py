@@ -1,55 +1,43 @@
-"""The Python package, installed from its wheel outside the checkout."""
-import importlib
-import importlib.util
-import os
+"""The Python package: scores, search, the rules, reading, and weights in and out."""
 import pickle
 import random
 import re
+import shutil
 import subprocess
-import sys
-import tempfile
 import threading
 import time
 import unittest
 import warnings
-from pathlib import Path
 
+import h5py
 import numpy as np
-from harness import ROOT, SANITIZED, ProgramTest
-from weights_support import RICH_MODELS, Position, random_game, rich_weights, static_scores
+from harness import ROOT
+from python_support import SMALL_MODEL, PackageTest
+from weights_support import (RICH_MODELS, Position, random_game, rich_weights, static_scores,
+                             weights_of_model)
 
-BUILD = Path(os.environ.get("FLIPFORGE_BUILD", ROOT / "build"))
 GAME = list(random_game(random.Random(3)))
 POSITIONS = [*(position for position, _ in GAME), Position("XO" + "-" * 62, "O"),
              Position("XX" + "-" * 62, "O")]
 
 
-def pip(*arguments):
-    subprocess.run([sys.executable, "-m", "pip", "--isolated", "--disable-pip-version-check",
-                    *arguments, "-q", "--no-index", "--no-deps", "--no-cache-dir"], check=True)
+def game_with_passes(seed):
+    plies = []
+    for position, move in random_game(random.Random(seed)):
+        if plies and plies[-1][0].mover == position.mover:
+            plies.append((Position(position.discs, "X" if position.mover == "O" else "O"), 64))
+        plies.append((position, move))
+    return plies
 
 
-@unittest.skipIf(SANITIZED, "a sanitized library loads only into sanitized programs")
-@unittest.skipUnless(importlib.util.find_spec("pip"), "pip is not installed")
-class Package(ProgramTest):
+class Package(PackageTest):
     @classmethod
     def setUpClass(cls):
-        scratch = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(scratch.cleanup)
-        top = Path(scratch.name)
-        cls.site = top / "site"
-        pip("wheel", ROOT, "--config-settings", f"build={BUILD}", "--wheel-dir", top)
-        pip("install", *top.glob("*.whl"), "--target", cls.site, "--root-user-action=ignore")
-        sys.path.insert(0, str(cls.site))
-        cls.ff = importlib.import_module("flipforge")
-        rich_weights(top / "w.h5", **RICH_MODELS[0])
-        cls.path = top / "w.h5"
+        super().setUpClass()
+        cls.path = cls.top / "w.h5"
+        rich_weights(cls.path, **RICH_MODELS[0])
         cls.weights = cls.ff.Weights(cls.path)
         cls.boards = np.array([cls.ff.parse(str(p)) for p in POSITIONS], np.uint64).T
-
-    def python(self, *arguments):
-        return subprocess.check_output([sys.executable, *arguments], cwd=self.dir, text=True,
-                                       env={**os.environ, "PYTHONPATH": str(self.site)})
 
     def test_scores_are_the_programs(self):
         ours = static_scores(self, self.path, POSITIONS)
@@ -91,6 +79,113 @@ class Package(ProgramTest):
         self.assertEqual(np.flatnonzero(self.ff.is_over(mover, opponent)), [len(POSITIONS) - 1])
         self.assertEqual(self.ff.final_score(mover, opponent)[-1], -64)
 
+    def test_finished_boards_stay_as_they_are(self):
+        best = self.weights.search(*self.boards, depth=1).move
+        for last in best[-1], self.ff.PASS, 0:
+            after = np.array(self.ff.play(*self.boards, [*best[:-1], last]))
+            self.assertEqual(np.flatnonzero((after == self.boards).all(0)), [len(POSITIONS) - 1])
+
+    def test_the_environment_plays_whole_games(self):
+        games = [game_with_passes(seed) for seed in range(12)]
+        environment = self.ff.Environment(len(games))
+        for_black = np.zeros(len(games))
+        self.assertGreater(len({len(game) for game in games}), 1)
+        for ply in range(max(map(len, games))):
+            legal, black = environment.legal_moves(), environment.black_to_move
+            for mask, is_black, game in zip(legal, black, games):
+                expected = (game[ply][0].moves() or [self.ff.PASS]) if ply < len(game) else []
+                self.assertEqual(np.flatnonzero(mask).tolist(), sorted(expected))
+                self.assertEqual(is_black, min(ply, len(game)) % 2 == 0)
+            reward, done = environment.step([game[ply][1] if ply < len(game) else 0
+                                             for game in games])
+            self.assertEqual(done.tolist(), [ply + 1 >= len(game) for game in games])
+            for_black += np.where(black, reward, -reward)
+        margins = self.ff.final_score(environment.mover, environment.opponent)
+        np.testing.assert_array_equal(
+            for_black, np.where(environment.black_to_move, margins, -margins))
+        first = np.arange(len(games)) == 0
+        environment.reset(first)
+        self.assertEqual(environment.done.tolist(), (~first).tolist())
+        self.assertEqual((environment.mover[0], environment.opponent[0]), self.ff.START)
+
+    def test_rows_give_the_scores_of_play(self):
+        mover, opponent = self.boards[:, self.ff.moves(*self.boards) != 0]
+        text = SMALL_MODEL.split("sum")[0] + "tables"
+        tables = weights_of_model(self, self.dir / "t.h5", text)["tables"]
+        weights = self.ff.Weights(self.dir / "t.h5")
+        rows, ply = weights.model.features(mover, opponent)
+        self.assertEqual(rows.shape, (len(mover), weights.model.lookups))
+        np.testing.assert_array_equal(tables[ply[:, None], rows].sum(1) / 128,
+                                      weights.evaluate(mover, opponent))
+
+    def test_mirror_images_look_up_the_same_rows(self):
+        long_pattern = "long: a1 b1 c1 a2 b2 c2 a3 b3 c3 d1 a4\ndiscs\nlinear"
+        for model in self.weights.model, self.ff.Model.parse(long_pattern):
+            rows = [np.sort(model.features(*boards).rows)
+                    for boards in (self.boards, self.boards.byteswap())]
+            np.testing.assert_array_equal(*rows)
+            self.assertLess(rows[0].max(), model.rows)
+
+    def test_weights_come_back_from_their_tensors(self):
+        stored = weights_of_model(self, self.dir / "small.h5", SMALL_MODEL)
+        opened = self.ff.Weights(self.dir / "small.h5")
+        np.testing.assert_equal(opened.tensors(), stored)
+        real = {name: np.asfortranarray(values, ">f8")
+                for name, values in opened.tensors(real=True).items()}
+        made = pickle.loads(pickle.dumps(self.ff.Weights.from_tensors(opened.model.text, real)))
+        made.save(self.dir / "made.h5")
+        before, after = (self.json("weights", "info", name) for name in ("small.h5", "made.h5"))
+        self.assertEqual((after["hash"], after["model_text"]), (before["hash"], made.model.text))
+        self.assertEqual((before["calibrated"], after["calibrated"]), (False, True))
+
+        (self.dir / "mine").write_text("precious")
+        self.assertRaisesRegex(self.ff.Error, "force", made.save, self.dir / "mine")
+        self.assertEqual((self.dir / "mine").read_text(), "precious")
+        made.save(self.dir / "mine", force=True)
+        self.assertTrue(h5py.is_hdf5(self.dir / "mine"))
+
+    def test_what_is_clamped_is_said(self):
+        model = self.ff.Model.parse("corner: a1\nlinear")
+        values = np.zeros(model.tensors["coefficients"].shape)
+        values[0, :2] = 1e6, 0.25
+        with self.assertWarnsRegex(self.ff.ClampWarning, "1 of 24 values of 'coefficients'"):
+            made = self.ff.Weights.from_tensors(model, {"coefficients": values})
+        self.assertEqual(made.tensors()["coefficients"][0, :2].tolist(), [32767, 512])
+
+    def test_wrong_tensors_are_named(self):
+        good = np.zeros((4, 6))
+        for kind, cause, tensors in [
+                (ValueError, r"\(6, 4\); expected \(4, 6\)", {"coefficients": good.T}),
+                (ValueError, "'vectors' is not.*are coefficients", {"vectors": good}),
+                (ValueError, "'coefficients' is missing", {}),
+                (ValueError, "NaN", {"coefficients": good + np.nan}),
+                (ValueError, "expected int16", {"coefficients": np.full((4, 6), 40000)}),
+                (TypeError, "complex128; expected integers", {"coefficients": good + 1j}),
+                (TypeError, "dict of coefficients", [good])]:
+            self.assertRaisesRegex(kind, cause, self.ff.Weights.from_tensors, "corner: a1\nlinear",
+                                   tensors)
+
+    @unittest.skipUnless(shutil.which("localedef"), "localedef is not installed")
+    def test_numbers_are_read_alike_in_a_locale_with_commas(self):
+        (self.dir / "source").write_text('LC_NUMERIC\ndecimal_point ","\nthousands_sep ""\n'
+                                         'grouping -1\nEND LC_NUMERIC\n')
+        # It fails for the parts that are missing, and yet writes this one.
+        subprocess.run(["localedef", "-c", "-i", "source", "./commas"], cwd=self.dir,
+                       capture_output=True)
+        if not (self.dir / "commas" / "LC_NUMERIC").exists():
+            self.skipTest("localedef lacks its character maps")
+        (self.dir / "t.csv").write_text(f"board,turn,score\n{POSITIONS[1].discs},O,1.5\n")
+        printed = self.python("-W", "ignore", "-c", f"""
+import flipforge, locale
+locale.setlocale(locale.LC_NUMERIC, "commas")
+print(*flipforge.read_dataset("t.csv")["label"], *next(iter(flipforge.Batches("t.csv")))["label"])
+flipforge.selfplay_to_shards(flipforge.Weights({str(self.path)!r}), 1, "games", blend=0.25)
+print(locale.str(0.5))""", env={"LOCPATH": str(self.dir)})
+        self.assertEqual(printed.split(), ["1.5", "1.5", "0,5"])
+        again = self.json("selfplay", "--weights", self.path, "--out", "games", "--games", 1,
+                          "--blend", 0.25)
+        self.assertEqual(again["kept_shards"], 1)
+
     def test_mistakes_are_named(self):
         ff, weights = self.ff, self.weights
         for kind, cause, call in [
@@ -100,6 +195,12 @@ class Package(ProgramTest):
                 (ValueError, "64 bits", lambda: weights.evaluate(2 ** 64, 2)),
                 (ValueError, r"\(a1\) is illegal on board 1", lambda: ff.play(*ff.START, [19, 0])),
                 (ValueError, "illegal", lambda: ff.play(*ff.START, 2 ** 32 + 19)),
+                (ValueError, r"\(2,\) and \(3,\)", lambda: ff.moves([1, 1], [2, 2, 2])),
+                (ValueError, r"expected \(3,\)", lambda: ff.Environment(3).step([19, 19])),
+                (TypeError, "booleans", lambda: ff.Environment(2).reset([0, 1])),
+                (ValueError, "unknown model.*standard", lambda: ff.Model("absent")),
+                (ValueError, "multiple of 16", lambda: ff.Model("tiny", width=17)),
+                (ff.Error, "no layers", lambda: ff.Model.parse("corner: a1")),
                 (ff.Error, "no limit", lambda: weights.search(*self.boards, threads=2)),
                 (ff.Error, "no weights 'absent'", lambda: ff.Weights("absent")),
                 (ff.Error, "absent", lambda: ff.read_dataset(self.dir / "absent")),
@@ -126,8 +227,8 @@ class Package(ProgramTest):
         sizes = [len(batch["game"]) for batch in self.ff.read_batches(self.dir / "games", rows=50)]
         self.assertEqual((sum(sizes), max(sizes)), (positions, 50))
         manual = (ROOT / "docs" / "python.md").read_text()
-        self.assertRegex(self.python("-c", re.search(r"```python\n(.*?)```", manual, re.S)[1]),
-                         r"[a-h][1-8]")
+        printed = self.python("-c", "".join(re.findall(r"```python\n(.*?)```", manual, re.S)))
+        self.assertRegex(printed, r"(?s)^[a-h][1-8] .*\n4.0 corner: .*int8")
 
 
 if __name__ == "__main__":

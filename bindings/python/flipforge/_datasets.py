@@ -1,30 +1,25 @@
 """Shards and game records as arrays."""
-import os
-import warnings
-from ctypes import c_char_p, c_size_t
-from typing import Any, Iterator, Literal, NamedTuple
+from ctypes import c_char, c_char_p, c_size_t, c_void_p
+from typing import Any, Iterator, Literal, NamedTuple, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._native import ROW, TEXT_OPTIONS, Failure, Note, Options, library
+from ._arguments import INT_MAX, UINT64_MAX, Path, c_text, whole
+from ._calls import Watcher
+from ._native import ROW, TEXT_OPTIONS, Positions, Source, library
 
-Path = str | os.PathLike[str]
 Columns = dict[str, NDArray[Any]]
 # In the order of their numbers in C.
 CHOICES: dict[str, list[str | None]] = {"to_move": [None, "black", "white", "parity"],
-                                        "score_for": ["mover", "black", "white", "opponent"]}
-
-
-class ReadingWarning(UserWarning):
-    """Something that the reader assumed or left out."""
+                                        "score_for": [None, "black", "white", "opponent", "mover"]}
 
 
 class ReadingOptions(NamedTuple):
     """The flags of the command line that say how to read a file, by the same names."""
     skip_bad: bool = False
     to_move: Literal["black", "white", "parity"] | None = None
-    score_for: Literal["mover", "black", "white", "opponent"] = "mover"
+    score_for: Literal["mover", "black", "white", "opponent"] | None = None
     record_column: str | int | None = None
     side_column: str | int | None = None
     label_column: str | int | None = None
@@ -33,45 +28,46 @@ class ReadingOptions(NamedTuple):
     unpack_limit: int = 0  # bytes
 
 
-def _for_c(options: ReadingOptions) -> Options:
+def source(paths: Sequence[Path], options: ReadingOptions) -> Source:
+    if not paths:
+        raise ValueError("name at least one file")
     given = options._asdict()
     for name in TEXT_OPTIONS:
-        given[name] = None if given[name] is None else str(given[name]).encode()
+        given[name] = None if given[name] is None else c_text(str(given[name]))
     for name, choices in CHOICES.items():
         if given[name] not in choices:
             raise ValueError(f"{name} is one of {choices}")
         given[name] = choices.index(given[name])
-    return Options(**given)
+    whole("unpack_limit", options.unpack_limit, 0, UINT64_MAX)
+    return Source((c_char_p * len(paths))(*map(c_text, paths)), len(paths), **given)
 
 
-def _columns(rows: NDArray[Any]) -> Columns:
+def columns(rows: NDArray[Any]) -> Columns:
     return {name: rows[name].copy() for name in ROW.names or ()}
+
+
+def columns_from_c(positions: Positions) -> Columns:
+    memory = (c_char * (positions.count * ROW.itemsize)).from_address(positions.rows or 0)
+    return columns(np.frombuffer(memory, ROW) if positions.count else np.empty(0, ROW))
 
 
 def read_batches(*paths: Path, rows: int = 1 << 16,
                  options: ReadingOptions = ReadingOptions()) -> Iterator[Columns]:
-    """As read_dataset, in batches of at most so many rows: for data larger than memory."""
-    if not paths or rows < 1:
-        raise ValueError("name at least one file, and at least one row for a batch")
-    notes: list[bytes] = []
-    note, failure, count = Note(notes.append), Failure(), c_size_t()
-    names, settings = (c_char_p * len(paths))(*map(os.fsencode, paths)), _for_c(options)
-    reader = library.flipforge_py_open(names, len(paths), settings, note, failure)
-    if not reader:
-        raise failure.error()
+    """As read_dataset, in order, at most so many rows at a time. For training, see Batches."""
+    batch = np.empty(whole("rows", rows, 1, INT_MAX), ROW)
+    files, watcher, dataset, count = source(paths, options), Watcher(), c_void_p(), c_size_t()
+    library.flipforge_py_dataset_open(files, watcher.progress, dataset)
     try:
-        batch = np.empty(rows, ROW)
         while True:
-            read = library.flipforge_py_read(reader, batch, rows, count, failure)
-            while notes:
-                warnings.warn(notes.pop(0).decode(errors="replace"), ReadingWarning, stacklevel=2)
-            if not read:
-                raise failure.error()
+            try:
+                library.flipforge_py_dataset_read(dataset, batch, rows, count)
+            finally:
+                watcher.warn()
             if not count.value:
                 return
-            yield _columns(batch[:count.value])
+            yield columns(batch[:count.value])
     finally:
-        library.flipforge_py_close(reader)
+        library.flipforge_py_dataset_close(dataset)
 
 
 def read_dataset(*paths: Path, options: ReadingOptions = ReadingOptions()) -> Columns:
@@ -80,5 +76,5 @@ def read_dataset(*paths: Path, options: ReadingOptions = ReadingOptions()) -> Co
     The columns are those of a shard: mover, opponent, game, label, score, depth, move, flags and
     result. A position without a label has NaN there.
     """
-    batches = [_columns(np.empty(0, ROW)), *read_batches(*paths, options=options)]
+    batches = [columns(np.empty(0, ROW)), *read_batches(*paths, options=options)]
     return {name: np.concatenate([batch[name] for batch in batches]) for name in batches[0]}

@@ -4,7 +4,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._native import Bitboards, Board, Failure, boards, contiguous, library
+from ._arguments import Bitboards, boards, c_text, contiguous
+from ._native import Board, Failure, library
 
 PASS = 64
 NO_MOVE = 65
@@ -14,7 +15,7 @@ START = (0x0000000810000000, 0x0000001008000000)  # with Black to move
 def parse(text: str) -> tuple[int, int]:
     """The board after moves such as "f5d6c3", or of 64 squares (X, O, -) and the side to move."""
     board, failure = Board(), Failure()
-    if not library.flipforge_parse(text.encode(), board, failure):
+    if not library.flipforge_parse(c_text(text), board, failure):
         raise failure.error()
     return board.mover, board.opponent
 
@@ -33,7 +34,10 @@ def moves(mover: ArrayLike, opponent: ArrayLike) -> Bitboards:
 
 
 def play(mover: ArrayLike, opponent: ArrayLike, move: ArrayLike) -> tuple[Bitboards, Bitboards]:
-    """The boards after a square or PASS, seen by the other side. An illegal move is an error."""
+    """The boards after a square or PASS, seen by the other side. An illegal move is an error.
+
+    A finished board stays as it is, whatever its move.
+    """
     if np.size(move) and np.asarray(move).dtype.kind not in "iu":
         raise TypeError("a move is a square from 0 to 63, or PASS")
     movers, opponents, squares = contiguous(*boards(mover, opponent), np.asarray(move, np.int64))
