@@ -5,7 +5,6 @@
 #include "support/support.h"
 #include "train/pass.h"
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { POSITIONS = 12 };
@@ -136,16 +135,44 @@ static void network_gradients_equal_finite_differences(void **state) {
     check("a: a1\nsum 32");
     check("a: a1\nsum 64");
     check("a: a1\nsum 16\nproducts\ndense 32\ndense 16\ndense 16\nheads 7");
-    for (int kind = 0; kind < FF_ACTIVATIONS; kind++) {
-        char text[FF_MODEL_TEXT];
-        snprintf(text, sizeof text, "a: a1\n%s", ff_activation_at(kind)->example);
-        check(text);
+}
+
+enum { CHANNELS = 32 };
+
+static double weighted_outputs(const ff_activation *kind, const float *sum, const float *weights) {
+    float outputs[CHANNELS];
+    kind->forward(sum, CHANNELS, outputs);
+    double total = 0;
+    for (int k = 0; k < CHANNELS / kind->channels_per_output; k++) total += outputs[k] * weights[k];
+    return total;
+}
+
+static void each_activations_backward_is_the_slope_of_its_forward(void **state) {
+    (void)state;
+    const float step = 1.0F / 256;
+    for (int number = 0; number < FF_ACTIVATIONS; number++) {
+        const ff_activation *kind = ff_activation_at(number);
+        ff_random random = ff_random_stream(2, (uint64_t)number);
+        float sum[CHANNELS], weights[CHANNELS], gradient[CHANNELS] = {0};
+        fill(&random, weights, CHANNELS, 1);
+        /* Away from whole numbers, where an activation may have a corner. */
+        for (int c = 0; c < CHANNELS; c++) sum[c] = (float)ff_random_below(&random, 20) - 9.5F;
+        kind->backward(sum, CHANNELS, weights, gradient);
+        for (int c = 0; c < CHANNELS; c++) {
+            sum[c] += step;
+            const double high = weighted_outputs(kind, sum, weights);
+            sum[c] -= 2 * step;
+            const double low = weighted_outputs(kind, sum, weights);
+            sum[c] += step;
+            assert_float_equal(gradient[c], ((high - low) / (2 * step)), 0.01);
+        }
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(linear_gradients_equal_finite_differences),
+        cmocka_unit_test(each_activations_backward_is_the_slope_of_its_forward),
         cmocka_unit_test(network_gradients_equal_finite_differences)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
