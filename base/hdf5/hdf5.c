@@ -156,6 +156,10 @@ static ff_error *begin_reading(ff_h5 *file, const void *image, size_t size, cons
     if (!(image ? ff_h5_has_signature(image, size) : ff_h5_is_hdf5(file->path)))
         return FF_FAIL("'%s' is not an HDF5 file, or is damaged", file->path);
     ff_error *error = attach_stored(file, image, size);
+    /* One process cannot have a file open both with HDF5's locks and, as we do, without them. */
+    if (error && strstr(error->message, "locking flag"))
+        return FF_WRAP(error, "'%s' is open elsewhere in this program, as in h5py; close it first",
+                       file->path);
     if (error) return FF_WRAP(error, "'%s' is damaged", file->path);
     return format ? ff_h5_expect(file, format, version) : NULL;
 }
