@@ -141,8 +141,12 @@ static ff_error *make_shard(playing *job, const char *path, ff_span games) {
     FF_TRY(check_folder(job, false)); /* another process may have begun on it meanwhile */
     FF_SCOPED char *text = FF_OWN(ff_shard_settings_text(job->common, games.count));
     if (!text) return FF_NO_MEMORY();
-    const ff_shard_origin origin = {
-        .seed = job->order->play.seed, .weights_hash = job->weights_hash, .settings = text};
+    /* Unpacking the boards would be half the time of each epoch's reading, for a fifth of the size.
+     */
+    const ff_shard_origin origin = {.seed = job->order->play.seed,
+                                    .weights_hash = job->weights_hash,
+                                    .settings = text,
+                                    .plain_boards = true};
     return ff_shard_write(path, job->rows.rows, job->rows.count, &origin, NULL);
 }
 
