@@ -1,4 +1,4 @@
-/* In place of base/memory_limit.c: the limits of the process are for its own program to mind. */
+/* In place of base/system/memory_limit.c: a program minds its own limits. */
 #include "base/memory.h"
 
 ff_error *ff_memory_check(const char *what, uint64_t bytes, const char *remedy) {

@@ -15,6 +15,7 @@ typedef struct {
     double all, data;
 } mapped;
 
+/* Zeros except on Linux. */
 static mapped find_mapped(void) {
     mapped pages = {0};
     FILE *file = fopen("/proc/self/statm", "re");
