@@ -97,3 +97,15 @@ function(ff_require_only_libc)
   endif()
   target_link_libraries(runtime_needs_only_libc PRIVATE ${whole} Threads::Threads m)
 endfunction()
+
+# Has a shared library export only the names that begin with flipforge_, and need no library that it
+# does not call.
+function(ff_export_only_public_names target)
+  if(APPLE)
+    target_link_options(${target} PRIVATE
+      "LINKER:-exported_symbol,_flipforge_*" LINKER:-dead_strip_dylibs)
+  else()
+    target_link_options(${target} PRIVATE
+      LINKER:--version-script=${PROJECT_SOURCE_DIR}/bindings/c/exports.map LINKER:--as-needed)
+  endif()
+endfunction()
