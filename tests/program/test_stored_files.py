@@ -158,6 +158,11 @@ class ThirdRelease(Release):
     def test_a_stopped_fit_goes_on_and_replaces_its_own_weights(self):
         self.check_fit_resumes(4)
 
+    def test_a_stored_volatility_steers_the_pruning(self):
+        nodes = {self.json("analyze", "--weights", "calibrated.h5", "--depth", 8, "--probcut",
+                           "--option", f"probcut_volatility={percent}", stdin="f5d6c3")["nodes"]
+                 for percent in (0, 400)}
+        self.assertEqual(len(nodes), 2)
 
 if __name__ == "__main__":
     unittest.main()
