@@ -164,5 +164,6 @@ class ThirdRelease(Release):
                  for percent in (0, 400)}
         self.assertEqual(len(nodes), 2)
 
+
 if __name__ == "__main__":
     unittest.main()
