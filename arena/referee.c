@@ -98,9 +98,14 @@ static int adjudicate(const ff_referee *referee, ff_game *game) {
     return ff_game_black_margin(game);
 }
 
+/* A game's mirror images tell nothing that it does not, so they all have one hash. */
 static uint64_t hash_of(const ff_game *game) {
-    uint64_t hash = ff_board_hash(game->start);
-    for (int i = 0; i < game->count; i++) hash = ff_mix(hash + game->moves[i] + 1);
+    ff_board board = game->start;
+    uint64_t hash = ff_board_hash(ff_board_canonical(board));
+    for (int i = 0; i < game->count; i++) {
+        board = ff_board_play(board, game->moves[i]);
+        hash = ff_mix(hash + ff_board_hash(ff_board_canonical(board)));
+    }
     return hash;
 }
 

@@ -40,7 +40,7 @@ foreach(name bench export_engines export_portable export_runtime learn learn_ran
 endforeach()
 
 # ThreadSanitizer is slow, so it runs only these: between them, they start every kind of thread.
-set_property(TEST core_perft engine_protocols search_limits search_team
+set_property(TEST base_jobs core_perft engine_protocols search_limits search_team
   APPEND PROPERTY LABELS threaded)
 function(threaded_cases script)
   list(TRANSFORM ARGN PREPEND "-k=")
@@ -49,6 +49,7 @@ function(threaded_cases script)
 endfunction()
 if(FLIPFORGE_SANITIZE STREQUAL "thread")
   threaded_cases(learn threads_change_nothing_in_a_network)
+  threaded_cases(book threads_change_nothing)
   threaded_cases(data relabel_solves saved_forms)
   threaded_cases(match equal_on_any_thread_count both_protocols made_openings)
   threaded_cases(export_engines network_is_distilled)
