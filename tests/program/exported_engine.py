@@ -14,9 +14,10 @@ STRICT = ["-Wall", "-Wextra", "-Werror"]
 
 def script_for(game):
     """Searches from the opening to an exact endgame, without pruning and with it."""
-    return "nboard 2\nhint 1\n" + "".join(
-        f"move {move}\n" + "set depth 11\ngo\nset depth 6\nhint 2\n" * (number % 8 == 7)
-        for number, move in enumerate(game[:48]))
+    pruned, plain = "set depth 11\ngo\n", "set depth 6\nhint 2\n"
+    asked = {8: pruned, 16: plain, 24: pruned, 34: plain, 45: pruned, 48: plain}
+    return "nboard 2\nhint 1\n" + "".join(f"move {move}\n{asked.get(number, '')}"
+                                          for number, move in enumerate(game[:48], 1))
 
 
 def without_times(output):
