@@ -20,11 +20,6 @@ void flipforge_py_pass_close(ff_keyed_reader *reader) {
     free(reader);
 }
 
-static ff_error *read_some(ff_keyed_reader *reader, size_t most, const ff_progress *progress,
-                           const ff_position **rows, size_t *count) {
-    return ff_progress_stopped(progress) ? FF_STOPPED() : ff_keyed_read(reader, most, rows, count);
-}
-
 /* Returns how many there were. `out` may be `rows`. */
 static size_t copy_training_rows(const ff_game_sample *held_out, const ff_position *rows,
                                  size_t count, ff_position *out) {
@@ -40,9 +35,10 @@ static ff_error *survey(ff_keyed_reader *reader, ff_position *kept, size_t capac
     uint64_t total = 0;
     for (size_t count = 1; count; total += count) {
         const ff_position *rows = NULL;
-        FF_TRY(read_some(reader, SIZE_MAX, progress, &rows, &count));
+        if (ff_progress_stopped(progress)) return FF_STOPPED();
+        FF_TRY(ff_keyed_read(reader, SIZE_MAX, &rows, &count));
         if (held_out->below) ff_game_sample_offer(held_out, rows, count);
-        if (count && total + count <= capacity) memcpy(kept + total, rows, count * sizeof *rows);
+        if (total + count <= capacity) memcpy(kept + total, rows, count * sizeof *rows);
     }
     if (!total) return FF_FAIL("the data holds no labelled positions");
     while (held_out->kept.count == total) ff_game_sample_halve(held_out);
@@ -122,7 +118,8 @@ ff_error *flipforge_py_pass_read(ff_keyed_reader *reader, const flipforge_py_sur
     for (size_t filled = 0; filled < count;) {
         const ff_position *some = NULL;
         size_t read = 0;
-        FF_TRY(read_some(reader, count - filled, progress, &some, &read));
+        if (ff_progress_stopped(progress)) return FF_STOPPED();
+        FF_TRY(ff_keyed_read(reader, count - filled, &some, &read));
         if (!read) return FF_FAIL("the data changed during training");
         filled += copy_training_rows(&survey->held_out, some, read, rows + filled);
     }
