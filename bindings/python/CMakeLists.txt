@@ -6,4 +6,4 @@ set_target_properties(ff_python PROPERTIES OUTPUT_NAME flipforge_python
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(ff_python PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(ff_python PRIVATE ff_selfplay ff_train ff_warnings)
-ff_export_only_the_api(ff_python)
+ff_export_only_public_names(ff_python)

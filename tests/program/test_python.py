@@ -218,6 +218,13 @@ print(locale.str(0.5))""", env={"LOCPATH": str(self.dir)})
                          ([self.boards[0, 1]], [-4]))
         self.assertEqual({note.category for note in notes}, {self.ff.ReadingWarning})
 
+    def test_a_file_that_h5py_has_open_is_not_called_damaged(self):
+        with h5py.File(self.path):
+            try:
+                self.assertEqual(self.ff.Weights(self.path).model.text, self.weights.model.text)
+            except self.ff.Error as error:  # where h5py uses the system's HDF5, as we do
+                self.assertIn("close it first", str(error))
+
     def test_the_examples_run_on_the_shipped_evaluator(self):
         self.run_program("selfplay", "--weights", self.path, "--out", "games", "--games", 5,
                          "--threads", 1)

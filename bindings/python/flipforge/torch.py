@@ -29,6 +29,19 @@ DEEP_START = 0.3
 OUT_START = 0.3
 
 
+def _clip(values: Tensor, top: float) -> Tensor:
+    return functional.hardtanh(values, 0.0, top)
+
+
+def _products(sums: Tensor) -> Tensor:
+    held = sums.clamp(-MAX_SUM, MAX_SUM)
+    return held[:, 0::2] * held[:, 1::2]
+
+
+# Those of eval/activations/, by their words: what the first dense layer sees besides the ReLU.
+ACTIVATIONS = {"products": _products}
+
+
 class Evaluator(torch.nn.Module):
     """Scores boards from their Features, as flipforge does but for its rounding.
 
@@ -115,9 +128,9 @@ class Evaluator(torch.nn.Module):
         units = _clip(sums, MAX_SUM)
         for name in self._dense:
             total = self._pick(f"{name}_bias", head) + self._multiply(units, name, head)
-            if name == "hidden" and "products" in self.model.tensors:
-                held = sums.clamp(-MAX_SUM, MAX_SUM)
-                total = total + self._multiply(held[:, 0::2] * held[:, 1::2], "products", head)
+            for word, activation in ACTIVATIONS.items():
+                if name == DENSE_LAYERS[0] and word in self.model.tensors:
+                    total = total + self._multiply(activation(sums), word, head)
             units = _clip(total, MAX_UNIT)
         direct = (sums * self._pick("direct", ply)).sum(1)
         return self._pick("out_bias", ply) + direct + (units * self._pick("out", head)).sum(1)
@@ -129,10 +142,6 @@ class Evaluator(torch.nn.Module):
         """One product for all heads costs less than sorting the boards by head."""
         by_head = torch.einsum("bi,hiu->bhu", inputs, getattr(self, name))
         return by_head.gather(1, head[:, None, None].expand(-1, 1, by_head.shape[2])).squeeze(1)
-
-
-def _clip(values: Tensor, top: float) -> Tensor:
-    return functional.hardtanh(values, 0.0, top)
 
 
 class Dataset(torch.utils.data.IterableDataset):
