@@ -17,6 +17,7 @@ from flipforge.torch import Dataset, Evaluator
 HUBER_DISCS = 12.0  # larger errors count linearly: one blunder mislabels a dozen positions
 ROW_RATE = 0.04
 ROW_DAMPING = 64.0  # as if each row had had some visits already
+LINEAR_GAIN = 4  # a linear model's rows move the score so many times as far as a new network's
 LAYER_RATE = 0.002
 
 parser = argparse.ArgumentParser(description="Plays games, fits weights to them, and matches them.")
@@ -39,10 +40,11 @@ batches = flipforge.Batches(args.data, model=model, size=256, validation=0.05)
 torch.manual_seed(1)
 device = "cuda" if torch.cuda.is_available() else "cpu"
 evaluator = Evaluator(model, sparse=True).to(device)
-# A rare row must learn from a few visits, and a common one must average many. Adagrad does both.
-optimisers: list[torch.optim.Optimizer] = [
-    torch.optim.Adagrad([evaluator.table], ROW_RATE, initial_accumulator_value=ROW_DAMPING ** 2)]
 layers = [values for values in evaluator.parameters() if values is not evaluator.table]
+gain = 1 if layers else LINEAR_GAIN
+# A rare row must learn from a few visits, and a common one must average many. Adagrad does both.
+optimisers: list[torch.optim.Optimizer] = [torch.optim.Adagrad(
+    [evaluator.table], ROW_RATE / gain, initial_accumulator_value=(ROW_DAMPING * gain) ** 2)]
 if layers:
     optimisers.append(torch.optim.Adam(layers, LAYER_RATE))
 steps = args.epochs * len(batches)

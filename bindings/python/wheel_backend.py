@@ -25,6 +25,7 @@ NATIVE = "_flipforge_native"
 PROGRAM = f"{NATIVE}/bin/flipforge"
 # The library is loaded through ctypes, so one wheel serves every version of Python.
 TAG = "py3-none-" + re.sub(r"[-.]", "_", sysconfig.get_platform())
+# Debian's PyTorch 1.13 calls itself 1.13.0a0.
 METADATA = f"""Metadata-Version: 2.1
 Name: flipforge
 Version: {VERSION}
@@ -33,7 +34,7 @@ License: MIT
 Requires-Python: >=3.10
 Requires-Dist: numpy>=1.22
 Provides-Extra: torch
-Requires-Dist: torch>=1.13; extra == "torch"
+Requires-Dist: torch>=1.13.0a0; extra == "torch"
 """
 WHEEL = f"Wheel-Version: 1.0\nGenerator: flipforge\nRoot-Is-Purelib: false\nTag: {TAG}\n"
 ENTRY_POINTS = f"[console_scripts]\nflipforge = {NATIVE}:main\n"
