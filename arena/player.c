@@ -33,6 +33,11 @@ static ff_error *check_protocol_limits(const ff_player *player) {
 static ff_error *settle_engine(ff_player *player, const ff_player *common) {
     if (player->exact != FF_UNSETTLED || player->probcut != FF_UNSETTLED || player->book.path)
         return FF_USAGE("exact, probcut and book are for weights; set an engine's in its command");
+    if (common->exact > 0)
+        return FF_USAGE(
+            "an engine cannot be told --exact, so it would not hold for all players; give it to "
+            "the weights alone, as in W,exact=%d, or end all games with --adjudicate %d",
+            common->exact, common->exact);
     player->exact = 0;
     player->probcut = false;
     if (!player->program.log_path && common->program.log_path)

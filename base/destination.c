@@ -4,6 +4,8 @@
 #include <string.h>
 
 #define MARK_ATTRIBUTE "user.flipforge.export"
+#define FLAT_MARK                                                                                  \
+    "\211FF" /* begins the flat files of weights and books, which only exports write */
 enum { STAMP_SIZE = 80 };
 
 /* An attribute outlives a write to its file, such as `cp mine.dat eval.dat`. So it holds the size
@@ -30,7 +32,9 @@ static bool has_marking_text(const char *path) {
     char start[FF_MARK_REACH];
     const size_t size = fread(start, 1, sizeof start, stream);
     fclose(stream);
-    return memmem(start, size, FF_MARK, strlen(FF_MARK)) ||
+    const bool is_flat =
+        size > strlen(FLAT_MARK) && memcmp(start, FLAT_MARK, strlen(FLAT_MARK)) == 0;
+    return is_flat || memmem(start, size, FF_MARK, strlen(FF_MARK)) ||
            memmem(start, size, FF_PAGE_MARK, strlen(FF_PAGE_MARK));
 }
 

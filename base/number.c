@@ -68,7 +68,8 @@ const char *ff_bytes_text(uint64_t bytes, char text[FF_BYTES_TEXT]) {
 
 /* The unit that was most likely left out of a number too small for bytes, or 0. */
 static char forgotten_unit(double number, uint64_t low, uint64_t high) {
-    for (const char *letter = "MGK"; *letter; letter++) {
+    /* What may be as small as a few kilobytes is usually given in them. */
+    for (const char *letter = low <= KILOBYTE ? "KMG" : "MGK"; *letter; letter++) {
         const double value = number * bytes_in((char[]){*letter, '\0'});
         if (value >= (double)low && value <= (double)high) return *letter;
     }

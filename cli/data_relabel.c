@@ -1,4 +1,5 @@
 #include "arena/outside.h"
+#include "base/destination.h"
 #include "cli/data.h"
 #include "exchange/weights_file.h"
 #include "selfplay/relabel.h"
@@ -39,6 +40,16 @@ typedef struct {
 
 static bool is_engine(const char *scorer) {
     return ff_player_kind_of(scorer) != FF_PLAYER_WEIGHTS;
+}
+
+/* The evaluator is an input too. */
+static ff_error *keep_weights(const char *name, const char *out) {
+    char path[FF_PATH_MAX];
+    if (ff_path_is_folder(out)) return NULL; /* in which only numbered shards are replaced */
+    FF_TRY(ff_weights_locate(name, path));
+    const char *input = path;
+    return ff_destination_check(out,
+                                (ff_overwrite){.force = true, .inputs = &input, .input_count = 1});
 }
 
 static ff_error *check_flags(ff_data_job *job) {
@@ -98,7 +109,10 @@ ff_error *ff_data_relabel(int argc, const char **argv) {
     if (settings->keep_exact) json_object_set_new(job.settings, "keep_exact", json_true());
     if (is_engine(name)) return relabel_by_engine(&job, name, settings);
     ff_weights *weights = NULL;
-    if (name || searches) FF_TRY(ff_weights_open(name, &weights));
+    if (name || searches) {
+        FF_TRY(keep_weights(name, job.out));
+        FF_TRY(ff_weights_open(name, &weights));
+    }
     if (weights) job.weights_hash = ff_weights_hash(weights);
     ff_error *error = relabel(&job, weights, settings);
     if (weights) ff_weights_free(weights);

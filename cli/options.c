@@ -21,6 +21,12 @@ static void move_down(ff_option *option, ff_help_section section) {
     if (option->section < section) option->section = section;
 }
 
+static bool has_option(const ff_option_list *list, const char *name) {
+    for (int i = 0; i < list->count; i++)
+        if (strcmp(list->items[i].name, name) == 0) return true;
+    return false;
+}
+
 void ff_option_list_add(ff_option_list *list, const ff_option *options) {
     ff_help_section heading = FF_MAIN_SECTION;
     for (const ff_option *option = options; option && option->name; option++) {
@@ -29,7 +35,7 @@ void ff_option_list_add(ff_option_list *list, const ff_option *options) {
             heading = option->section;
         } else if (option->type == FF_GROUP) {
             option->make(option->value, list);
-        } else {
+        } else if (!has_option(list, option->name)) { /* a command's own row outranks a group's */
             assert(list->count < MAX_OPTIONS);
             list->items[list->count++] = *option;
         }
@@ -160,6 +166,12 @@ static poptContext open_context(int argc, const char **argv, const struct poptOp
     return context;
 }
 
+static ff_error *refuse_flag(const char *flag, const char *cause) {
+    const bool renamed = strncmp(flag, "--patterns", strlen("--patterns")) == 0;
+    return FF_USAGE("%s: %s; %s", flag, cause,
+                    renamed ? "give --features, and `network` for `default`" : "try --help");
+}
+
 static ff_error *parse(int argc, const char **argv, const ff_option_list *list, ff_texts *arguments,
                        bool *wants_help) {
     struct poptOption table[MAX_OPTIONS + 2] = {
@@ -175,8 +187,7 @@ static ff_error *parse(int argc, const char **argv, const ff_option_list *list, 
     int found = 0;
     while (!error && (found = poptGetNextOpt(context)) > 0 && found <= list->count)
         error = store(&list->items[found - 1], keep(poptGetOptArg(context)), argc);
-    if (found < -1)
-        error = FF_USAGE("%s: %s; try --help", poptBadOption(context, 0), poptStrerror(found));
+    if (found < -1) error = refuse_flag(poptBadOption(context, 0), poptStrerror(found));
     for (const char *word = NULL; !error && (word = poptGetArg(context));)
         error = append(arguments, keep(strdup(word)), argc);
     poptFreeContext(context);

@@ -15,6 +15,7 @@ struct ff_dataset {
     ff_member_options options;
     ff_progress notes; /* on their way to the given progress */
     uint64_t note_count;
+    ff_plausibility small_files;
 
     ff_data_files files;
     size_t next_file;
@@ -47,6 +48,7 @@ ff_error *ff_dataset_open(const char *const *paths, int count, const ff_dataset_
     if (options) dataset->options.given = *options;
     dataset->notes = (ff_progress){.note = pass_note_on, .context = dataset};
     dataset->options.notes = &dataset->notes;
+    dataset->options.small_files = &dataset->small_files;
     ff_error *error = NULL;
     for (int i = 0; i < count && !error; i++) error = ff_data_files_add(&dataset->files, paths[i]);
     if (!error) return NULL;
@@ -246,6 +248,7 @@ ff_error *ff_dataset_rewind(ff_dataset *dataset) {
     dataset->ended = false;
     dataset->games = 0;
     dataset->counts = (ff_dataset_counts){0};
+    dataset->small_files = (ff_plausibility){0};
     return NULL;
 }
 

@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "base/hdf5/hdf5.h"
 #include "base/memory.h"
-#include "datasets/plausibility.h"
 #include "datasets/shard.h"
 #include <inttypes.h>
 
@@ -132,7 +131,14 @@ static ff_error *finish(ff_member *member) {
     if (member->ended) return NULL;
     member->ended = true;
     member->check.has_stated_sides = member->records != NULL;
-    return ff_plausibility_check(&member->check, member->name, &options->reading,
+    ff_error *error =
+        ff_plausibility_check(&member->check, member->name, &options->reading, options->progress);
+    if (error && member->shard && !ff_shard_is_foreign(member->shard))
+        return FF_WRAP(error, "an earlier flipforge imported this unchecked; to mend it, import "
+                              "its source again with the flag below");
+    ff_plausibility *pool = member->options->small_files;
+    if (error || !ff_plausibility_pool(pool, &member->check)) return error;
+    return ff_plausibility_check(pool, "the small files together", &options->reading,
                                  options->progress);
 }
 
@@ -150,8 +156,8 @@ static ff_error *read_shard(ff_member *member, ff_position *rows, size_t capacit
     const ff_reading *reading = &member->options->given.reading;
     FF_TRY(ff_shard_next(member->shard, rows, capacity, count));
     if (!*count) return finish(member);
-    for (size_t i = 0; ff_shard_is_foreign(member->shard) && i < *count; i++) {
-        apply_flags(reading, &rows[i]);
+    for (size_t i = 0; !ff_shard_was_checked(member->shard) && i < *count; i++) {
+        if (ff_shard_is_foreign(member->shard)) apply_flags(reading, &rows[i]);
         ff_plausibility_add(&member->check, reading, &rows[i]);
     }
     report(member, rows, NULL);

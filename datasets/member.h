@@ -1,6 +1,7 @@
 /* One file of a dataset, on disk or within an archive: a shard, or records in any format. */
 #pragma once
 #include "datasets/dataset.h"
+#include "datasets/plausibility.h"
 #include "datasets/records/reader.h"
 
 typedef struct ff_member ff_member;
@@ -8,6 +9,7 @@ typedef struct ff_member ff_member;
 typedef struct {
     ff_dataset_options given; /* its progress gets only the warnings */
     const ff_progress *notes;
+    ff_plausibility *small_files; /* the rows of those that are too small to tell on their own */
 } ff_member_options;
 
 /* `options` must outlive the member. */

@@ -7,7 +7,8 @@
 enum {
     ROWS_FOR_MOVES = 5000, /* in which legal moves are looked for */
     LEAST_ROWS = 10,       /* to say anything of labels */
-    CLEAR_DISCS = 4        /* a smaller label or score may have either sign */
+    MIDGAME_EMPTIES = 44,
+    CLEAR_DISCS = 4 /* a smaller label or score may have either sign */
 };
 
 enum { ROUGH_CORNER_DISCS = 6, ROUGH_MOVE_DISCS = 2 };
@@ -26,7 +27,9 @@ void ff_plausibility_add(ff_plausibility *check, const ff_reading *reading,
     const ff_colour colour = ff_position_colour(row);
     if (check->rows < ROWS_FOR_MOVES) count_sides(check, row->board, colour);
     if (reading->replaces_estimates && !(row->flags & FF_EXACT)) return;
-    check->labels += !isnan(row->label);
+    /* Early in a game, sound margins are small too. */
+    const bool telling = ff_board_empties(row->board) <= MIDGAME_EMPTIES || fabsf(row->label) == 1;
+    check->labels += telling && !isnan(row->label);
     check->large_labels += fabsf(row->label) > 1;
     if (check->kept[colour] == FF_JUDGED_ROWS || !(fabsf(row->label) >= CLEAR_DISCS)) return;
     const int slot = check->kept[colour]++;
@@ -53,7 +56,7 @@ static bool is_out_of_turn(const ff_plausibility *check, ff_colour colour) {
 
 #define SIDES_REMEDY                                                                               \
     "If the file names the side that has just moved, add --black-is O (or the other number). If "  \
-    "the sides are right, say so with --black-is X or --to-move"
+    "the sides are right, say so with --black-is X, or beside a number with --to-move"
 
 static ff_error *doubt_sides(const ff_plausibility *check) {
     if (is_often_stuck(check))
@@ -153,17 +156,38 @@ static ff_error *settle(ff_error *doubt, bool meant, const char *name,
     return NULL;
 }
 
+/* Only a flag that changes nothing vouches for a file. One that changes it may be a wrong guess at
+ * the remedy, so what it gives is checked like any other reading. */
+static bool are_sides_meant(const ff_reading *reading) {
+    if (!reading->black_is || ff_swaps_sides(reading)) return false;
+    /* A file of numbers needs --black-is in any case. */
+    return isalpha((unsigned char)*reading->black_is) || reading->to_move;
+}
+
 ff_error *ff_plausibility_check(const ff_plausibility *check, const char *name,
                                 const ff_reading *reading, const ff_progress *progress) {
     if (!check->rows) return NULL;
-    const bool harmless = reading->only_warn || !reading->judge;
-    /* A file of numbers needs --black-is in any case, so only a letter there vouches for it. */
-    const bool by_letter = reading->black_is && isalpha((unsigned char)*reading->black_is);
+    /* A short list of problems may well be about passes. */
+    const bool few_problems = !reading->judge && check->rows < 2 * (uint64_t)LEAST_ROWS;
     ff_error *sides = doubt_sides(check);
     const bool signs_follow = sides != NULL; /* swapped sides that are meant turn the signs too */
-    FF_TRY(settle(sides, harmless || by_letter || reading->to_move, name, progress));
-    const bool labels_meant = harmless || reading->score_for;
+    FF_TRY(settle(sides, reading->only_warn || few_problems || are_sides_meant(reading), name,
+                  progress));
+    const bool labels_meant = reading->only_warn || reading->score_for == FF_SCORE_FOR_MOVER;
     if (!reading->judge || (labels_meant && !progress)) return NULL;
     FF_TRY(settle(doubt_scale(check), labels_meant || reading->label_column, name, progress));
     return settle(doubt_signs(check, reading->judge), labels_meant || signs_follow, name, progress);
+}
+
+bool ff_plausibility_pool(ff_plausibility *pool, const ff_plausibility *file) {
+    enum { ENOUGH_ROWS = 100 };
+    if (!file->rows || file->rows >= ENOUGH_ROWS) return false;
+    const uint64_t before = pool->rows;
+    pool->rows += file->rows;
+    pool->labels += file->labels;
+    pool->large_labels += file->large_labels;
+    for (ff_colour colour = FF_BLACK; colour <= FF_WHITE; colour++)
+        for (int i = 0; i < file->kept[colour] && pool->kept[colour] < FF_JUDGED_ROWS; i++)
+            pool->samples[colour][pool->kept[colour]++] = file->samples[colour][i];
+    return before && __builtin_clzll(pool->rows) < __builtin_clzll(before);
 }

@@ -26,3 +26,6 @@ void ff_plausibility_add(ff_plausibility *check, const ff_reading *reading, cons
  * shows that it is meant, or that nothing depends on it, there is a warning instead. */
 FF_CHECKED ff_error *ff_plausibility_check(const ff_plausibility *check, const char *name,
                                            const ff_reading *reading, const ff_progress *progress);
+/* Adds the labels of a file that has too few to tell to those of others like it. Returns whether
+ * `pool` has now doubled, and so is worth another check. */
+bool ff_plausibility_pool(ff_plausibility *pool, const ff_plausibility *file);

@@ -40,8 +40,8 @@ typedef struct {
     uint64_t memory;       /* the command's budget, of which a JSON value may take half; or 0 */
     bool results_alone;    /* also give PGN games that have a result but no moves */
 
-    /* With a judge, a file whose sides or labels make no sense is refused, unless the fields above
-     * say that it is meant. Without one, as for openings, odd sides get a warning. */
+    /* A file whose sides make no sense is refused, unless the fields above say that it is meant.
+     * With a judge, so is one whose labels make none. */
     ff_judge *judge;
     bool only_warn;          /* for a command that shows data, and passes none on */
     bool replaces_estimates; /* so that only exact labels need make sense */

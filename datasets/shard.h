@@ -30,6 +30,9 @@ typedef struct {
 FF_CHECKED ff_error *ff_shard_open(const ff_shard_source *source, ff_shard **out);
 /* Whether another tool wrote it, or changed it. */
 bool ff_shard_is_foreign(const ff_shard *shard);
+/* Whether its sides and labels are known to make sense: it is of our own games, or of data that
+ * passed datasets/plausibility.h. */
+bool ff_shard_was_checked(const ff_shard *shard);
 /* Whether its flags say which colour is to move. */
 bool ff_shard_has_colours(const ff_shard *shard);
 /* Says which columns are read as what, and which are ignored. */

@@ -16,7 +16,7 @@ struct ff_shard {
         const char *name; /* NULL if the shard lacks the column */
         ff_h5_type type;  /* to read it as */
     } columns[FF_SHARD_COLUMNS];
-    bool has_hash, bool_flags;
+    bool has_hash, bool_flags, unchecked_import;
     uint64_t rows, next, stored_hash;
     ff_row_hash *hash;
     ff_position previous;
@@ -62,12 +62,21 @@ static ff_error *inspect_column(ff_shard *shard, ff_shard_column_id id, const ch
     return NULL;
 }
 
+/* The `data` commands record their name, and since 0.3.0 that they checked what they read. */
+static bool is_unchecked_import(ff_h5 *file) {
+    FF_SCOPED char *settings = NULL;
+    if (ff_h5_has_attribute(file, "settings"))
+        ff_error_free(ff_h5_get_text(file, "settings", &settings));
+    return settings && strstr(settings, "\"command\"") && !strstr(settings, "\"checked\"");
+}
+
 static ff_error *inspect(ff_shard *shard, const char *label_column) {
     ff_h5 *file = shard->file;
     if (ff_h5_has_attribute(file, "format"))
         FF_TRY(ff_h5_expect(file, FF_SHARD_FORMAT, FF_SHARD_VERSION));
     shard->has_hash = ff_h5_has_attribute(file, "hash");
     if (shard->has_hash) FF_TRY(ff_h5_get_integer(file, "hash", &shard->stored_hash));
+    shard->unchecked_import = is_unchecked_import(file);
     FF_TRY(ff_h5_table_open(file, FF_SHARD_TABLE, &shard->table));
     for (ff_shard_column_id id = 0; id < FF_SHARD_COLUMNS; id++) {
         const bool renamed = id == FF_COLUMN_LABEL && label_column && !shard->has_hash;
@@ -105,6 +114,10 @@ ff_error *ff_shard_open(const ff_shard_source *source, ff_shard **out) {
 
 bool ff_shard_is_foreign(const ff_shard *shard) {
     return !shard->has_hash;
+}
+
+bool ff_shard_was_checked(const ff_shard *shard) {
+    return shard->has_hash && !shard->unchecked_import;
 }
 
 bool ff_shard_has_colours(const ff_shard *shard) {

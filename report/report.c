@@ -37,10 +37,24 @@ static bool holds(const char *folder, const char *name, char path[FF_PATH_MAX]) 
     return !error && ff_path_exists(path);
 }
 
+/* Each takes Jansson a hundred bytes or more, however short its text. */
+enum { MAX_JSON_CONTAINERS = 1000000 };
+
+static size_t count_containers(const char *text) {
+    size_t count = 0;
+    for (; *text; text++) count += *text == '[' || *text == '{';
+    return count;
+}
+
 static ff_error *read_json(const char *path, json_t **out) {
     char *text = NULL;
     size_t size = 0;
     FF_TRY(ff_file_read(path, MAX_JSON_BYTES, &text, &size));
+    if (count_containers(text) > MAX_JSON_CONTAINERS) {
+        free(text);
+        return FF_FAIL("'%s' has over %d lists and objects, which is more than a page can show",
+                       path, MAX_JSON_CONTAINERS);
+    }
     json_error_t problem;
     *out = json_loadb(text, size, 0, &problem);
     free(text);

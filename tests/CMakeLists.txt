@@ -34,7 +34,8 @@ foreach(script ${scripts})
 endforeach()
 
 # These train or play for long, and would take CI past its 15 minutes under AddressSanitizer too.
-foreach(name bench export_engines export_portable export_runtime learn learn_ranks learn_resume
+foreach(name bench engine_export engine_platforms
+        export_engines export_portable export_runtime learn learn_ranks learn_resume
         limits match_engines models_manual pinned train train_resume tune weights)
   set_property(TEST program_${name} APPEND PROPERTY LABELS long)
 endforeach()

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/destination.h"
 #include "base/memory.h"
+#include "datasets/dataset.h"
 #include "exchange/weights_file.h"
 #include "search/calibrate.h"
 #include "train/blas.h"
@@ -60,14 +61,15 @@ static ff_error *check_output(const training *self) {
     if (out_is_unfinished_fit(self, !stopped_by_old_version)) return NULL;
     char init[FF_PATH_MAX] = "";
     if (job->init) FF_TRY(ff_weights_locate(job->init, init));
-    const char *const named[] = {init, job->model.model, job->model.features};
-    const int count = job->path_count + (int)FF_COUNT(named);
-    FF_SCOPED const char **inputs = FF_OWN(calloc((size_t)count, sizeof *inputs));
-    if (!inputs) return FF_NO_MEMORY();
-    memcpy(inputs, named, sizeof named);
-    memcpy(inputs + FF_COUNT(named), job->paths, (size_t)job->path_count * sizeof *inputs);
+    ff_dataset *data = NULL;
+    FF_TRY(ff_dataset_open(job->paths, job->path_count, NULL, &data));
+    const bool is_data = ff_dataset_holds(data, job->out);
+    ff_dataset_close(data);
+    const char *const inputs[] = {init, job->model.model, job->model.features,
+                                  is_data ? job->out : NULL};
     return ff_destination_check(
-        job->out, (ff_overwrite){.force = job->force, .inputs = inputs, .input_count = count});
+        job->out,
+        (ff_overwrite){.force = job->force, .inputs = inputs, .input_count = FF_COUNT(inputs)});
 }
 
 /* Finds out now, rather than after hours of training, whether the result can be saved. */

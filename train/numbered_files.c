@@ -48,11 +48,3 @@ ff_error *ff_numbered_files(const char *folder, const char *suffix, int **number
     qsort(*numbers, *count, sizeof **numbers, rising);
     return NULL;
 }
-
-ff_error *ff_set_aside(const char *path, const char *wanted, char out[FF_PATH_MAX]) {
-    int length = snprintf(out, FF_PATH_MAX, "%s", wanted);
-    for (int number = 2; length < FF_PATH_MAX && ff_path_exists(out); number++)
-        length = snprintf(out, FF_PATH_MAX, "%s-%d", wanted, number);
-    if (length >= FF_PATH_MAX) return FF_FAIL("cannot set '%s' aside: the path is too long", path);
-    return rename(path, out) == 0 ? NULL : FF_ERRNO("cannot set '%s' aside", path);
-}

@@ -7,6 +7,3 @@ FF_CHECKED ff_error *ff_numbered_path(char out[FF_PATH_MAX], const char *folder,
 /* The numbers of those in the folder, rising, for the caller to free. A missing folder has none. */
 FF_CHECKED ff_error *ff_numbered_files(const char *folder, const char *suffix, int **numbers,
                                        size_t *count);
-/* Moves a file out of the job's way, to `wanted` or, if that is taken, to that and a number. `out`
- * gets its new path. */
-FF_CHECKED ff_error *ff_set_aside(const char *path, const char *wanted, char out[FF_PATH_MAX]);

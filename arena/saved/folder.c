@@ -71,12 +71,42 @@ static ff_error *refuse_shorter_match(const ff_match *match, const ff_standings 
     return FF_USAGE("'%s' already holds more pairs than that; raise --pairs", match->folder);
 }
 
-static ff_error *replay_pairs(replay *self) {
+/* A crash leaves the old file with more or fewer games than the new one. Any other difference is
+ * the user's. */
+static bool was_edited(const char *old_path, const char *new_path) {
+    FILE *old = fopen(old_path, "rbe");
+    FILE *new = fopen(new_path, "rbe");
+    bool edited = false;
+    for (int had = 0; old && new && !edited && (had = getc(old)) != EOF;) {
+        const int has = getc(new);
+        edited = had != (has == EOF ? '(' : has);
+        if (has == EOF) break;
+    }
+    if (old) fclose(old);
+    if (new) fclose(new);
+    return edited;
+}
+
+static ff_error *keep_edited_games(const replay *self, const ff_progress *progress) {
+    const char *path = self->folder->games_path;
+    if (fflush(self->games.stream) != 0) return FF_ERRNO("cannot write '%s'", path);
+    if (!was_edited(path, self->games.temporary)) return NULL;
+    char wanted[FF_PATH_MAX + sizeof ".kept"];
+    char kept[FF_PATH_MAX];
+    snprintf(wanted, sizeof wanted, "%s.kept", path);
+    FF_TRY(ff_set_aside(path, wanted, kept));
+    ff_progress_notef(progress, "'%s' is not what the match wrote, and is kept as '%s'", path,
+                      kept);
+    return NULL;
+}
+
+static ff_error *replay_pairs(replay *self, const ff_progress *progress) {
     FF_TRY(ff_atomic_open(&self->games, self->folder->games_path));
     ff_match_contents contents = {.take_pair = replay_pair, .context = self};
     ff_error *error = ff_match_contents_read(self->match->folder, &contents);
     ff_match_contents_free(&contents);
     if (!error) error = refuse_shorter_match(self->match, self->standings);
+    if (!error) error = keep_edited_games(self, progress);
     if (!error) return ff_atomic_commit(&self->games);
     ff_atomic_abandon(&self->games);
     return error;
@@ -92,7 +122,7 @@ static ff_error *resume(replay *self, ff_match_contents *saved, const ff_progres
                               &reader, progress));
     ff_error *error = ff_roster_join(&folder->roster, saved, match, self->standings, progress);
     if (error) return FF_WRAP(error, "cannot resume from '%s'", match->folder);
-    FF_TRY(replay_pairs(self));
+    FF_TRY(replay_pairs(self, progress));
     for (int number = saved->player_count; number < folder->roster.count; number++) {
         const ff_standing *joining = &self->standings->standings[folder->roster.places[number]];
         FF_TRY(ff_state_file_add(&folder->state, ff_saved_player_to_json(&joining->player)));

@@ -91,8 +91,9 @@ ff_error *ff_data_begin(ff_data_job *job, int argc, const char **argv, const ff_
                           .exact_only = job->exact_only,
                           .progress = ff_terminal_progress()};
     if (job->empties) FF_TRY(parse_empties(job->empties, stream));
-    job->settings = json_pack("{ss s[ii] sb}", "command", argv[0], "empties", stream->min_empties,
-                              stream->max_empties, "exact_only", (int)job->exact_only);
+    job->settings =
+        json_pack("{ss s[ii] sb sb}", "command", argv[0], "empties", stream->min_empties,
+                  stream->max_empties, "exact_only", (int)job->exact_only, "checked", true);
     const ff_dataset_options options = {.reading = job->reading,
                                         .progress = stream->progress,
                                         .unlabelled = true,

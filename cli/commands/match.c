@@ -178,6 +178,30 @@ static ff_error *play(const request *self) {
     return error ? error : drawing;
 }
 
+/* A test would take each copy of a game for new evidence. */
+static ff_error *refuse_copied_games(const ff_match *match) {
+    if (!match->sprt || match->pairs <= (int64_t)match->openings->count) return NULL;
+    for (int i = 0; i < match->player_count; i++) {
+        const ff_player *player = &match->players[i];
+        if (player->kind != FF_PLAYER_WEIGHTS || ff_budget_is_timed(&player->budget) ||
+            player->book.path)
+            return NULL;
+    }
+    return FF_USAGE("without a limit of time these players repeat their games, so --sprt cannot "
+                    "use an opening twice; drop --repeat, and give more --openings");
+}
+
+/* With no limit at all, only some players get the usual depth. */
+static void state_unequal_limits(const request *self, const ff_progress *progress) {
+    if (ff_budget_is_set(&self->games.common.budget)) return;
+    for (int i = 0; i < self->games.match.player_count; i++)
+        if (!ff_budget_is_set(&self->players[i].budget))
+            ff_progress_notef(progress,
+                              "%s plays at the level that its command sets; weights with no limit "
+                              "search to depth %d",
+                              self->players[i].name, FF_DEFAULT_MATCH_DEPTH);
+}
+
 static ff_error *run(void *context) {
     request *self = context;
     ff_match *match = &self->games.match;
@@ -192,6 +216,8 @@ static ff_error *run(void *context) {
     ff_players_rename_twins(self->players, match->player_count);
     const ff_progress *progress = ff_terminal_progress();
     ff_match_plan_pairs(match, self->pairs, self->repeat, progress);
+    FF_TRY(refuse_copied_games(match));
+    state_unequal_limits(self, progress);
     if (match->player_count > MOST_FOR_A_ROUND_ROBIN && !match->opponents && !match->gauntlet)
         ff_progress_note(progress, "all meet all; --opponents 4 would play only the pairings "
                                    "that tell most");

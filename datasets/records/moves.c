@@ -124,7 +124,8 @@ static bool joins(const ff_move_list *list, int first_width, int width, const ch
 static bool ends_in_name(const ff_move_list *first_word, const ff_move_list *list) {
     const int squares = list->count - first_word->count;
     if (first_word->count == 1 || squares != list->words - 1 || squares > NAME_SQUARES ||
-        !*word_start(list->end) || memchr(list->moves + first_word->count, FF_PASS, squares))
+        !*word_start(list->end) || ff_is_mistyped_move(word_start(list->end)) ||
+        memchr(list->moves + first_word->count, FF_PASS, squares))
         return false;
     const bool capital = islower((unsigned char)first_word->start[0]) &&
                          islower((unsigned char)first_word->end[-2]) &&
@@ -170,7 +171,8 @@ bool ff_has_joined_squares(const char *text, size_t length) {
 bool ff_is_mistyped_move(const char *text) {
     const size_t length = (size_t)(word_end(text) - text);
     if (length == strspn(text, DIGITS)) return false;
-    return length <= 2 || is_square(text) || (length == 3 && isdigit((unsigned char)text[2]));
+    return length <= 2 || is_square(text) || (length == 3 && isdigit((unsigned char)text[2])) ||
+           (isdigit((unsigned char)text[1]) && is_square(text + 2));
 }
 
 /* Whether the gap has a mark that does not stand between the moves too. A space is the weakest: it

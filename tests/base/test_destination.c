@@ -25,6 +25,7 @@ static void a_users_file_needs_force(void **state) {
 static void a_mark_in_the_text_lets_a_copy_be_replaced(void **state) {
     (void)state;
     assert_ok(ff_destination_check(users_file("copy.c", "/* " FF_MARK " */"), by_default));
+    assert_ok(ff_destination_check(users_file("copy.ffw", "\211FFW\r\n\032\n"), by_default));
 }
 
 static void an_export_is_replaced_until_something_else_writes_to_it(void **state) {
@@ -78,6 +79,7 @@ static void a_size_without_a_unit_is_bytes(void **state) {
     assert_ok(ff_parse_bytes("--max-size", "100000", 1, 1ULL << 40, &size));
     assert_int_equal(size, 100000);
     assert_fails(ff_parse_bytes("--memory", "500", 1 << 20, 1ULL << 40, &size), "mean 500M?");
+    assert_fails(ff_parse_bytes("--max-size", "256", 1 << 10, 1ULL << 40, &size), "mean 256K?");
     assert_fails(ff_parse_bytes("--memory", "2X", 1 << 20, 1ULL << 40, &size), "from 1M to 1T");
 }
 

@@ -177,6 +177,26 @@ class Matches(MatchTest):
         self.assertEqual((result["games"], result["distinct_games"]), (10, 4))
         self.assertIn("will repeat", done.stderr)
 
+    def test_copied_games_give_no_verdict(self):
+        (self.dir / "list").write_text("f5d6\nf5f6\n")
+        self.refused("cannot use an opening twice", "match", *QUICK, "--openings", "list",
+                     "--repeat", "--pairs", 50, "--sprt", "0,10", status=2)
+
+    def test_a_common_exact_is_refused_beside_an_engine(self):
+        self.refused("W,exact=10", "match", "strong.h5", f"nboard:{shlex.quote(PROGRAM)} engine",
+                     "--depth", 1, "--exact", 10, status=2)
+
+    def test_games_that_the_user_has_edited_are_kept(self):
+        command = ["match", *QUICK, "--pairs", 2, "--out", "m"]
+        self.run_program(*command)
+        self.run_program(*command)
+        self.assertEqual(list(self.dir.glob("m/*.kept")), [])
+        games = (self.dir / "m/games.ggf").read_text()
+        (self.dir / "m/games.ggf").write_text(games + "my notes\n")
+        self.run_program(*command)
+        self.assertEqual((self.dir / "m/games.ggf.kept").read_text(), games + "my notes\n")
+        self.assertEqual((self.dir / "m/games.ggf").read_text(), games)
+
     def test_made_openings_feed_a_match_and_a_seed_shuffles_them(self):
         made = self.run_program("openings", "--weights", "strong.h5", "--count", 12, "--depth", 2)
         for seed in 1, 2:

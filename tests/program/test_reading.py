@@ -8,6 +8,7 @@ import json
 import lzma
 import random
 import struct
+import shutil
 import subprocess
 import tarfile
 import unittest
@@ -197,6 +198,36 @@ class Meaning(ReadingTest):
         self.table((board, int(side == "X"), label) for board, side, label in self.scored)
         self.refused("the other number", "data", "import", "in.csv", "--black-is", 0, "--out", "x")
 
+    def test_a_wrong_guess_at_the_remedy_stops_too(self):
+        self.table(self.scored)
+        for flags in ["--score-for", "opponent"], ["--score-for", "white"], ["--black-is", "O"]:
+            self.refused("nothing was written", "data", "import", "in.csv", *flags, "--out", "x")
+
+    def test_swapped_sides_stop_a_list_of_openings(self):
+        self.table((board, "XO"[side == "X"], label) for board, side, label in self.scored[:40])
+        self.refused("--black-is O", "match", "0.1.0", "0.1.0", "--openings", "in.csv")
+
+    def test_small_files_are_checked_together(self):
+        (self.dir / "many").mkdir()
+        for number, (board, side, label) in enumerate(self.scored):
+            self.write(f"many/{number}.csv", f"board,side,score\n{board},{side},{-label}\n")
+        self.refused("small files together", "data", "import", "many", "--out", "x")
+
+    def test_what_an_earlier_release_imported_is_checked(self):
+        self.table((board, side, -label) for board, side, label in self.scored)
+        self.run_program("data", "import", "in.csv", "--score-for", "mover", "--out", "old.h5")
+        self.run_program("data", "check", "old.h5")
+        with h5py.File(self.dir / "old.h5", "r+") as shard:
+            shard.attrs["settings"] = '{"command": "import"}'
+        self.refused("import its source again", "train", "old.h5", "--model", "tiny", "--out", "w")
+
+    def test_no_input_is_replaced(self):
+        self.run_program("data", "export", "scored", "--to", "csv", "--out", "data/a.csv")
+        self.refused("is an input", "train", "data", "--out", "data/a.csv", status=2)
+        shutil.copy(CASES.parent / "stored/0.1.0/network.h5", self.dir / "w.h5")
+        self.refused("is an input", "data", "relabel", "scored", "--weights", "w.h5", "--depth", 0,
+                     "--out", "w.h5", "--force", status=2)
+
     def test_sides_that_cannot_move_stop(self):
         self.write("passing.txt", PASSING + "e3")
         stuck = self.rows("passing.txt")[-2]["board"]
@@ -222,6 +253,10 @@ class Grammar(ReadingTest):
                 ("prefix-openings.json", ["f5", "f5d6", "f5d6c3", "f5f6"])]:
             self.assertEqual(self.games(CASES / name), expected, name)
             self.assertEqual(self.games(CASES / name, "--skip-bad"), expected, name)
+
+    def test_a_mistyped_move_is_no_remark(self):
+        for line in "f5d6c3 d3 c4x", "f5d6c3 d9c4":
+            self.refused("line 1", "data", "info", self.write("typo.txt", line + "\n"))
 
     def test_json_that_has_no_record_or_two_kinds_is_refused(self):
         for flags in ([], ["--skip-bad"]):
