@@ -11,8 +11,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Callable, Iterator
 
-from benchmarks import (crowding, curve, exports, hard, pipeline, reading, reference, release,
-                        scale, speed, strength, tuning, zebra)
+from benchmarks import (crowding, curve, engine, exports, hard, pipeline, reading, reference,
+                        release, scale, speed, strength, tuning, zebra)
 from benchmarks.context import ROOT, Context, Failure, Missing
 from benchmarks.figures import Figure
 
@@ -28,7 +28,8 @@ SECTIONS: dict[str, Callable[[Context], Iterator[Figure]]] = {
     "training": pipeline.training, "curve": curve.curve, "tuning": tuning.tuning,
     "crowding": crowding.crowding, "scale": scale.scale, "shape": scale.shape,
     "runtime": exports.runtime, "python": exports.python, "wasm": exports.wasm,
-    "small": exports.small, "sizes": exports.sizes,
+    "small": exports.small, "sizes": exports.sizes, "batches": exports.batches,
+    "exported": engine.exported, "book": engine.book,
 }
 
 
@@ -88,6 +89,7 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("data", existing, None, "DIR", "public data: wthor/*.wtb, ffo/fforum-*.obf, xot/*.txt"),
         ("openings", existing, None, "FILE", "lists of moves to use instead of XOT"),
         ("release", existing, None, "FILE", "an earlier flipforge, in its build folder"),
+        ("book", existing, None, "FILE", "an opening book, grown with those weights"),
         ("edax", existing, None, "FILE", "the Edax program, built for the same instruction set"),
         ("ntest", existing, None, "FILE", "the Ntest program"),
         ("zebra", existing, None, "FILE", "the Zebra program"),
@@ -101,6 +103,7 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("repeats", count, 3, "N", "measurements of each time"),
         ("minutes", amount, 2, "M", "length of a run in learn, seeds, learner and shape"),
         ("movetime", amount, 5, "MS", "time a move in time, probcut, engine and learner"),
+        ("clock", amount, 0.25, "S", "time a game in book"),
         ("zebra-depth", count, 6, "D", "depth of both Zebras"),
         ("ntest-depth", count, 10, "D", "depth of Ntest"),
         ("ntest-limits", str, None, "TEXT",

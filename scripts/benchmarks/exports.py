@@ -45,6 +45,17 @@ int main(int argc, char **argv) {
     printf("%f %.7f", 1e9 * seconds / count, sum);
 }
 """
+BATCH_TIMER = """import sys, time, flipforge
+def epoch(batches):
+    began = time.perf_counter()
+    return sum(len(batch["rows"]) for batch in batches) / 1e6, time.perf_counter() - began
+model, began = flipforge.Model("standard"), time.perf_counter()
+held = flipforge.Batches(sys.argv[1], model=model)
+reading = time.perf_counter() - began
+millions, seconds = epoch(held)
+_, streaming = epoch(flipforge.Batches(sys.argv[1], model=model, memory=50_000_000))
+print([millions / seconds, millions / (reading + seconds), millions / streaming])
+"""
 NODE_TIMER = """import { readFileSync } from "node:fs";
 import { load } from "./engine.mjs";
 const engine = await load();
@@ -149,15 +160,33 @@ def beside_c(context: Context, in_c: list[object], name: str, command: list[obje
                         times["C"][0]).aiming(at_most=at_most)
 
 
-def python(context: Context) -> Iterator[Figure]:
-    """a batch of evaluations from the installed Python package, beside C"""
-    in_c, flat, boards = batch_in_c(context)
+def install_package(context: Context) -> Path:
     site = context.folder("site")
     context.run([sys.executable, "-m", "pip", "install", "--no-index", "--no-deps", "--target",
                  site, "--config-settings", f"build={context.need('program').parent}", ROOT])
+    return site
+
+
+def python(context: Context) -> Iterator[Figure]:
+    """a batch of evaluations from the installed Python package, beside C"""
+    in_c, flat, boards = batch_in_c(context)
+    site = install_package(context)
     (site / "timer.py").write_text(PYTHON_TIMER)
     yield from beside_c(context, in_c, "Python", [sys.executable, site / "timer.py", flat, boards],
                         1.2)
+
+
+def batches(context: Context) -> Iterator[Figure]:
+    """shuffled batches with their rows in Python, on one thread"""
+    games, timer = context.folder("games"), install_package(context) / "timer.py"
+    context.flipforge("selfplay", "--out", games, "--games", context.options.train_games,
+                      "--weights", context.options.weights, "--depth", 1)
+    timer.write_text(BATCH_TIMER)
+    turns = [context.run([sys.executable, timer, games]).result
+             for _ in range(context.options.repeats)]
+    for name, rates in zip(("an epoch from memory", "the first, with its reading",
+                            "an epoch of more than fits in memory"), zip(*turns)):
+        yield figures.mean(name, rates, "M/s").aiming(3)
 
 
 def wasm(context: Context) -> Iterator[Figure]:
