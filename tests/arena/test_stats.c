@@ -109,8 +109,8 @@ static void a_clamp_is_never_shown_as_a_measurement(void **state) {
         ff_tally tally;
         const char *text;
     } cases[] = {{{.pentanomial = {34, 54, 63, 64, 75}}, "+56 (+28 to +84)"},
-                 {{.pentanomial = {9, 0, 1}}, "-512 (-310 or less)"},
-                 {{.pentanomial = {0, 0, 1, 0, 9}}, "+512 (+310 or more)"},
+                 {{.pentanomial = {9, 0, 1}}, "-512 (-311 or less)"},
+                 {{.pentanomial = {0, 0, 1, 0, 9}}, "+512 (+311 or more)"},
                  {{.pentanomial = {1, 0, 0, 0, 1}}, "+0 (n/a)"},
                  {{.pentanomial = {0, 0, 0, 0, 9}}, "unbounded gain"},
                  {{.pentanomial = {0}}, "n/a"}};
