@@ -1,6 +1,6 @@
 /* Sure ways to answer a null window without searching the moves. Each returns whether it did. */
 #pragma once
-#include "search/kernel/query.h"
+#include "search/kernel/blend.h"
 #include "search/kernel/stability.h"
 
 FF_INLINE bool table_cutoff(ff_entry entry, ff_query query, int *score) {
@@ -25,6 +25,8 @@ static bool transposition_cutoff(const ff_worker *worker, const position *at, ff
     const int least = is_to_end(at, query) ? solver_empties(worker, query) + ABOVE_SOLVER
                                            : worker->parameters.transposition_depth;
     if (query.depth < least) return false;
+    /* The table has what their moves scored, before the blend. */
+    if (is_blended(worker, at, reply_to(query, 1))) return false;
     const ff_table *table = &worker->search->table;
     ff_place places[FF_MAX_MOVES];
     int count = 0;

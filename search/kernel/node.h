@@ -186,7 +186,7 @@ FF_INLINE int search_with_moves(ff_worker *worker, const position *at, ff_query 
 
 static int search_blended(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
                           ff_line *line) {
-    const blend mix = blend_at(worker, at, moves);
+    const blend mix = blend_at(worker, at, moves, query.depth);
     const ff_query asked = query_for_moves(mix, query);
     return blended_score(mix, query, asked, search_with_moves(worker, at, asked, moves, line));
 }

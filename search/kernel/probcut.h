@@ -31,11 +31,17 @@ FF_INLINE float deviation_factor(const ff_worker *worker, const position *at, ui
     return factor > least ? factor : least;
 }
 
-/* The margin in score units, for each disc of deviation. */
-FF_INLINE float margin_per_disc(const ff_worker *worker, const position *at, ff_query query) {
-    const int percent = is_to_end(at, query) ? worker->search->endgame_margins[query.confidence]
-                                             : worker->parameters.probcut_margin;
-    return (float)percent * ((float)FF_DISC / PERCENT);
+/* The margin in score units, for each disc of deviation. `above` is the side of the window on which
+ * the static score lies. */
+FF_INLINE float margin_per_disc(const ff_worker *worker, const position *at, ff_query query,
+                                bool above) {
+    const float per_percent = (float)FF_DISC / PERCENT;
+    if (is_to_end(at, query))
+        return (float)worker->search->endgame_margins[query.confidence] * per_percent;
+    /* A position's best move is more often far better than it looks than far worse. */
+    const ff_search_parameters *tuned = &worker->parameters;
+    const int share = PERCENT + (above ? -tuned->probcut_skew : tuned->probcut_skew);
+    return (float)(tuned->probcut_margin * share) * (per_percent / PERCENT);
 }
 
 /* The static score's margin, in percent of the usual one. A probe costs little beside its node and
@@ -60,12 +66,12 @@ static bool probable_cutoff(ff_worker *worker, const position *at, ff_query quer
     const int middle = (low + high) / 2;
     const int room = ff_max((FF_MAX_SCORE - abs(middle)) / 2, FF_DISC); /* scores saturate */
     const assessment seen = assess(worker, at, moves);
-    const float per_disc =
-        margin_per_disc(worker, at, query) * deviation_factor(worker, at, moves, seen);
     const int depth = probe_depth(tuned, at, query);
 
     const int lead = seen.score + ff_error_drift(errors, at->empties, 0, query.depth) - middle;
     *score = lead > 0 ? high : low;
+    const float per_disc =
+        margin_per_disc(worker, at, query, lead > 0) * deviation_factor(worker, at, moves, seen);
     const int usual = (int)(per_disc * ff_error_between(errors, at->empties, 0, query.depth));
     const int static_margin =
         1 + (int)((int64_t)usual * static_percent(tuned, at, query, depth) / PERCENT);

@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 1210529
+SIGNATURE = 1124882
 
 
 class Pinned(ProgramTest):
