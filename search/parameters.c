@@ -62,7 +62,8 @@ const ff_search_parameter ff_search_parameter_table[] = {
     PARAMETER(aspiration_depth, 5, 1, 64, "the least depth that has such a window"),
     /* Ordering in the midgame. */
     PARAMETER(order_mobility, 39, 0, 1024, "what a reply costs a move, in 1/128 disc"),
-    PARAMETER(order_depth, 3, 2, 64, "the least depth at which the evaluator orders moves"),
+    PARAMETER(order_depth, 4, 2, 64,
+              "the least depth at which the evaluator orders moves; one less with ProbCut"),
     PARAMETER(order_look, 25, 0, 75, "an ordering search's depth, in % of the plies beyond 6"),
     PARAMETER(order_below, 14, 0, 128, "discs below alpha to which it tells moves apart"),
     PARAMETER(order_above, 10, 0, 128, "discs above beta to which it does"),

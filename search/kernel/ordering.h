@@ -40,7 +40,9 @@ static int look(ff_worker *worker, const position *at, ff_query query, int squar
 FF_INLINE int midgame_look_depth(ff_worker *worker, const position *at, ff_query query) {
     enum { WIDE_LOOK_FROM = 3, STATIC_LOOK_UNTIL = 6 };
     const ff_search_parameters *tuned = &worker->parameters;
-    if (query.depth < (is_wide(query) ? WIDE_LOOK_FROM : tuned->order_depth)) return NO_LOOK;
+    /* ProbCut would evaluate most of the children anyway. */
+    const int least = tuned->order_depth - (query.confidence != FF_CERTAIN);
+    if (query.depth < (is_wide(query) ? WIDE_LOOK_FROM : least)) return NO_LOOK;
     const int beyond = ff_max(query.depth - STATIC_LOOK_UNTIL, 0);
     return looks_hopeless(worker, at, query) ? 0 : beyond * tuned->order_look / PERCENT;
 }

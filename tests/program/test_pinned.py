@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 1124882
+SIGNATURE = 1123146
 
 
 class Pinned(ProgramTest):
