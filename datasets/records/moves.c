@@ -123,9 +123,10 @@ static bool joins(const ff_move_list *list, int first_width, int width, const ch
  * a mere pair they may be moves, unless a column or a capital sets them off: "f5d6 C3 line". */
 static bool ends_in_name(const ff_move_list *first_word, const ff_move_list *list) {
     const int squares = list->count - first_word->count;
-    if (first_word->count == 1 || squares != list->words - 1 || squares > NAME_SQUARES ||
-        !*word_start(list->end) || ff_is_mistyped_move(word_start(list->end)) ||
-        memchr(list->moves + first_word->count, FF_PASS, squares))
+    const char *next = word_start(list->end);
+    const bool has_typo = is_square(next) && word_end(next) > next + 2; /* as in "d3 c4x" */
+    if (first_word->count == 1 || squares != list->words - 1 || squares > NAME_SQUARES || !*next ||
+        has_typo || memchr(list->moves + first_word->count, FF_PASS, squares))
         return false;
     const bool capital = islower((unsigned char)first_word->start[0]) &&
                          islower((unsigned char)first_word->end[-2]) &&

@@ -38,10 +38,11 @@ def exported(context: Context) -> Iterator[Figure]:
 def turned_to_f5(moves: list[str]) -> tuple[str, ...]:
     """The game's mirror image that begins with f5."""
     if moves[0] in ("e6", "d3"):
-        moves = ["abcdefgh"[int(row) - 1] + str("abcdefgh".index(column) + 1)
-                 for column, row in moves]
+        moves = [move.translate(str.maketrans("abcdefgh12345678", "12345678abcdefgh"))[::-1]
+                 for move in moves]
     if moves[0] == "c4":
-        moves = ["hgfedcba"["abcdefgh".index(column)] + str(9 - int(row)) for column, row in moves]
+        moves = [move.translate(str.maketrans("abcdefgh12345678", "hgfedcba87654321"))
+                 for move in moves]
     return tuple(moves)
 
 

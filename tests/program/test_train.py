@@ -55,7 +55,7 @@ class TrainTest(ProgramTest):
             self.refused("is never replaced", "train", "data", "--init", "w.h5", "--force",
                          "--features", "set.txt", "--out", out, status=2)
         usual = ("train", "--out", "w.h5", "--features", "set.txt", "data")
-        self.refused("give --force", *usual, "absent", status=2)
+        self.refused("give --force", *usual, "cut.h5", status=2)
         usual += ("--force",)
         for rate, share in (1000, 0), (1000, 0.05), (1e-6, 0.05):
             said = self.run_program(*usual, "--rate", rate, "--validation", share, status=1)
