@@ -6,8 +6,8 @@
 #include "search/state.h"
 
 enum {
-    GAMES_PER_EFFORT = 250,
-    DEPTHS = 2, /* deeper searches cost far more, and find the same positions sharp */
+    GAMES_PER_CHANNEL = 3, /* at an effort of 1: over a hundred positions for each slope */
+    DEPTHS = 2,            /* deeper searches cost far more, and find the same positions sharp */
     MOST_DETOUR = 2,
     LEAST_EMPTIES = 6,
     MOST_ERROR = 10, /* discs; a rare blunder must not outweigh the rest */
@@ -139,7 +139,7 @@ static ff_error *regress(survey *all, ff_volatility *out) {
 ff_error *ff_volatility_fit(const ff_weights *weights, int effort, int threads,
                             const atomic_bool *stop, ff_volatility *out) {
     const ff_survey games = {.weights = weights,
-                             .games = effort * GAMES_PER_EFFORT,
+                             .games = effort * GAMES_PER_CHANNEL * weights->model.layers.width,
                              .depth = 1,
                              .seed = 1,
                              .least_empties = LEAST_EMPTIES,

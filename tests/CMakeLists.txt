@@ -34,15 +34,18 @@ foreach(script ${scripts})
 endforeach()
 
 # These train or play for long, and would take CI past its 15 minutes under AddressSanitizer too.
-foreach(name bench engine_export engine_platforms
-        export_engines export_portable export_runtime learn learn_ranks learn_resume
-        limits match_engines models_manual pinned train train_resume tune weights)
+foreach(name bench engine_export engine_platforms export_engines export_portable export_runtime gate
+        learn learn_ranks learn_resume limits match_engines match_ranks models_manual pinned
+        selfplay stored_files train train_resume tune weights weights_file)
   set_property(TEST program_${name} APPEND PROPERTY LABELS long)
 endforeach()
 
 # ThreadSanitizer is slow, so it runs only these: between them, they start every kind of thread.
-set_property(TEST base_jobs core_perft engine_protocols search_limits search_team
-  APPEND PROPERTY LABELS threaded)
+set(threaded base_jobs core_perft engine_protocols search_team)
+set_property(TEST ${threaded} APPEND PROPERTY LABELS threaded)
+list(TRANSFORM threaded PREPEND test_)
+add_custom_target(threaded_tests)
+add_dependencies(threaded_tests flipforge ${threaded})
 function(threaded_cases script)
   list(TRANSFORM ARGN PREPEND "-k=")
   script_test(threaded_${script} ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${script}.py

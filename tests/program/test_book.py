@@ -58,7 +58,8 @@ class Growing(BookTest):
         self.grow("alone.h5", 100)
         command = [*mpirun(2), PROGRAM, "book", "grow", "ranks.h5", *QUICK, "--positions", 100]
         done = subprocess.run(list(map(str, command)), cwd=self.dir, capture_output=True, text=True,
-                              stdin=subprocess.DEVNULL, timeout=300)
+                              stdin=subprocess.DEVNULL, timeout=300,
+                              env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})  # Open MPI's
         self.assertEqual(done.returncode, 0, done.stderr)
         self.assertEqual(len(done.stdout.splitlines()), 1)
         self.assertEqual(self.show("ranks.h5")["hash"], self.show("alone.h5")["hash"])
