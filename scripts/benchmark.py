@@ -103,7 +103,7 @@ OPTIONS: dict[str, list[tuple[str, Callable[[str], object], object, str, str]]] 
         ("repeats", count, 3, "N", "measurements of each time"),
         ("minutes", amount, 2, "M", "length of a run in learn, seeds, learner and shape"),
         ("movetime", amount, 5, "MS", "time a move in time, probcut, engine and learner"),
-        ("clock", amount, 0.25, "S", "time a game in book"),
+        ("clock", count, 1, "S", "time a game in book"),
         ("zebra-depth", count, 6, "D", "depth of both Zebras"),
         ("ntest-depth", count, 10, "D", "depth of Ntest"),
         ("ntest-limits", str, None, "TEXT",

@@ -1,5 +1,6 @@
 """Sections on the engine that users take home: its speed, and what a book is worth."""
 import re
+import shlex
 from typing import Iterator
 
 from . import figures
@@ -9,7 +10,7 @@ from .figures import Figure
 
 GAME = "f5 d6 c3 d3 c4 f4 f6 f3 e6 e7 d7 g6 d8 c5 c6 c7 c8 b6 b5 g5"
 DEPTH = 16
-BOOK_LOSS = 1  # discs
+VARY = 1  # discs
 
 
 def exported(context: Context) -> Iterator[Figure]:
@@ -35,33 +36,18 @@ def exported(context: Context) -> Iterator[Figure]:
     yield figures.ratio("its time over ours, with equal nodes", *seconds).aiming(at_most=1.1)
 
 
-def turned_to_f5(moves: list[str]) -> tuple[str, ...]:
-    """The game's mirror image that begins with f5."""
-    if moves[0] in ("e6", "d3"):
-        moves = [move.translate(str.maketrans("abcdefgh12345678", "12345678abcdefgh"))[::-1]
-                 for move in moves]
-    if moves[0] == "c4":
-        moves = [move.translate(str.maketrans("abcdefgh12345678", "hgfedcba87654321"))
-                 for move in moves]
-    return tuple(moves)
-
-
 def book(context: Context) -> Iterator[Figure]:
     """a book against none, from the start position under a clock, with varied play"""
-    weights, folder = context.options.weights, context.folder("book")
-    result = context.flipforge(
-        "match", f"{weights},book={context.need('book')},book-loss={BOOK_LOSS},name=book", weights,
-        "--openings", "none", "--repeat", "--pairs", context.options.pairs, "--seed", 1,
-        "--clock", context.options.clock, "--out", folder).result
+    options = context.options
+
+    # Both sides vary. If only the book does, a few games make up most of the match.
+    def player(name: str, *flags: object) -> str:
+        words = [options.program, "engine", "--weights", options.weights, "--vary", VARY, *flags]
+        return f"nboard:{shlex.join(map(str, words))},name={name}"
+
+    result = context.flipforge("match", player("book", "--book", context.need("book")),
+                               player("none"), "--openings", "none", "--repeat",
+                               "--pairs", options.pairs, "--clock", options.clock).result
     yield Figure("games forfeited", len(result["forfeits"])).aiming(at_most=0)
-    yield Figure("all games, as played", result["elo"], "Elo")
-    # Games from one position repeat, and a copy is no new evidence.
-    points: dict[tuple[bool, tuple[str, ...]], float] = {}
-    for game in (folder / "games.ggf").read_text("utf-8").splitlines():
-        is_black = "PB[book]" in game
-        lead = float(re.findall(r"RE\[([-+\d.]+)", game)[0]) * (1 if is_black else -1)
-        moves = re.findall(r"\][bw]\[([a-h][1-8])", game.lower())
-        points[is_black, turned_to_f5(moves)] = 50 + 50 * ((lead > 0) - (lead < 0))
-    yield Figure("distinct games", len(points))
-    yield figures.elo("each distinct game once",
-                      figures.mean("", list(points.values()), "%")).aiming(50)
+    yield Figure(f"distinct games, of {result['games']}", result["distinct_games"])
+    yield figures.elo("gain", figures.score("", result["pentanomial"])).aiming(50)
