@@ -6,10 +6,15 @@
 #include "book/book.h"
 #include "exchange/weights_file.h"
 #include "search/calibrate.h"
+#include "search/error_model.h"
 #include <stdlib.h>
 #include <string.h>
 
-enum { CALIBRATION_EFFORT = 4, TWIN_SUFFIX_SIZE = 16 };
+enum {
+    CALIBRATION_EFFORT = 4,
+    RENEWAL_EFFORT = 1, /* as `import` takes */
+    TWIN_SUFFIX_SIZE = 16
+};
 
 ff_search_parameters ff_player_parameters(const ff_player *player) {
     ff_search_parameters parameters = ff_search_parameters_default();
@@ -82,6 +87,13 @@ static ff_error *open_book(ff_player *player) {
     return NULL;
 }
 
+/* An earlier release's error model prunes less well, and would cost its weights games. */
+static ff_error *calibrate(ff_weights *weights, int threads) {
+    if (weights->calibration_count == ff_calibration_size(&weights->model)) return NULL;
+    const int effort = weights->calibration_count ? RENEWAL_EFFORT : CALIBRATION_EFFORT;
+    return ff_search_calibrate(weights, effort, threads);
+}
+
 ff_error *ff_player_open(ff_player *player, int threads) {
     if (player->folder && !ff_path_is_folder(player->folder))
         return FF_FAIL("its working folder '%s' does not exist", player->folder);
@@ -92,8 +104,7 @@ ff_error *ff_player_open(ff_player *player, int threads) {
     FF_TRY(path_of(player, player->source, path));
     FF_TRY(ff_weights_open(path, &player->weights));
     if (player->book.path) FF_TRY(open_book(player));
-    if (!player->probcut || player->weights->calibration_count) return NULL;
-    return ff_search_calibrate(player->weights, CALIBRATION_EFFORT, threads);
+    return player->probcut ? calibrate(player->weights, threads) : NULL;
 }
 
 bool ff_player_exists(const ff_player *player) {

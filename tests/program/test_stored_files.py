@@ -114,6 +114,18 @@ class SecondRelease(Release):
                           "--all-labels")
         self.assertAlmostEqual(found["mae"], 5.902340222, places=6)
 
+    def test_an_old_error_model_is_no_handicap_in_a_match(self):
+        self.run_program("import", "network.h5", "--out", "renewed.h5")
+        with h5py.File(self.dir / "renewed.h5") as file:
+            first_numbers = file["calibration"][1:27]
+        shutil.copy(self.dir / "renewed.h5", self.dir / "old.h5")
+        with h5py.File(self.dir / "old.h5", "r+") as file:
+            del file["calibration"]
+            file.create_dataset("calibration", data=[2, *first_numbers], dtype="f4")
+        result = self.json("match", "old.h5", "renewed.h5", "--nodes", 500, "--pairs", 4,
+                           "--adjudicate", 10)
+        self.assertEqual(result["distinct_games"], 4)
+
     def test_a_stored_error_model_steers_the_pruning(self):
         shutil.copy(self.dir / "calibrated.h5", self.dir / "unknown.h5")
         with h5py.File(self.dir / "unknown.h5", "r+") as file:
