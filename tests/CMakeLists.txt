@@ -35,8 +35,8 @@ endforeach()
 
 # These train or play for long, and would take CI past its 15 minutes under AddressSanitizer too.
 foreach(name bench engine_export engine_platforms export_engines export_portable export_runtime gate
-        learn learn_ranks learn_resume limits match_engines match_ranks models_manual pinned
-        selfplay stored_files train train_resume tune weights weights_file)
+        learn learn_ranks learn_resume limits match_engines match_ranks models_manual outside_engines
+        pinned reading review selfplay stored_files train train_resume tune weights weights_file)
   set_property(TEST program_${name} APPEND PROPERTY LABELS long)
 endforeach()
 
