@@ -89,7 +89,7 @@ static ff_error *open_book(ff_player *player) {
 
 /* An earlier release's error model prunes less well, and would cost its weights games. */
 static ff_error *calibrate(ff_weights *weights, int threads) {
-    if (weights->calibration_count == ff_calibration_size(&weights->model)) return NULL;
+    if (ff_has_whole_error_model(weights)) return NULL;
     const int effort = weights->calibration_count ? RENEWAL_EFFORT : CALIBRATION_EFFORT;
     return ff_search_calibrate(weights, effort, threads);
 }

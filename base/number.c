@@ -81,9 +81,9 @@ ff_error *ff_parse_bytes(const char *name, const char *text, uint64_t low, uint6
     FF_IN_C_LOCALE;
     char *end = NULL;
     const double number = strtod(text, &end);
-    const double value = number * bytes_in(end + strspn(end, " "));
-    const bool is_size = isdigit((unsigned char)*text) && !strpbrk(text, "xX") &&
-                         bytes_in(end + strspn(end, " ")) > 0;
+    const double unit_bytes = bytes_in(end + strspn(end, " "));
+    const double value = number * unit_bytes;
+    const bool is_size = isdigit((unsigned char)*text) && !strpbrk(text, "xX") && unit_bytes > 0;
     if (is_size && value >= (double)low && value <= (double)high) {
         *out = (uint64_t)value;
         return NULL;

@@ -19,7 +19,7 @@ ff_error *ff_import_finish(ff_weights *weights, const char *origin, const char *
                            int threads) {
     if (!weights->lineage) weights->lineage = lineage_of(origin, parent);
     /* An earlier release's error model is shorter, and prunes less well. */
-    if (weights->calibration_count == ff_calibration_size(&weights->model)) return NULL;
+    if (ff_has_whole_error_model(weights)) return NULL;
     return ff_search_calibrate(weights, CALIBRATION_EFFORT, threads);
 }
 

@@ -31,6 +31,10 @@ int ff_calibration_size(const ff_model *model) {
     return 1 + NUMBERS + (network ? FF_PROBCUT_PHASES + model->layers.width : 0);
 }
 
+bool ff_has_whole_error_model(const ff_weights *weights) {
+    return weights->calibration_count == ff_calibration_size(&weights->model);
+}
+
 static bool has_volatility(const ff_weights *weights) {
     return weights && weights->network &&
            is_sound(weights, NETWORK_VERSION, ff_calibration_size(&weights->model) - 1);

@@ -31,6 +31,8 @@ void ff_error_model_store(const ff_error_model *model, const ff_volatility *vola
                           ff_weights *weights);
 /* How many numbers ff_search_calibrate stores in weights of this model. */
 int ff_calibration_size(const ff_model *model);
+/* False for weights with no error model, or with an earlier release's shorter one. */
+bool ff_has_whole_error_model(const ff_weights *weights);
 
 static inline int ff_error_phase(int empties) {
     return empties < FF_SQUARES ? empties / FF_PHASE_EMPTIES : FF_PROBCUT_PHASES - 1;
