@@ -4,19 +4,19 @@
 #include "eval/weights_kernel.h"
 
 static void add_placement(ff_feature_set *set, const ff_feature *pattern, int symmetry) {
-    ff_lane_group *group = &set->groups[set->placement_count / FF_GROUP_LANES];
-    const int lane = set->placement_count % FF_GROUP_LANES;
-    set->group_count = set->placement_count / FF_GROUP_LANES + 1;
+    ff_lane_bank *bank = &set->banks[set->placement_count / FF_BANK_LANES];
+    const int lane = set->placement_count % FF_BANK_LANES;
+    set->bank_count = set->placement_count / FF_BANK_LANES + 1;
     set->placement_count++;
-    group->offset[lane] = pattern->offset;
-    group->empty_index[lane] = (uint16_t)(pattern->size - 1);
+    bank->offset[lane] = pattern->offset;
+    bank->empty_index[lane] = (uint16_t)(pattern->size - 1);
     uint32_t values[64];
     ff_squares_place_values(pattern, symmetry, 3, values);
     for (int square = 0; square < 64; square++) {
-        group->place_value[square][lane] = (uint16_t)values[square];
+        bank->place_value[square][lane] = (uint16_t)values[square];
         for (int subset = 0; subset < 16; subset++)
             if (subset >> square % 4 & 1)
-                group->four_values[square / 4][subset][lane] += (uint16_t)values[square];
+                bank->four_values[square / 4][subset][lane] += (uint16_t)values[square];
     }
 }
 
@@ -36,7 +36,7 @@ static ff_error *prepare_feature(ff_feature_set *set, ff_feature *feature) {
 }
 
 static ff_error *prepare(ff_feature_set *set, const ff_model *model) {
-    set->group_count = 1;
+    set->bank_count = 1;
     set->lookups = model->lookups;
     set->entries = model->entries;
     set->rows = model->rows;

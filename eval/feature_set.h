@@ -4,23 +4,23 @@
 #include "eval/model.h"
 
 enum {
-    FF_GROUP_LANES = 64,
-    FF_MAX_GROUPS = FF_MAX_LOOKUPS / FF_GROUP_LANES,
+    FF_BANK_LANES = 64,
+    FF_MAX_BANKS = FF_MAX_LOOKUPS / FF_BANK_LANES,
     FF_ENTRIES_ROOM = FF_MAX_LOOKUPS + FF_SYMMETRIES /* for a board's entries, and an overrun */
 };
 
-/* The placements of the incremental patterns are lanes of vectors, in groups. */
+/* The placements of the incremental patterns are lanes of vectors, in banks. */
 typedef struct {
     /* What one disc on a square is worth in each placement's index: a power of 3, or 0. */
-    _Alignas(64) uint16_t place_value[64][FF_GROUP_LANES];
-    uint16_t four_values[16][16][FF_GROUP_LANES]; /* their sums over each half row's subsets */
-    uint16_t empty_index[FF_GROUP_LANES];
-    uint32_t offset[FF_GROUP_LANES]; /* of each placement's table */
-} ff_lane_group;
+    _Alignas(64) uint16_t place_value[64][FF_BANK_LANES];
+    uint16_t four_values[16][16][FF_BANK_LANES]; /* their sums over each half row's subsets */
+    uint16_t empty_index[FF_BANK_LANES];
+    uint32_t offset[FF_BANK_LANES]; /* of each placement's table */
+} ff_lane_bank;
 
 typedef struct {
-    ff_lane_group groups[FF_MAX_GROUPS];
-    int group_count;                    /* at least 1 */
+    ff_lane_bank banks[FF_MAX_BANKS];
+    int bank_count;                    /* at least 1 */
     int pattern_count, placement_count; /* of incremental patterns, which come first */
     uint32_t bias_offset;               /* the bias follows them */
     bool sees_moves;
@@ -40,5 +40,5 @@ void ff_feature_set_look_up(const ff_feature_set *set, ff_board board,
                             uint32_t entries[FF_ENTRIES_ROOM]);
 
 static inline uint16_t ff_place_value(const ff_feature_set *set, int placement, int square) {
-    return set->groups[placement / FF_GROUP_LANES].place_value[square][placement % FF_GROUP_LANES];
+    return set->banks[placement / FF_BANK_LANES].place_value[square][placement % FF_BANK_LANES];
 }

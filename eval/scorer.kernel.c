@@ -3,52 +3,52 @@
 #include "eval/touch.h"
 #include <math.h>
 
-enum { GROUP_WORDS = 2 * FF_GROUP_LANES };
+enum { BANK_WORDS = 2 * FF_BANK_LANES };
 
 /* The copies go a vector at a time, so that they stay in registers. */
-FF_INLINE void load_group(ff_group_indices *group, const uint16_t *state, int number) {
-    const ff_v16 *vectors = (const ff_v16 *)(state + number * GROUP_WORDS);
+FF_INLINE void load_bank(ff_bank_indices *bank, const uint16_t *state, int number) {
+    const ff_v16 *vectors = (const ff_v16 *)(state + number * BANK_WORDS);
 #pragma GCC unroll 8
-    for (int v = 0; v < FF_GROUP_VECTORS; v++) {
-        group->mover[v] = vectors[v];
-        group->opponent[v] = vectors[FF_GROUP_VECTORS + v];
+    for (int v = 0; v < FF_BANK_VECTORS; v++) {
+        bank->mover[v] = vectors[v];
+        bank->opponent[v] = vectors[FF_BANK_VECTORS + v];
     }
 }
 
-FF_INLINE void store_group(uint16_t *state, int number, const ff_v16 *mover,
+FF_INLINE void store_bank(uint16_t *state, int number, const ff_v16 *mover,
                            const ff_v16 *opponent) {
-    ff_v16 *vectors = (ff_v16 *)(state + number * GROUP_WORDS);
+    ff_v16 *vectors = (ff_v16 *)(state + number * BANK_WORDS);
 #pragma GCC unroll 8
-    for (int v = 0; v < FF_GROUP_VECTORS; v++) {
+    for (int v = 0; v < FF_BANK_VECTORS; v++) {
         vectors[v] = mover[v];
-        vectors[FF_GROUP_VECTORS + v] = opponent[v];
+        vectors[FF_BANK_VECTORS + v] = opponent[v];
     }
 }
 
 static void set_state(const ff_weights *weights, uint16_t *state, ff_board board) {
-    for (int g = 0; g < weights->set->group_count; g++) {
-        ff_group_indices group;
-        ff_group_init(&group, &weights->set->groups[g], board);
-        store_group(state, g, group.mover, group.opponent);
+    for (int b = 0; b < weights->set->bank_count; b++) {
+        ff_bank_indices bank;
+        ff_bank_init(&bank, &weights->set->banks[b], board);
+        store_bank(state, b, bank.mover, bank.opponent);
     }
 }
 
 static void play_state(const ff_weights *weights, uint16_t *next, const uint16_t *state, int square,
                        uint64_t flips) {
-    for (int g = 0; g < weights->set->group_count; g++) {
-        ff_group_indices group;
-        load_group(&group, state, g);
+    for (int b = 0; b < weights->set->bank_count; b++) {
+        ff_bank_indices bank;
+        load_bank(&bank, state, b);
         if (square == FF_PASS) {
-            store_group(next, g, group.opponent, group.mover);
+            store_bank(next, b, bank.opponent, bank.mover);
             continue;
         }
-        ff_group_play(&group, &group, &weights->set->groups[g], square, flips);
-        store_group(next, g, group.mover, group.opponent);
+        ff_bank_play(&bank, &bank, &weights->set->banks[b], square, flips);
+        store_bank(next, b, bank.mover, bank.opponent);
     }
 }
 
 FF_INLINE void load_state(ff_indices *indices, const ff_feature_set *set, const uint16_t *state) {
-    for (int g = 0; g < set->group_count; g++) load_group(&indices->groups[g], state, g);
+    for (int b = 0; b < set->bank_count; b++) load_bank(&indices->banks[b], state, b);
 }
 
 static int score_state(const ff_weights *weights, const uint16_t *state, ff_board board) {

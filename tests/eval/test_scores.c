@@ -20,7 +20,7 @@ static const char *const all_layers[] = {"linear",
                                          "sum 192",
                                          "sum 256"};
 
-/* More placements than two groups of lanes hold. */
+/* More placements than two banks of lanes hold. */
 #define EIGHT(row)                                                                                 \
     "a:b" row "c" row "\nb:b" row "d" row "\nc:c" row "d" row "\nd:b" row "c" row "d" row "\n"
 #define WIDE_SET EIGHT("1") EIGHT("2") EIGHT("3") EIGHT("4") "e: a1 b1\nf: a1 c1\nmobility"
@@ -155,7 +155,7 @@ static int follow_game(const ff_weights *weights, uint64_t seed) {
         board = ff_board_play(board, move);
         ff_indices fresh;
         ff_indices_init(&fresh, set, board);
-        assert_memory_equal(&indices, &fresh, set->group_count * sizeof *fresh.groups);
+        assert_memory_equal(&indices, &fresh, set->bank_count * sizeof *fresh.banks);
         assert_int_equal(ff_indices_score(&indices, weights, board), ff_evaluate(weights, board));
     }
     return passes;
