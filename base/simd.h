@@ -108,6 +108,19 @@ FF_INLINE ff_v16 ff_add_saturated(ff_v16 a, ff_v16 b) {
 #endif
 }
 
+/* By how much each unsigned lane of `a` exceeds that of `b`; 0 where it does not. */
+FF_INLINE ff_v16 ff_excess(ff_v16 a, ff_v16 b) {
+#ifdef FF_X86
+    return (ff_v16)FF_X86(subs_epu16, a, b);
+#elif defined(__aarch64__)
+    return (ff_v16)vqsubq_u16((uint16x8_t)a, (uint16x8_t)b);
+#elif defined(__wasm_simd128__)
+    return (ff_v16)wasm_u16x8_sub_sat((v128_t)a, (v128_t)b);
+#else
+    return (a - b) & (ff_v16)(a > b);
+#endif
+}
+
 /* Signed lanes held within 0 .. top. */
 FF_INLINE ff_v16 ff_clamp16(ff_v16 a, int16_t top) {
     const ff_s16 zero = {0};

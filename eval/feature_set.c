@@ -41,6 +41,7 @@ static ff_error *prepare(ff_feature_set *set, const ff_model *model) {
     set->entries = model->entries;
     set->rows = model->rows;
     FF_TRY(ff_model_features(model, &set->features));
+    ff_groups_find(&set->features, &set->groups);
     set->row_of = ff_table_alloc(set->entries * sizeof *set->row_of);
     if (!set->row_of) return FF_NO_MEMORY();
     for (int i = 0; i < set->features.count; i++)

@@ -1,7 +1,7 @@
 /* A model's features, with the tables that look them up. An "entry" is a feature's offset plus an
  * index into its table. Entries that mirror each other share one "row" of parameters. */
 #pragma once
-#include "eval/model.h"
+#include "eval/groups.h"
 
 enum {
     FF_BANK_LANES = 64,
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     ff_lane_bank banks[FF_MAX_BANKS];
-    int bank_count;                    /* at least 1 */
+    int bank_count;                     /* at least 1 */
     int pattern_count, placement_count; /* of incremental patterns, which come first */
     uint32_t bias_offset;               /* the bias follows them */
     bool sees_moves;
@@ -28,6 +28,7 @@ typedef struct {
     uint32_t entries, rows;
     uint32_t *row_of; /* [entries]; rows are numbered in order of their first entry */
     ff_feature_list features;
+    ff_groups groups;
 } ff_feature_set;
 
 FF_CHECKED ff_error *ff_feature_set_new(const ff_model *model, ff_feature_set **out);

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 enum { PLAIN_UNITS = 32, PLAIN_HEAD_PLIES = 4 };
-enum { LINEAR, TABLES, SUM, DENSE, HEADS, FIRST_ACTIVATION };
+enum { LINEAR, TABLES, SUM, PHASES, GROUPS, DENSE, HEADS, FIRST_ACTIVATION };
 _Static_assert(FIRST_ACTIVATION + FF_ACTIVATIONS == FF_LAYER_WORDS, "every word is counted");
 
 static const ff_layer_word layer_words[FIRST_ACTIVATION] = {
@@ -16,6 +16,10 @@ static const ff_layer_word layer_words[FIRST_ACTIVATION] = {
     [TABLES] = {"tables", "the same with a free weight for each ply, as other engines have",
                 "tables"},
     [SUM] = {"sum", "a network, whose rows have so many channels", "sum 32"},
+    [PHASES] = {"phases", "the game has so many phases, each with rows of its own",
+                "sum 16\nphases 7"},
+    [GROUPS] = {"groups", "half the channels pass a ReLU at each corner and side first",
+                "sum 48\ngroups"},
     [DENSE] = {"dense", "a hidden layer of so many units", "sum 16\ndense 48\ndense 16\ndense 32"},
     [HEADS] = {"heads", "each span of so many plies has dense layers of its own",
                "sum 16\nheads 7"}};
@@ -35,11 +39,13 @@ ff_layers ff_plain_network(int width) {
 void ff_layers_finish(ff_layers *layers) {
     if (layers->kind != FF_NETWORK) return;
     if (!layers->dense_count) layers->units[layers->dense_count++] = PLAIN_UNITS;
+    if (!layers->phases) layers->phases = 1;
     if (!layers->head_plies) layers->head_plies = PLAIN_HEAD_PLIES;
 }
 
 bool ff_layers_equal(const ff_layers *a, const ff_layers *b) {
-    return a->kind == b->kind && a->width == b->width && a->activations == b->activations &&
+    return a->kind == b->kind && a->width == b->width && a->phases == b->phases &&
+           a->grouped == b->grouped && a->activations == b->activations &&
            a->head_plies == b->head_plies && memcmp(a->units, b->units, sizeof a->units) == 0;
 }
 
@@ -97,7 +103,8 @@ static ff_error *add_first(ff_layers *layers, int word, const char *argument) {
 
 ff_error *ff_layers_add(ff_layers *layers, const char *word, const char *argument) {
     const int found = find_word(word);
-    if (*argument && (found == LINEAR || found == TABLES || found >= FIRST_ACTIVATION))
+    const bool has_number = found == SUM || found == PHASES || found == DENSE || found == HEADS;
+    if (*argument && !has_number)
         return FF_FAIL("'%s' stands alone; drop '%.40s'", ff_layer_word_at(found).word, argument);
     if (found <= SUM) return add_first(layers, found, argument);
     if (layers->kind != FF_NETWORK)
@@ -105,6 +112,15 @@ ff_error *ff_layers_add(ff_layers *layers, const char *word, const char *argumen
     if (found == HEADS) {
         if (layers->head_plies) return FF_FAIL("'heads' is given twice; drop one");
         return ff_parse_int("the plies after 'heads'", argument, 1, FF_PLIES, &layers->head_plies);
+    }
+    if (found == PHASES) {
+        if (layers->phases) return FF_FAIL("'phases' is given twice; drop one");
+        return ff_parse_int("the number after 'phases'", argument, 1, FF_MAX_PHASES,
+                            &layers->phases);
+    }
+    if (found == GROUPS) {
+        layers->grouped = true;
+        return NULL;
     }
     if (found >= FIRST_ACTIVATION) {
         if (layers->dense_count)
@@ -126,6 +142,9 @@ char *ff_layers_text(const ff_layers *layers, char text[FF_LAYERS_TEXT]) {
         snprintf(text, FF_LAYERS_TEXT, "%s\n", ff_layer_word_at(TABLES).word);
     if (layers->kind != FF_NETWORK) return text;
     int used = snprintf(text, FF_LAYERS_TEXT, "sum %d\n", layers->width);
+    if (layers->phases > 1)
+        used += snprintf(text + used, FF_LAYERS_TEXT - used, "phases %d\n", layers->phases);
+    if (layers->grouped) used += snprintf(text + used, FF_LAYERS_TEXT - used, "groups\n");
     FF_EACH_ACTIVATION (kind, layers->activations) {
         used += snprintf(text + used, FF_LAYERS_TEXT - used, "%s\n", ff_activation_at(kind)->word);
     }

@@ -11,6 +11,7 @@ enum {
     FF_MAX_WIDTH = 256,
     FF_MAX_UNITS = 128,
     FF_MAX_DENSE = 3,
+    FF_MAX_PHASES = 15,
     FF_LAYERS_TEXT = 128 /* bytes */
 };
 
@@ -32,6 +33,8 @@ typedef struct {
     ff_layers_kind kind;
     /* Of a network; 0 otherwise. */
     int width;            /* channels in a row, and in the sum of rows */
+    int phases;           /* spans of plies, each with rows of its own */
+    bool grouped;         /* see eval/groups.h */
     unsigned activations; /* a bit for each that it has: see eval/activations/kind.h */
     int dense_count, units[FF_MAX_DENSE];
     int head_plies; /* each head serves so many */
@@ -54,7 +57,7 @@ typedef struct {
     const char *example; /* all the lines of some layers that use it */
 } ff_layer_word;
 
-enum { FF_LAYER_WORDS = 5 + FF_ACTIVATIONS };
+enum { FF_LAYER_WORDS = 7 + FF_ACTIVATIONS };
 ff_layer_word ff_layer_word_at(int number);
 
 /* Whether a model file's line that begins with this word is one of the layers. */
@@ -78,4 +81,14 @@ static inline int ff_head_count(int head_plies) {
 
 static inline int ff_head_of(int head_plies, int ply) {
     return (ply < FF_PLIES - 1 ? ply : FF_PLIES - 2) / head_plies;
+}
+
+/* How many sets of rows a model has. */
+static inline int ff_row_phases(const ff_layers *layers) {
+    return layers->kind == FF_NETWORK ? layers->phases : 1;
+}
+
+/* The set that a ply uses. The phases are equally long, but the last has the full board too. */
+static inline int ff_row_phase_of(const ff_layers *layers, int ply) {
+    return (ply < FF_PLIES - 1 ? ply : FF_PLIES - 2) * ff_row_phases(layers) / (FF_PLIES - 1);
 }

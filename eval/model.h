@@ -23,7 +23,7 @@ enum {
 /* Plain data that owns nothing, so it may be copied. */
 typedef struct {
     char features[FF_FEATURES_TEXT]; /* their lines in normal form: equal features, equal text */
-    uint32_t entries, rows;          /* of all features together */
+    uint32_t entries, rows;          /* of all features together, in one phase */
     int lookups;
     ff_layers layers;
 } ff_model;
@@ -35,6 +35,16 @@ char *ff_model_text(const ff_model *model, char text[FF_MODEL_TEXT]);
 bool ff_model_equal(const ff_model *a, const ff_model *b);
 /* Gives `model` the features of `other`, and keeps its layers. */
 void ff_model_take_features(ff_model *model, const ff_model *other);
+
+/* The rows of all phases, which lie one phase after another. */
+static inline uint64_t ff_model_all_rows(const ff_model *model) {
+    return (uint64_t)model->rows * (uint64_t)ff_row_phases(&model->layers);
+}
+
+/* Where the rows of a ply's phase begin. */
+static inline uint32_t ff_model_first_row(const ff_model *model, int ply) {
+    return model->rows * (uint32_t)ff_row_phase_of(&model->layers, ply);
+}
 
 /* A model's features, in the order of their entries: incremental patterns, the bias, and then the
  * rest by kind. Each knows its place, but none is prepared. */

@@ -3,14 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-    BYTE_BIAS = 128
-}; /* makes a signed byte unsigned, so that it carries nothing into its word */
-
 static ff_network_kernel choose_kernel(const ff_layers *layers) {
-    if (layers->activations || layers->dense_count != 1 || layers->units[0] != 32)
-        return FF_ANY_SHAPE;
-    switch (ff_stride_of(layers->width)) {
+    const int stride = ff_stride_of(layers->width);
+    if (layers->activations || layers->dense_count != 1) return FF_ANY_SHAPE;
+    if (layers->grouped && layers->units[0] == 16 && stride <= 64)
+        return stride == 32 ? FF_GROUPED_32 : FF_GROUPED_64;
+    if (layers->grouped || layers->units[0] != 32) return FF_ANY_SHAPE;
+    switch (stride) {
     case 32:
         return FF_PLAIN_32;
     case 64:
@@ -30,16 +29,21 @@ static int16_t *new_words(size_t count, bool *failed) {
     return words;
 }
 
-ff_network *ff_network_new(const ff_model *model, const ff_tensors *tensors) {
+ff_network *ff_network_new(const ff_model *model, const ff_tensors *tensors,
+                           const ff_feature_set *set) {
     const ff_layers *layers = &model->layers;
     ff_network *network = calloc(1, sizeof *network);
     if (!network) return NULL;
     ff_network_shape *shape = &network->shape;
     *shape = (ff_network_shape){.stride = ff_stride_of(layers->width),
+                                .grouped = layers->grouped,
                                 .activations = layers->activations,
                                 .dense_count = layers->dense_count};
     memcpy(shape->units, layers->units, sizeof shape->units);
     network->kernel = choose_kernel(layers);
+    network->phases = layers->phases;
+    network->lookups = set->lookups;
+    network->groups = set->groups;
     for (int ply = 0; ply < FF_PLIES; ply++)
         network->head_of[ply] = (uint8_t)ff_head_of(layers->head_plies, ply);
     for (int layer = 0; layer < shape->dense_count; layer++)
@@ -47,8 +51,12 @@ ff_network *ff_network_new(const ff_model *model, const ff_tensors *tensors) {
     network->out_bias = ff_tensors_find(tensors, "out_bias")->data;
 
     const size_t heads = (size_t)ff_head_count(layers->head_plies);
-    network->entry_vectors = ff_table_alloc((size_t)model->entries * shape->stride);
+    const size_t phase_bytes = (size_t)model->entries * shape->stride;
+    network->entry_vectors = ff_table_alloc(layers->phases * phase_bytes);
     bool failed = !network->entry_vectors;
+    for (int ply = 0; ply < FF_PLIES && !failed; ply++)
+        network->vectors_of[ply] =
+            network->entry_vectors + ff_row_phase_of(layers, ply) * phase_bytes;
     network->bias = new_words((size_t)FF_PLIES * shape->stride, &failed);
     network->direct = new_words((size_t)FF_PLIES * shape->stride, &failed);
     for (int layer = 0; layer < shape->dense_count; layer++)
@@ -75,15 +83,14 @@ static void fill_vectors(ff_network *network, const ff_tensor *vectors, const ff
     typedef uint8_t bytes __attribute__((vector_size(FF_SIZE_STEP), may_alias));
     const size_t width = vectors->shape[1] / sizeof(bytes);
     const size_t stride = (size_t)network->shape.stride / sizeof(bytes);
-    for (size_t entry = 0; entry < set->entries; entry++) {
-        const bytes *row = (const bytes *)vectors->data + set->row_of[entry] * width;
-        bytes *copy = (bytes *)network->entry_vectors + entry * stride;
-        for (size_t v = 0; v < width; v++) copy[v] = row[v] + BYTE_BIAS;
+    bytes *copy = (bytes *)network->entry_vectors;
+    for (size_t phase = 0; phase < (size_t)network->phases; phase++) {
+        const bytes *rows = (const bytes *)vectors->data + phase * set->rows * width;
+        for (size_t entry = 0; entry < set->entries; entry++, copy += stride) {
+            const bytes *row = rows + set->row_of[entry] * width;
+            for (size_t v = 0; v < width; v++) copy[v] = row[v] + FF_BYTE_BIAS;
+        }
     }
-}
-
-static size_t place_of_channel(const ff_network *network, size_t channel) {
-    return channel / 2 + channel % 2 * (size_t)network->shape.stride / 2;
 }
 
 static void fill_by_ply(const ff_network *network, int16_t *out, const ff_tensor *tensor, int add) {
@@ -91,7 +98,7 @@ static void fill_by_ply(const ff_network *network, int16_t *out, const ff_tensor
     const int16_t *values = tensor->data;
     for (size_t ply = 0; ply < FF_PLIES; ply++)
         for (size_t c = 0; c < width; c++)
-            out[ply * network->shape.stride + place_of_channel(network, c)] =
+            out[ply * network->shape.stride + ff_place_of_channel(network, c)] =
                 (int16_t)(values[ply * width + c] + add);
 }
 
@@ -104,7 +111,7 @@ static void fill_dense(ff_network *network, int layer, const ff_tensor *tensor, 
     const int16_t *values = tensor->data;
     for (size_t head = 0; head < tensor->shape[0]; head++)
         for (size_t i = 0; i < tensor->shape[1]; i++) {
-            const size_t place = first + (by_channel ? place_of_channel(network, i) : i);
+            const size_t place = first + (by_channel ? ff_place_of_channel(network, i) : i);
             int16_t *pairs = network->dense[layer] + (head * inputs + place / 2 * 2) * units;
             for (size_t j = 0; j < units; j++) pairs[2 * j + place % 2] = *values++;
         }
@@ -113,7 +120,7 @@ static void fill_dense(ff_network *network, int layer, const ff_tensor *tensor, 
 void ff_network_fill(ff_network *network, const ff_tensors *tensors, const ff_feature_set *set) {
     fill_vectors(network, ff_tensors_find(tensors, "vectors"), set);
     fill_by_ply(network, network->bias, ff_tensors_find(tensors, "bias"),
-                -BYTE_BIAS * set->lookups);
+                -FF_BYTE_BIAS * set->lookups);
     fill_by_ply(network, network->direct, ff_tensors_find(tensors, "direct"), 0);
     for (int layer = 0; layer < network->shape.dense_count; layer++) {
         fill_dense(network, layer, ff_tensors_find(tensors, ff_dense_name(layer)), 0, layer == 0);
@@ -137,22 +144,6 @@ void ff_readout_fill(ff_readout *readout, const ff_network *network, const float
     const float scale = (float)FF_READOUT_SCALE / FF_SUM_SCALE;
     *readout = (ff_readout){0};
     for (int c = 0; c < width; c++)
-        readout->weights[place_of_channel(network, (size_t)c)] =
+        readout->weights[ff_place_of_channel(network, (size_t)c)] =
             (int16_t)lrintf(fmaxf(-limit, fminf(scale * weights[c], limit)));
-}
-
-void ff_network_channels(const ff_network *network, const uint32_t *entries, int count, int ply,
-                         int width, float *channels) {
-    const size_t stride = (size_t)network->shape.stride;
-    int sums[FF_MAX_WIDTH] = {0};
-    for (int i = 0; i < count; i++) {
-        const uint8_t *row = network->entry_vectors + entries[i] * stride;
-        for (int first = 0; first < width; first += FF_SIZE_STEP)
-            for (int c = first; c < first + FF_SIZE_STEP; c++) sums[c] += row[c];
-    }
-    for (int c = 0; c < width; c++) {
-        const int16_t sum =
-            (int16_t)(sums[c] + network->bias[ply * stride + place_of_channel(network, (size_t)c)]);
-        channels[c] = fmaxf(0, fminf(sum, FF_MAX_ACTIVE)) / FF_SUM_SCALE;
-    }
 }

@@ -1,86 +1,18 @@
 /* The forward pass of eval/network.h, written once. A caller that passes a constant shape gets its
  * loops unrolled and its sums in registers; any other shape runs the same code with counters. */
 #pragma once
-#include "base/simd.h"
-#include "eval/network.h"
+#include "eval/network_sum.h"
 
-enum {
-    FF_WORD_LANES = FF_LANES / 2, /* 32-bit lanes in a vector */
-    FF_SUM_VECTORS = 6 /* the most of a row that are summed at once: each takes two registers */
-};
+enum { FF_WORD_LANES = FF_LANES / 2 }; /* 32-bit lanes in a vector */
 
-/* For a loop whose length becomes a constant once it is inlined. clang unrolls those by itself;
- * given a count, it unrolls before inlining, and then keeps the sums in memory. */
-#ifdef __clang__
-#define FF_UNROLL_VECTORS
-#else
-#define FF_UNROLL_VECTORS _Pragma("GCC unroll 8")
-#endif
-
-/* Browsers load all that an unrolled body needs at its start, and then run out of registers.
- * FF_UNIT_BLOCK units are summed at once. */
+/* FF_UNIT_BLOCK units are summed at once. Browsers have too few registers for more. */
 #ifdef __wasm__
 enum { FF_UNIT_BLOCK = 16 };
-#define FF_UNROLL_ROWS _Pragma("GCC unroll 1")
 #define FF_UNROLL_INPUTS _Pragma("GCC unroll 2")
 #else
 enum { FF_UNIT_BLOCK = 32 };
-#define FF_UNROLL_ROWS _Pragma("GCC unroll 8")
 #define FF_UNROLL_INPUTS _Pragma("GCC unroll 8")
 #endif
-
-/* Sums `vectors` vectors of each entry's bytes, from `rows` on, without widening them: whole words
- * and their upper bytes are summed apart, and the difference is the sum of the lower bytes.
- * `with_tail` adds FF_STRIDE_STEP bytes more, which end a row where a vector is longer than that.
- * They go in the same loop, so that both of a row's cache lines are waited for together. */
-FF_INLINE void ff_sum_block(const uint8_t *rows, const uint32_t *entries, int count, int stride,
-                            const int vectors, const bool with_tail, int16_t *even, int16_t *odd) {
-    typedef uint16_t tail __attribute__((vector_size(FF_STRIDE_STEP), aligned(2), may_alias));
-    ff_v16 words[FF_SUM_VECTORS] = {0};
-    ff_v16 upper[FF_SUM_VECTORS] = {0};
-    tail tail_words = {0};
-    tail tail_upper = {0};
-    FF_UNROLL_ROWS
-    for (int i = 0; i < count; i++) {
-        const ff_v16 *row = (const ff_v16 *)(rows + (size_t)entries[i] * stride);
-        FF_UNROLL_VECTORS
-        for (int v = 0; v < vectors; v++) {
-            words[v] += row[v];
-            upper[v] += row[v] >> 8;
-        }
-        if (!with_tail) continue;
-        tail_words += *(const tail *)(row + vectors);
-        tail_upper += *(const tail *)(row + vectors) >> 8;
-    }
-    FF_UNROLL_VECTORS
-    for (int v = 0; v < vectors; v++) {
-        ((ff_v16 *)even)[v] = words[v] - (upper[v] << 8);
-        ((ff_v16 *)odd)[v] = upper[v];
-    }
-    if (!with_tail) return;
-    *(tail *)((ff_v16 *)even + vectors) = tail_words - (tail_upper << 8);
-    *(tail *)((ff_v16 *)odd + vectors) = tail_upper;
-}
-
-FF_INLINE void ff_sum_rows(const uint8_t *rows, const uint32_t *entries, int count, int stride,
-                           int16_t *sum) {
-    int done = 0; /* bytes of each row */
-#define SUM_BLOCK(vectors, with_tail)                                                              \
-    ff_sum_block(rows + done, entries, count, stride, (vectors), (with_tail), sum + done / 2,      \
-                 sum + (stride + done) / 2)
-    if (FF_VECTOR_BYTES < FF_STRIDE_STEP && stride == FF_SUM_VECTORS * FF_VECTOR_BYTES) {
-        SUM_BLOCK(FF_SUM_VECTORS, false); /* short vectors would take two passes over the rows */
-        return;
-    }
-    for (; done + 4 * FF_VECTOR_BYTES <= stride; done += 4 * FF_VECTOR_BYTES) SUM_BLOCK(4, false);
-    const int left = (stride - done) / FF_VECTOR_BYTES;
-    const bool has_tail = FF_VECTOR_BYTES > FF_STRIDE_STEP && stride % FF_VECTOR_BYTES;
-    if (left == 3) SUM_BLOCK(3, has_tail);
-    if (left == 2) SUM_BLOCK(2, has_tail);
-    if (left == 1) SUM_BLOCK(1, has_tail);
-    if (left == 0 && has_tail) SUM_BLOCK(0, true);
-#undef SUM_BLOCK
-}
 
 /* `block` units of a dense layer that has `units` in all, after their clipped ReLU. */
 FF_INLINE void ff_dense_block(const int16_t *inputs, int input_count, const int16_t *weights,
@@ -128,12 +60,12 @@ FF_INLINE int ff_read_out(const ff_readout *readout, const int16_t *channels, in
 
 /* The score, not yet clamped. With a `readout`, it also sets `reading`. */
 FF_INLINE int ff_network_forward(const ff_network *network, const ff_network_shape shape,
-                                 const uint32_t *entries, int count, int ply,
-                                 const ff_readout *readout, int *reading) {
+                                 const uint32_t *entries, int ply, const ff_readout *readout,
+                                 int *reading) {
     const int stride = shape.stride;
     _Alignas(64) int16_t sum[FF_MAX_WIDTH];
     _Alignas(64) int16_t inputs[FF_MAX_WIDTH * (1 + FF_ACTIVATIONS)];
-    ff_sum_rows(network->entry_vectors, entries, count, stride, sum);
+    ff_network_sum(network, shape, entries, ply, sum);
 
     ff_v32 total = {0};
     const ff_v16 *bias = (const ff_v16 *)(network->bias + ply * stride);

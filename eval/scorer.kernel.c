@@ -16,7 +16,7 @@ FF_INLINE void load_bank(ff_bank_indices *bank, const uint16_t *state, int numbe
 }
 
 FF_INLINE void store_bank(uint16_t *state, int number, const ff_v16 *mover,
-                           const ff_v16 *opponent) {
+                          const ff_v16 *opponent) {
     ff_v16 *vectors = (ff_v16 *)(state + number * BANK_WORDS);
 #pragma GCC unroll 8
     for (int v = 0; v < FF_BANK_VECTORS; v++) {
@@ -107,15 +107,17 @@ FF_INLINE void prepare_board(prepared *out, const ff_feature_set *set, uint64_t 
 
 enum { TOUCHED_BOARDS = 16, RECENT_ENTRIES = 4096 };
 
-/* Copies the score's entries to `cold`, and returns their number. It leaves out those in the hash
- * table `recent`, whose rows are still in the cache. */
-FF_INLINE int list_cold_entries(const prepared *score, const ff_feature_set *set,
+/* Copies the score's entries to `cold`, counted from the first phase's, and returns their number.
+ * It leaves out those in the hash table `recent`, whose rows are still in the cache. */
+FF_INLINE int list_cold_entries(const prepared *score, const ff_weights *weights,
                                 uint32_t *restrict recent, uint32_t *restrict cold) {
-    const int lookups = score->sign ? set->lookups : 0;
+    const int lookups = score->sign ? weights->set->lookups : 0;
+    const uint32_t first =
+        weights->set->entries * (uint32_t)ff_row_phase_of(&weights->model.layers, score->ply);
     uint32_t *next = cold;
 #pragma GCC unroll 4
     for (int i = 0; i < lookups; i++) {
-        const uint32_t entry = score->entries[i];
+        const uint32_t entry = first + score->entries[i];
         *next = entry;
         next += recent[entry % RECENT_ENTRIES] != entry;
         recent[entry % RECENT_ENTRIES] = entry;
@@ -135,9 +137,10 @@ static void score_batch_touching(const ff_weights *weights, const uint64_t *move
         int listed = 0;
         for (size_t i = 0; i < boards; i++) {
             prepare_board(&waiting[i], weights->set, movers[first + i], opponents[first + i]);
-            listed += list_cold_entries(&waiting[i], weights->set, recent, cold + listed);
+            listed += list_cold_entries(&waiting[i], weights, recent, cold + listed);
         }
-        ff_touch_rows(weights->network, cold, listed, places);
+        ff_touch_rows(weights->network->entry_vectors, (size_t)weights->network->shape.stride, cold,
+                      listed, places);
         for (size_t i = 0; i < boards; i++) discs[first + i] = finish_score(&waiting[i], weights);
     }
 }

@@ -37,7 +37,8 @@ static void add_network(ff_tensors *list, const ff_model *model) {
     const ff_layers *layers = &model->layers;
     const int width = layers->width;
     const int heads = ff_head_count(layers->head_plies);
-    add(list, "vectors", FF_BY_ROW, FF_SUM_SCALE, SHAPE(model->rows, width))->type = FF_INT8;
+    add(list, "vectors", FF_BY_ROW, FF_SUM_SCALE, SHAPE(ff_model_all_rows(model), width))->type =
+        FF_INT8;
     add(list, "bias", FF_BY_PLY, FF_SUM_SCALE, SHAPE(FF_PLIES, width));
     add(list, "direct", FF_BY_PLY, OUTPUT_TOTAL / FF_SUM_SCALE, SHAPE(FF_PLIES, width));
     int inputs = width;

@@ -7,7 +7,8 @@
 uint64_t ff_weights_memory(const ff_model *model) {
     const ff_tensors tensors = ff_model_tensors(model);
     uint64_t for_an_entry = sizeof(uint32_t); /* its row's number */
-    if (model->layers.kind == FF_NETWORK) for_an_entry += ff_stride_of(model->layers.width);
+    if (model->layers.kind == FF_NETWORK)
+        for_an_entry += (uint64_t)model->layers.phases * ff_stride_of(model->layers.width);
     if (model->layers.kind == FF_LINEAR) for_an_entry += FF_PLIES * sizeof(int16_t);
     return ff_tensors_bytes(&tensors) + model->entries * for_an_entry;
 }
@@ -22,7 +23,7 @@ static ff_error *allocate(ff_weights *weights) {
         if (!tensor->data) return FF_NO_MEMORY();
     }
     if (model->layers.kind == FF_NETWORK)
-        weights->network = ff_network_new(model, &weights->tensors);
+        weights->network = ff_network_new(model, &weights->tensors, weights->set);
     else if (model->layers.kind == FF_LINEAR)
         weights->tables = ff_table_alloc((size_t)FF_PLIES * model->entries * sizeof(int16_t));
     else
@@ -119,8 +120,5 @@ int ff_evaluate(const ff_weights *weights, ff_board board) {
 }
 
 void ff_channels(const ff_weights *weights, ff_board board, float *channels) {
-    uint32_t entries[FF_ENTRIES_ROOM];
-    ff_feature_set_look_up(weights->set, board, entries);
-    ff_network_channels(weights->network, entries, weights->set->lookups, ff_ply(board),
-                        weights->model.layers.width, channels);
+    FF_KERNEL_PICK(ff_weights_kernel)->channels(weights, board, channels);
 }

@@ -26,28 +26,35 @@ FF_INLINE ff_network_shape plain_shape(int stride) {
     return (ff_network_shape){.stride = stride, .dense_count = 1, .units = {32}};
 }
 
-FF_INLINE int network_score(const ff_network *network, const uint32_t *entries, int count, int ply,
+FF_INLINE ff_network_shape grouped_shape(int stride) {
+    return (ff_network_shape){.stride = stride, .grouped = true, .dense_count = 1, .units = {16}};
+}
+
+FF_INLINE int network_score(const ff_network *network, const uint32_t *entries, int ply,
                             const ff_readout *readout, int *reading) {
     switch (network->kernel) {
     case FF_PLAIN_32:
-        return ff_network_forward(network, plain_shape(32), entries, count, ply, readout, reading);
+        return ff_network_forward(network, plain_shape(32), entries, ply, readout, reading);
     case FF_PLAIN_64:
-        return ff_network_forward(network, plain_shape(64), entries, count, ply, readout, reading);
+        return ff_network_forward(network, plain_shape(64), entries, ply, readout, reading);
     case FF_PLAIN_96:
-        return ff_network_forward(network, plain_shape(96), entries, count, ply, readout, reading);
+        return ff_network_forward(network, plain_shape(96), entries, ply, readout, reading);
     case FF_PLAIN_128:
-        return ff_network_forward(network, plain_shape(128), entries, count, ply, readout, reading);
+        return ff_network_forward(network, plain_shape(128), entries, ply, readout, reading);
+    case FF_GROUPED_32:
+        return ff_network_forward(network, grouped_shape(32), entries, ply, readout, reading);
+    case FF_GROUPED_64:
+        return ff_network_forward(network, grouped_shape(64), entries, ply, readout, reading);
     default:
-        return ff_network_forward(network, network->shape, entries, count, ply, readout, reading);
+        return ff_network_forward(network, network->shape, entries, ply, readout, reading);
     }
 }
 
 int FF_KERNEL(ff_entries_score)(const ff_weights *weights, const uint32_t *entries, int ply,
                                 const ff_readout *readout, int *reading) {
     if (!weights->network) return tables_score(weights, entries, ply);
-    return ff_clamp_score(
-        network_score(weights->network, entries, weights->set->lookups, ply, readout, reading),
-        FF_MAX_SCORE);
+    return ff_clamp_score(network_score(weights->network, entries, ply, readout, reading),
+                          FF_MAX_SCORE);
 }
 
 FF_INLINE void fetch_line(const char *address) {
@@ -84,20 +91,21 @@ void FF_KERNEL(ff_entries_prefetch)(const ff_weights *weights, const uint32_t *e
         return;
     }
     const size_t stride = (size_t)network->shape.stride;
+    const uint8_t *rows = network->vectors_of[ply];
     if (FF_MUST_TOUCH) {
         uint32_t places[FF_ENTRIES_ROOM];
-        ff_touch_rows(network, entries, count, places);
+        ff_touch_rows(rows, stride, entries, count, places);
         return;
     }
     /* The usual strides are constants, so that a shift finds each row. */
     if (stride == FF_CACHE_LINE)
-        prefetch(network->entry_vectors, FF_CACHE_LINE, 1, entries, count);
+        prefetch(rows, FF_CACHE_LINE, 1, entries, count);
     else if (stride == FF_CACHE_LINE / 2)
-        prefetch(network->entry_vectors, FF_CACHE_LINE / 2, 1, entries, count);
+        prefetch(rows, FF_CACHE_LINE / 2, 1, entries, count);
     else if (stride <= 2 * (size_t)FF_CACHE_LINE)
-        prefetch(network->entry_vectors, stride, 2 * (size_t)FF_CACHE_LINE, entries, count);
+        prefetch(rows, stride, 2 * (size_t)FF_CACHE_LINE, entries, count);
     else
-        prefetch(network->entry_vectors, stride, stride, entries, count);
+        prefetch(rows, stride, stride, entries, count);
 }
 
 static void look_up(const ff_feature_set *set, ff_board board, uint32_t entries[FF_ENTRIES_ROOM]) {
@@ -112,6 +120,21 @@ static int evaluate(const ff_weights *weights, ff_board board) {
     /* Asking for all rows first keeps more of them on their way at once than summing them does. */
     if (weights->network) ff_entries_prefetch(weights, entries, ff_ply(board));
     return ff_entries_score(weights, entries, ff_ply(board));
+}
+
+static void channels(const ff_weights *weights, ff_board board, float *out) {
+    const ff_network *network = weights->network;
+    const int ply = ff_ply(board);
+    _Alignas(64) uint32_t entries[FF_ENTRIES_ROOM];
+    _Alignas(64) int16_t sum[FF_MAX_WIDTH] = {0};
+    look_up(weights->set, board, entries);
+    ff_network_sum(network, network->shape, entries, ply, sum);
+    const int16_t *bias = network->bias + ply * network->shape.stride;
+    for (size_t c = 0; c < (size_t)weights->model.layers.width; c++) {
+        const size_t place = ff_place_of_channel(network, c);
+        const int16_t biased = (int16_t)(sum[place] + bias[place]);
+        out[c] = (float)(biased > 0 ? ff_clamp_score(biased, FF_MAX_ACTIVE) : 0) / FF_SUM_SCALE;
+    }
 }
 
 /* The coefficients of some entries are gathered into columns, which every ply then sweeps. */
@@ -144,4 +167,4 @@ static void expand(ff_weights *weights) {
 }
 
 const ff_weights_kernel FF_KERNEL(ff_weights_kernel) = {
-    .look_up = look_up, .evaluate = evaluate, .expand = expand};
+    .look_up = look_up, .evaluate = evaluate, .channels = channels, .expand = expand};

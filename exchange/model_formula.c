@@ -160,11 +160,62 @@ static ff_activation_formula *const activations[FF_ACTIVATIONS] = {
 #undef FF_ACTIVATION
 };
 
+/* The rows of the board's phase. */
+static ff_term network_rows(const inputs *in) {
+    const ff_model *model = &in->weights->model;
+    if (model->layers.phases == 1) return rows_of(in);
+    const ff_tensor *firsts = ff_formula_table(
+        in->formula, (ff_tensor){.name = "first_row_of_ply", .rank = 1, .shape = {FF_PLIES}});
+    for (int ply = 0; ply < FF_PLIES; ply++)
+        ff_tensor_set(firsts, (size_t)ply, (int32_t)ff_model_first_row(model, ply));
+    return ff_term_add(rows_of(in), ff_term_take(firsts, in->ply));
+}
+
+/* Those of `rows` that are in a group, picked by a matrix of 0 and 1 with `members` columns. */
+static ff_term rows_of_group(const inputs *in, ff_term rows, int group, int members) {
+    const ff_feature_list *list = &in->weights->set->features;
+    char name[FF_TABLE_NAME_SIZE];
+    snprintf(name, sizeof name, "group_%d", group);
+    const ff_tensor *picks = ff_formula_table(
+        in->formula, (ff_tensor){.name = name,
+                                 .rank = 2,
+                                 .shape = {(uint64_t)ff_term_length(rows), (uint64_t)members}});
+    size_t lookup = 0; /* in the order of all_entries */
+    size_t member = 0;
+    for (int kind = 0; kind < FF_KIND_COUNT; kind++)
+        for (const ff_feature *feature = list->items; feature < list->items + list->count;
+             feature++)
+            for (int p = 0; feature->kind == kind && p < feature->placements; p++, lookup++)
+                if (ff_group_of(feature, p) == group)
+                    ff_tensor_set(picks, lookup * (size_t)members + member++, 1);
+    return ff_term_dot(rows, picks, ff_term_number(in->formula, 0), members);
+}
+
+/* Takes each group's part out of the odd channels again where it is negative. */
+static ff_term lift_groups(const inputs *in, ff_term channels, ff_term rows) {
+    const int width = ff_term_length(channels);
+    const ff_tensor *signs = ff_formula_table(
+        in->formula, (ff_tensor){.name = "group_signs", .rank = 1, .shape = {(uint64_t)width}});
+    for (size_t c = 1; c < (size_t)width; c += 2) ff_tensor_set(signs, c, -1);
+    const ff_term minus_if_odd = ff_term_table(in->formula, signs);
+    for (int group = 0; group < FF_GROUPS; group++) {
+        const int members = in->weights->set->groups.members[group / FF_GROUPS_OF_A_KIND];
+        if (!members) continue;
+        const ff_term part =
+            ff_term_sum_rows(tensor(in, "vectors"), rows_of_group(in, rows, group, members));
+        const ff_term negative = ff_term_with(FF_OP_MIN, part, 0);
+        channels = ff_term_add(channels, ff_term_pair(FF_OP_MULTIPLY, negative, minus_if_odd));
+    }
+    return channels;
+}
+
 /* As eval/network.h sets it out. */
 static ff_term network_total(inputs *in) {
     const ff_layers *layers = &in->weights->model.layers;
     in->head = head_of(in);
-    ff_term channels = ff_term_sum_rows(tensor(in, "vectors"), rows_of(in));
+    const ff_term rows = network_rows(in);
+    ff_term channels = ff_term_sum_rows(tensor(in, "vectors"), rows);
+    if (layers->grouped) channels = lift_groups(in, channels, rows);
     channels = ff_term_wrap(ff_term_add(channels, selected(in, "bias")), SUM_BITS);
     ff_term_label(channels, "the sum of the rows");
     ff_term active = ff_term_clamp(channels, 0, FF_MAX_ACTIVE);

@@ -17,7 +17,8 @@ static void add_entry(const ff_weights *weights, uint32_t entry, int ply, int64_
     }
     const size_t width = (size_t)weights->model.layers.width;
     const int8_t *vectors = weights->tensors.items[0].data;
-    const int8_t *row = vectors + weights->set->row_of[entry] * width;
+    const int8_t *row =
+        vectors + (ff_model_first_row(&weights->model, ply) + weights->set->row_of[entry]) * width;
     for (size_t channel = 0; channel < width; channel++) sums[channel] += row[channel];
 }
 
@@ -44,17 +45,37 @@ static double mean_at(const totals *total, int ply, int channel) {
                        : (double)total->sums[nearest][channel] / (double)total->positions[nearest];
 }
 
-/* A row is the same at every ply, and too coarse for a mean. So the means go into the bias. */
+/* The mean of one placement's row, over the positions of all plies. */
+static int8_t mean_value(const totals *total, const ff_feature *feature, int channel) {
+    int64_t sum = 0;
+    int64_t positions = 0;
+    for (int ply = 0; ply < FF_PLIES; ply++) {
+        sum += total->sums[ply][channel];
+        positions += total->positions[ply];
+    }
+    return (int8_t)lround((double)sum / fmax(1, (double)positions) / feature->placements);
+}
+
+/* Every row becomes the mean one, which keeps a group's sum where its ReLU expects it. A row serves
+ * many plies, and is too coarse for a mean, so what is left of each ply's goes into the bias. */
 static ff_error *blind_network(const ff_weights *weights, const ff_feature *feature,
                                const totals *total, ff_weights **out) {
     FF_TRY(ff_weights_copy(weights, out));
     const int width = weights->model.layers.width;
+    int8_t mean[FF_MAX_WIDTH] = {0};
+    for (int channel = 0; channel < width; channel++)
+        mean[channel] = mean_value(total, feature, channel);
     int8_t *vectors = (*out)->tensors.items[0].data;
-    memset(vectors + (size_t)feature->first_row * width, 0, (size_t)feature->rows * width);
+    for (size_t phase = 0; phase < (size_t)weights->model.layers.phases; phase++) {
+        const size_t first = phase * weights->model.rows + feature->first_row;
+        for (size_t row = first; row < first + feature->rows; row++)
+            memcpy(vectors + row * width, mean, (size_t)width);
+    }
     int16_t *bias = ff_tensors_find(&(*out)->tensors, "bias")->data;
     for (int ply = 0; ply < FF_PLIES; ply++)
         for (int channel = 0; channel < width; channel++)
-            bias[ply * width + channel] += (int16_t)lround(mean_at(total, ply, channel));
+            bias[ply * width + channel] += (int16_t)(lround(mean_at(total, ply, channel)) -
+                                                     feature->placements * mean[channel]);
     ff_weights_prepare(*out);
     return NULL;
 }

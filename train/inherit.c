@@ -82,6 +82,11 @@ static void note_layers(const ff_layers *had, const ff_layers *has, const ff_pro
         ff_progress_notef(progress, "%s the %s", has->activations >> kind & 1 ? "added" : "dropped",
                           ff_activation_at(kind)->word);
     }
+    if (had->grouped != has->grouped)
+        ff_progress_notef(progress, "%s the groups, so the odd channels have to adapt",
+                          has->grouped ? "added" : "dropped");
+    if (had->phases != has->phases)
+        ff_progress_notef(progress, "each phase starts with the old rows of its middle ply");
     if (had->head_plies != has->head_plies)
         ff_progress_notef(progress, "each head starts as the old one of its middle ply");
 }

@@ -96,9 +96,10 @@ static void project_rows(const ff_weights *parent, const projection *map, const 
             rows[i][k] = (int16_t)ff_round_within(fitted[k][i], INT16_MAX);
 }
 
-static void copy_row(const ff_weights *parent, uint32_t entry, int width, int16_t *row) {
+static void copy_row(const ff_weights *parent, uint32_t entry, int ply, int width, int16_t *row) {
     const ff_tensor *old = &parent->tensors.items[0];
-    const size_t first = parent->set->row_of[entry] * old->shape[1];
+    const size_t first =
+        (ff_model_first_row(&parent->model, ply) + parent->set->row_of[entry]) * old->shape[1];
     const size_t kept = old->shape[1] < (size_t)width ? old->shape[1] : (size_t)width;
     for (size_t c = 0; c < kept; c++)
         if (parent->network)
@@ -117,8 +118,9 @@ static uint32_t old_index(const ff_feature *feature, const uint32_t values[64], 
     return old;
 }
 
+/* Fills the table of the phase that has this ply. */
 static void inherit_table(ff_trainer *trainer, const ff_feature *feature, const ff_weights *parent,
-                          origin from, const projection *map) {
+                          origin from, int ply, const projection *map) {
     const bool projected = parent->model.layers.kind == FF_TABLES;
     uint32_t values[64];
     ff_squares_place_values(from.old, from.symmetry, 3, values);
@@ -127,11 +129,12 @@ static void inherit_table(ff_trainer *trainer, const ff_feature *feature, const 
         uint32_t entries[BLOCK];
         int16_t *rows[BLOCK];
         for (int i = 0; i < count; i++) {
-            const size_t row = trainer->set->row_of[feature->offset + first + i];
+            const size_t row = ff_model_first_row(&trainer->model, ply) +
+                               trainer->set->row_of[feature->offset + first + i];
             trainer->row_rates[row] = WARM_ROW_RATE;
             rows[i] = trainer->rows + row * trainer->stride;
             entries[i] = from.old->offset + old_index(feature, values, first + i);
-            if (!projected) copy_row(parent, entries[i], trainer->heads.layers.width, rows[i]);
+            if (!projected) copy_row(parent, entries[i], ply, trainer->heads.layers.width, rows[i]);
         }
         if (projected) project_rows(parent, map, entries, count, rows);
     }
@@ -155,10 +158,14 @@ void ff_inherit_rows(ff_trainer *trainer, const ff_weights *parent, const ff_pro
     bool used[FF_MAX_FEATURES] = {0};
     bool kept[FF_MAX_FEATURES] = {0};
     match_features(features, &parent->set->features, origins, used);
+    const int phases = ff_row_phases(&trainer->model.layers);
     const projection map = find_projection();
     for (int f = 0; f < features->count; f++) {
         kept[f] = origins[f].old;
-        if (kept[f]) inherit_table(trainer, &features->items[f], parent, origins[f], &map);
+        for (int phase = 0; kept[f] && phase < phases; phase++) {
+            const int middle_ply = (2 * phase + 1) * (FF_PLIES - 1) / (2 * phases);
+            inherit_table(trainer, &features->items[f], parent, origins[f], middle_ply, &map);
+        }
     }
     note_features(progress, "kept", features, kept, true);
     note_features(progress, "added", features, kept, false);

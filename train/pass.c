@@ -5,17 +5,38 @@
 #include "train/blas.h"
 #include <math.h>
 
+/* Gives a thread the lookups from `first` to `end`, which keep those places in the job's order. */
+static void make_runs(ff_pass_job *job, ff_pass_thread *own, int first, int end) {
+    const bool grouped = job->trainer->model.layers.grouped;
+    int place = first;
+    for (int group = 0; group <= FF_NO_GROUP; group++) {
+        ff_lookup_run *run = NULL;
+        for (int lookup = first; lookup < end; lookup++) {
+            if (group != (grouped ? job->trainer->set->groups.of_lookup[lookup] : FF_NO_GROUP))
+                continue;
+            if (!run || run->end - run->first == FF_SAFE_ROWS) {
+                run = &own->runs[own->run_count++];
+                *run = (ff_lookup_run){.first = place, .group = group};
+            }
+            job->lookup_order[place++] = (uint8_t)lookup;
+            run->end = place;
+        }
+    }
+}
+
 /* Gives each thread about as many lookups, and never part of a feature. */
-static void share_features(const ff_feature_set *set, int threads, int first_lookup[]) {
+static void share_features(ff_pass_job *job) {
+    const ff_feature_set *set = job->trainer->set;
+    const int threads = job->pass.threads;
     const ff_feature *feature = set->features.items;
     const ff_feature *last = feature + set->features.count - 1;
-    for (int thread = 1; thread < threads; thread++) {
-        const int ideal = set->lookups * thread / threads;
+    for (int thread = 0; thread < threads; thread++) {
+        const int first = feature->first_lookup;
+        const int ideal = set->lookups * (thread + 1) / threads;
         while (feature < last && feature[1].first_lookup <= ideal + 1) feature++;
-        first_lookup[thread] = feature->first_lookup;
+        make_runs(job, &job->threads[thread], first,
+                  thread + 1 < threads ? feature->first_lookup : set->lookups);
     }
-    first_lookup[0] = 0;
-    first_lookup[threads] = set->lookups;
 }
 
 static void shuffle(uint32_t *order, size_t count, uint64_t seed) {
@@ -30,9 +51,11 @@ static void shuffle(uint32_t *order, size_t count, uint64_t seed) {
 static bool allocate(ff_pass_job *job) {
     const size_t values = (size_t)FF_MAX_BATCH * job->trainer->stride;
     const size_t lookups = (size_t)FF_MAX_BATCH * job->trainer->set->lookups;
+    const size_t parts = job->trainer->model.layers.grouped ? FF_GROUPS * values / 2 : 0;
+    job->gates = ff_table_alloc(parts * sizeof *job->gates);
     job->order = ff_table_alloc(job->count * sizeof *job->order);
     job->descents = ff_table_alloc(values * sizeof *job->descents);
-    bool complete = job->order && job->descents;
+    bool complete = job->order && job->descents && job->gates;
     for (int side = 0; side < 2; side++) {
         job->inputs[side].rows = ff_table_alloc(lookups * sizeof(uint32_t));
         complete &= job->inputs[side].rows != NULL;
@@ -40,8 +63,9 @@ static bool allocate(ff_pass_job *job) {
     for (int thread = 0; thread < job->pass.threads; thread++) {
         ff_pass_thread *own = &job->threads[thread];
         own->sums = ff_table_alloc(values * sizeof *own->sums);
+        own->parts = ff_table_alloc(parts * sizeof *own->parts);
         own->head = ff_head_batch_new(&job->trainer->heads);
-        complete &= own->sums && own->head;
+        complete &= own->sums && own->parts && own->head;
     }
     return complete;
 }
@@ -49,9 +73,11 @@ static bool allocate(ff_pass_job *job) {
 static void release(ff_pass_job *job) {
     ff_table_free(job->order);
     ff_table_free(job->descents);
+    ff_table_free(job->gates);
     for (int side = 0; side < 2; side++) ff_table_free(job->inputs[side].rows);
     for (int thread = 0; thread < job->pass.threads; thread++) {
         ff_table_free(job->threads[thread].sums);
+        ff_table_free(job->threads[thread].parts);
         ff_table_free(job->threads[thread].head);
     }
 }
@@ -59,7 +85,7 @@ static void release(ff_pass_job *job) {
 static ff_error *run(ff_pass_job *job, double *rmse) {
     shuffle(job->order, job->count, job->pass.seed);
     job->barrier = FF_BARRIER(job->pass.threads);
-    share_features(job->trainer->set, job->pass.threads, job->first_lookup);
+    share_features(job);
     FF_TRY(ff_parallel(job->pass.threads, FF_KERNEL_PICK(ff_trainer_kernel)->work, job));
     double squared = 0;
     for (int head = 0; head < job->trainer->heads.count; head++)

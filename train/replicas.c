@@ -98,7 +98,7 @@ static void merge_row(const merging *self, size_t row) {
 
 static ff_error *merge_rows(void *context, int thread) {
     const merging *self = context;
-    const size_t rows = self->trainer->set->rows;
+    const size_t rows = ff_model_all_rows(&self->trainer->model);
     const size_t end = rows * (size_t)(thread + 1) / (size_t)self->threads;
     for (size_t row = rows * (size_t)thread / (size_t)self->threads; row < end; row++)
         merge_row(self, row);

@@ -30,8 +30,8 @@ struct ff_trainer {
     size_t state_bytes;
     ff_trainer_counts *counts;
     float *values, *mean, *square; /* [heads.count][heads.size]: the heads, and Adam's moments */
-    int16_t *rows;                 /* [set->rows][stride] */
-    float *row_rates;              /* [set->rows]: 1 / sqrt(a constant + the row's visits) */
+    int16_t *rows;                 /* [rows of all phases][stride] */
+    float *row_rates;              /* [the same rows]: 1 / sqrt(a constant + the row's visits) */
 };
 
 /* Played steps in a real 1 of the sum of rows. */

@@ -9,7 +9,7 @@ uint64_t ff_trainer_memory(const ff_model *model) {
     const ff_head_layout heads = ff_head_layout_of(model);
     const uint64_t row = ff_stride_of(heads.layers.width) * sizeof(int16_t) + sizeof(float);
     return sizeof(ff_trainer_counts) + 3 * heads.count * heads.size * sizeof(float) +
-           model->rows * row;
+           ff_model_all_rows(model) * row;
 }
 
 static ff_error *start(ff_trainer *trainer, uint64_t seed) {
@@ -20,7 +20,7 @@ static ff_error *start(ff_trainer *trainer, uint64_t seed) {
     trainer->counts = ff_table_alloc(trainer->state_bytes);
     if (!trainer->counts) return FF_NO_MEMORY();
     const size_t floats = trainer->heads.count * trainer->heads.size;
-    const size_t rows = trainer->set->rows;
+    const size_t rows = ff_model_all_rows(&trainer->model);
     trainer->values = (float *)(trainer->counts + 1);
     trainer->mean = trainer->values + floats;
     trainer->square = trainer->mean + floats;

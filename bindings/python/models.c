@@ -30,6 +30,19 @@ static json_t *describe_heads(const ff_layers *layers) {
     return heads;
 }
 
+/* The lookups of each group that has any. */
+static json_t *describe_groups(const flipforge_py_model *made) {
+    json_t *groups = json_array();
+    for (int group = 0; made->model.layers.grouped && group < FF_GROUPS; group++) {
+        json_auto_t *lookups = json_array();
+        for (int k = 0; k < made->set->lookups; k++)
+            if (made->set->groups.of_lookup[k] == group)
+                json_array_append_new(lookups, json_integer(k));
+        if (json_array_size(lookups)) json_array_append(groups, lookups);
+    }
+    return groups;
+}
+
 static json_t *describe_basis(void) {
     int16_t basis[FF_PLIES][FF_BASIS];
     ff_basis(basis);
@@ -43,13 +56,15 @@ static json_t *describe_basis(void) {
     return plies;
 }
 
-static char *describe(const ff_model *model) {
+static char *describe(const flipforge_py_model *made) {
+    const ff_model *model = &made->model;
     char text[FF_MODEL_TEXT];
-    const json_int_t rows = model->layers.kind == FF_TABLES ? model->entries : model->rows;
-    json_auto_t *object =
-        json_pack("{ss si sI so so so}", "text", ff_model_text(model, text), "lookups",
-                  model->lookups, "rows", rows, "tensors", describe_tensors(model), "heads",
-                  describe_heads(&model->layers), "basis", describe_basis());
+    const json_int_t rows =
+        model->layers.kind == FF_TABLES ? model->entries : (json_int_t)ff_model_all_rows(model);
+    json_auto_t *object = json_pack(
+        "{ss si sI so so so so}", "text", ff_model_text(model, text), "lookups", model->lookups,
+        "rows", rows, "tensors", describe_tensors(model), "heads", describe_heads(&model->layers),
+        "groups", describe_groups(made), "basis", describe_basis());
     return json_dumps(object, JSON_COMPACT);
 }
 
@@ -68,7 +83,7 @@ static ff_error *fill(flipforge_py_model *made) {
     FF_TRY(ff_isa_select_from_environment());
     FF_TRY(ff_feature_set_new(&made->model, &made->set));
     if (made->model.layers.kind != FF_TABLES) find_sharing(made);
-    made->description = describe(&made->model);
+    made->description = describe(made);
     return made->description ? NULL : FF_FAIL("the model's text is not UTF-8");
 }
 
@@ -123,14 +138,16 @@ static void find_entries(const flipforge_py_model *model, ff_board board, uint32
     for (int k = 0; k < model->sharing_lookups; k++) __builtin_prefetch(&row_of[entries[k]]);
 }
 
-static void find_rows(const flipforge_py_model *model, const uint32_t *restrict entries,
+static void find_rows(const flipforge_py_model *model, const uint32_t *restrict entries, int ply,
                       int32_t *restrict rows) {
+    const uint32_t first = ff_model_first_row(&model->model, ply);
     const uint32_t *row_of = model->set->row_of;
 #pragma GCC unroll 8
-    for (int k = 0; k < model->sharing_lookups; k++) rows[k] = (int32_t)row_of[entries[k]];
+    for (int k = 0; k < model->sharing_lookups; k++)
+        rows[k] = (int32_t)(first + row_of[entries[k]]);
 #pragma GCC unroll 4
     for (int k = model->sharing_lookups; k < model->set->lookups; k++)
-        rows[k] = (int32_t)(entries[k] - model->spared_rows);
+        rows[k] = (int32_t)(first + entries[k] - model->spared_rows);
 }
 
 /* A board's rows are fetched while the next one's entries are found. */
@@ -144,6 +161,6 @@ void flipforge_py_look_up(const flipforge_py_model *model, const uint64_t *mover
             find_entries(model, board, entries[i % 2]);
             plies[i] = ff_ply(board);
         }
-        if (i) find_rows(model, entries[(i - 1) % 2], rows + (i - 1) * lookups);
+        if (i) find_rows(model, entries[(i - 1) % 2], (int)plies[i - 1], rows + (i - 1) * lookups);
     }
 }

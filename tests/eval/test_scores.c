@@ -18,7 +18,13 @@ static const char *const all_layers[] = {"linear",
                                          "sum 160\ndense 16\ndense 128\ndense 32\nheads 61",
                                          "sum 240\nproducts",
                                          "sum 192",
-                                         "sum 256"};
+                                         "sum 256",
+                                         "sum 32\ngroups\ndense 16",
+                                         "sum 64\ngroups\ndense 16\nphases 3",
+                                         "sum 16\ngroups",
+                                         "sum 80\ngroups\nproducts",
+                                         "sum 160\ngroups",
+                                         "sum 48\nphases 15"};
 
 /* More placements than two banks of lanes hold. */
 #define EIGHT(row)                                                                                 \
@@ -61,6 +67,33 @@ static void add_matrix(const ff_weights *weights, const char *name, int head, co
                          ff_tensor_at(matrix, (head * matrix->shape[1] + i) * matrix->shape[2] + j);
 }
 
+/* By where the middle of each placement lies: 3 by 3 places, of which the centre is no group. */
+static int64_t plain_sum(const ff_weights *weights, const uint32_t *rows, int ply, int channel) {
+    const ff_layers *layers = &weights->model.layers;
+    const ff_feature_list *list = &weights->set->features;
+    const int64_t first =
+        (int64_t)((ply < 59 ? ply : 59) * layers->phases / 60) * weights->set->rows;
+    int64_t parts[9] = {0};
+    for (const ff_feature *f = list->items; f < list->items + list->count; f++)
+        for (int p = 0; p < f->placements; p++) {
+            double x = 0;
+            double y = 0;
+            for (int i = 0; i < f->length; i++) {
+                const int square = ff_transform_square(f->squares[i], f->symmetries[p]);
+                x += (square & 7) - 3.5;
+                y += (square >> 3) - 3.5;
+            }
+            parts[4 + (x > 0) - (x < 0) + 3 * ((y > 0) - (y < 0))] +=
+                ff_tensor_at(&weights->tensors.items[0],
+                             (first + rows[f->first_lookup + p]) * layers->width + channel);
+        }
+    int64_t sum = 0;
+    for (int place = 0; place < 9; place++)
+        if (!layers->grouped || channel % 2 == 0 || place == 4 || parts[place] > 0)
+            sum += parts[place];
+    return sum;
+}
+
 static int64_t plain_network(const ff_weights *weights, const uint32_t *rows, int ply) {
     const ff_layers *layers = &weights->model.layers;
     const int width = layers->width;
@@ -69,9 +102,7 @@ static int64_t plain_network(const ff_weights *weights, const uint32_t *rows, in
     int64_t products[FF_MAX_WIDTH / 2] = {0};
     int64_t score = at(weights, "out_bias", ply);
     for (int c = 0; c < width; c++) {
-        int64_t sum = at(weights, "bias", ply * width + c);
-        for (int i = 0; i < weights->set->lookups; i++)
-            sum += ff_tensor_at(&weights->tensors.items[0], rows[i] * width + c);
+        const int64_t sum = at(weights, "bias", ply * width + c) + plain_sum(weights, rows, ply, c);
         score += sum * at(weights, "direct", ply * width + c);
         values[c] = clamped(sum, 0, FF_MAX_ACTIVE);
         const int64_t factor = clamped(sum, -FF_MAX_ACTIVE, FF_MAX_ACTIVE);
@@ -173,28 +204,29 @@ static void incremental_indices_equal_recomputed_ones(void **state) {
     }
 }
 
-static void assert_symmetric(const char *features, int width) {
-    ff_weights *weights = random_weights(features, width, 1);
+static void assert_symmetric(const char *features, const char *layers) {
+    ff_weights *weights = random_model_weights(features, layers, 1);
     for (uint64_t seed = 0; seed < 300; seed++) {
         const ff_board board = some_board(seed);
         for (int symmetry = 1; symmetry < FF_SYMMETRIES; symmetry++)
             if (ff_evaluate(weights, ff_board_transform(board, symmetry)) !=
                 ff_evaluate(weights, board))
-                fail_msg("width %d, seed %d, symmetry %d:\n%s", width, (int)seed, symmetry,
-                         features);
+                fail_msg("%s, seed %d, symmetry %d:\n%s", layers, (int)seed, symmetry, features);
     }
     ff_weights_free(weights);
 }
 
 static void scores_are_equal_under_the_eight_symmetries(void **state) {
     (void)state;
-    assert_symmetric(RICH_SET "corners: a1 h1 a8 h8\nwheel: b1 h2 g8 a7\n", 0);
-    assert_symmetric(RICH_SET "wheel: moves b1 h2 g8 a7\n", 32);
+    assert_symmetric(RICH_SET "corners: a1 h1 a8 h8\nwheel: b1 h2 g8 a7\n", "linear");
+    assert_symmetric(RICH_SET "wheel: moves b1 h2 g8 a7\n", "sum 32");
+    assert_symmetric(RICH_SET "wheel: b1 h2 g8 a7\naskew: a1 c2 h2\nlevel: a1 f2 g2 c1 f1 d2\n",
+                     "sum 32\ngroups");
     const char *const built_in[] = {"network", "edax", "zebra", "egaroucid"};
     for (size_t i = 0; i < FF_COUNT(built_in); i++) {
         ff_model model;
         assert_ok(ff_model_open(built_in[i], &model));
-        assert_symmetric(model.features, i % 2 ? 0 : 16);
+        assert_symmetric(model.features, i % 2 ? "linear" : "sum 16");
     }
 }
 

@@ -36,6 +36,8 @@ SPECIAL_MODELS = [
      "wide: moves rows=256 c3 d3 e3 f3 c4 d4 e4 f4 c2 d2 e2 f2\nsum 16\nheads 61", {}),
     ("long: a1 b1 c1 d1 e1 f1 a2 b2 c2 d2 e2\n" + PATTERN + "sum 16", {}),
     (PATTERN + "sum 32\nproducts\ndense 16\ndense 16", {"wild": True}),
+    ("long: a1 b1 c1 d1 e1 f1 a2 b2 c2 d2 e2\nrim: moves rows=64 c1 d1 e1 f1\nside: d2 e2\n"
+     "mobility\nsum 16\nphases 2\ngroups", {}),
     (PATTERN + "linear", {"wild": True}),
     (PATTERN + "mobility\ntables", {"scoring": "edax"}),
     (PATTERN + "tables", {"scoring": "egaroucid", "wild": True}),

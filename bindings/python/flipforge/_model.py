@@ -39,6 +39,7 @@ class Model:
     rows: int  # in all
     tensors: dict[str, TensorInfo]
     heads: NDArray[np.int64]  # [ply]: which of a network's heads serves it
+    groups: list[list[int]]  # the lookups of each corner and side, if the model has `groups`
     basis: NDArray[np.float64]  # [ply][k]: what coefficient k of a linear model counts for
 
     def __init__(self, name: Path = "standard", *, features: Path | None = None,
@@ -68,6 +69,7 @@ class Model:
         facts = json.loads(library.flipforge_py_model_description(self._handle))
         self.text, self.lookups, self.rows = facts["text"], facts["lookups"], facts["rows"]
         self.heads, self.basis = np.array(facts["heads"], np.int64), np.array(facts["basis"])
+        self.groups = facts["groups"]
         self.tensors = {
             name: TensorInfo(tuple(info["shape"]), np.dtype(info["type"]), info["scale"],
                              info["zero"])

@@ -60,9 +60,22 @@ class Evaluator(torch.nn.Module):
         self.register_buffer("heads", torch.tensor(model.heads), persistent=False)
         self.register_buffer("basis", torch.tensor(model.basis).float(), persistent=False)
         self._dense = [name for name in DENSE_LAYERS if name in model.tensors]
+        if model.groups:
+            self._register_groups()
         if self._dense:
             with torch.no_grad():
                 self._start_network()
+
+    def _register_groups(self) -> None:
+        groups = self.model.groups
+        grouped = [lookup for group in groups for lookup in group]
+        others = sorted(set(range(self.model.lookups)) - set(grouped))
+        has_relu = torch.zeros(len(groups) + 1, self.table.shape[1], dtype=torch.bool)
+        has_relu[:-1, 1::2] = True
+        starts = torch.tensor([0, *map(len, groups)]).cumsum(0)
+        self.register_buffer("by_group", torch.tensor(grouped + others), persistent=False)
+        self.register_buffer("group_starts", starts, persistent=False)
+        self.register_buffer("has_relu", has_relu, persistent=False)
 
     def _start_network(self) -> None:
         """It starts as a linear model in its first channels, and all heads start alike."""
@@ -117,10 +130,23 @@ class Evaluator(torch.nn.Module):
     def _real_score(self, rows: Tensor, ply: Tensor) -> Tensor:
         if "tables" in self.model.tensors:
             return self.table[ply[:, None], rows].sum(1)
-        sums = functional.embedding_bag(rows, self.table, mode="sum", sparse=self.sparse)
+        sums = self._sum_rows(rows)
         if self._dense:
             return self._network(sums, ply)
         return (sums * self._pick("basis", ply)).sum(1)
+
+    def _sum_rows(self, rows: Tensor) -> Tensor:
+        if not self.model.groups:
+            return functional.embedding_bag(rows, self.table, mode="sum", sparse=self.sparse)
+        # One bag for each group of each board, and a last one for its other lookups.
+        starts = torch.arange(len(rows), device=rows.device)[:, None] * self.model.lookups
+        parts = functional.embedding_bag(
+            rows[:, self.get_buffer("by_group")].flatten(), self.table,
+            (starts + self.get_buffer("group_starts")).flatten(), mode="sum", sparse=self.sparse)
+        parts = parts.unflatten(0, (len(rows), len(self.model.groups) + 1))
+        # A part of 0 passes its gradient on, or new rows would never learn.
+        cut_off = (parts < 0) & self.get_buffer("has_relu")
+        return parts.masked_fill(cut_off, 0).sum(1)
 
     def _network(self, sums: Tensor, ply: Tensor) -> Tensor:
         head = self._pick("heads", ply)
