@@ -41,8 +41,10 @@ static ff_error *write_weights(ff_h5 *file, const ff_weights *weights) {
     if (weights->lineage) FF_TRY(ff_h5_set_text(file, "lineage", weights->lineage));
     for (int t = 0; t < weights->tensors.count; t++) {
         const ff_tensor *tensor = &weights->tensors.items[t];
-        FF_TRY(
-            ff_h5_write(file, tensor->name, type_of(tensor), shape_of(tensor), tensor->data, true));
+        /* Inflating a network's rows would take longer than all the rest of an engine's start. */
+        const bool compress = tensor->type != FF_INT8;
+        FF_TRY(ff_h5_write(file, tensor->name, type_of(tensor), shape_of(tensor), tensor->data,
+                           compress));
     }
     FF_TRY(ff_h5_set_integer(file, "checksum", checksum_of(weights)));
     if (weights->calibration_count)

@@ -60,6 +60,7 @@ ff_error *ff_compare_scores(const ff_weights *source, const ff_weights *copy,
     settings.depth = 1;
     settings.exact_empties = 0;
     settings.resign = 0;
+    settings.lead = 0;
     ff_positions positions = {0};
     ff_error *error =
         ff_selfplay(source, &settings, FIRST_TEST_GAME, TEST_GAMES, job->threads, NULL, &positions);

@@ -22,6 +22,7 @@ static ff_run_state describe(const ff_planner *planner, const ff_plan_moment *mo
     const ff_round_metrics *last = ff_history_last(history);
     ff_run_state state = {.warm = planner->record->manifest.warm || moment->restart,
                           .budget = ff_budget_processor_seconds(settings, planner->processors),
+                          .rounds_played = last->round,
                           .games_played = last->games};
     for (int round = 1; round <= history->count; round++)
         state.warm |= history->rounds[round].plan.restart;

@@ -23,7 +23,8 @@ typedef struct {
 typedef struct {
     bool warm;               /* the run began from trained weights */
     double budget;           /* processor seconds in all; for a run by rounds, an estimate */
-    uint64_t games_played;   /* before this round */
+    int rounds_played;       /* before this round */
+    uint64_t games_played;   /* likewise */
     double spent;            /* the share of the budget used before this round, 0 to 1 */
     double games_per_second; /* of processor time, training included, last round; 0 if unknown */
 } ff_run_state;

@@ -7,7 +7,7 @@
 enum {
     COMMON_PLIES = 6, /* these repeat so often that only one game in COMMON_SHARE stores them */
     COMMON_SHARE = 8,
-    PLAYED_OUT_SHARE = 5, /* one game in so many never resigns, so that routs are learned too */
+    PLAYED_OUT_SHARE = 5, /* one game in so many takes its course, so that routs are learned too */
     INSTANT_EMPTIES = 14  /* a solve this small need not be stoppable */
 };
 
@@ -31,7 +31,8 @@ static void begin(ff_selfplay_game *game, const ff_selfplay_settings *settings, 
         game->opening = (int)ff_random_below(&game->random, (uint64_t)settings->opening_moves + 1);
         game->stored_from = ff_random_below(&game->random, COMMON_SHARE) ? COMMON_PLIES : 0;
     }
-    game->may_resign = settings->resign > 0 && ff_random_below(&game->random, PLAYED_OUT_SHARE);
+    game->avoids_routs = (settings->resign > 0 || settings->lead > 0) &&
+                         ff_random_below(&game->random, PLAYED_OUT_SHARE);
     /* Engines know no moves in the centre, so they are given the board that these lead to. */
     while (ff_board_is_placing(played->board)) {
         move_on(played, ff_random_bit(&game->random, ff_board_moves(played->board)));
@@ -75,12 +76,12 @@ static double falloff(double x) {
     return 1 / value;
 }
 
-/* Draws a move by how it looks: the best-looking, or with `level` the most even, most often. */
-static int draw_by_score(ff_random *random, const ff_scored_moves *list, bool level, double discs) {
+/* Draws a move by how it looks: most often the one whose score is nearest to `aim`. */
+static int draw_by_score(ff_random *random, const ff_scored_moves *list, int aim, double discs) {
     int costs[64];
     int least = INT16_MAX;
     for (int i = 0; i < list->count; i++) {
-        costs[i] = level ? abs(list->scores[i]) : -list->scores[i];
+        costs[i] = abs(list->scores[i] - aim);
         if (costs[i] < least) least = costs[i];
     }
     double chances[64] = {0};
@@ -101,7 +102,11 @@ static int draw_move(const ff_selfplay_tools *tools, ff_selfplay_game *game, uin
     const double discs = level ? settings->balance : settings->temperature;
     if (discs == 0) return ff_random_bit(&game->random, moves);
     tools->lookahead->score_moves(tools->player->weights, game->played.board, &game->kept);
-    return draw_by_score(&game->random, &game->kept, level, discs);
+    /* A search must tell close scores apart, and needs only a rough idea of the rest. So a side
+     * that leads by much gives some of it back. */
+    const bool gives_back = game->avoids_routs && settings->lead > 0;
+    const int aim = gives_back ? (int)(settings->lead * FF_DISC) : FF_MAX_SCORE;
+    return draw_by_score(&game->random, &game->kept, level ? 0 : aim, discs);
 }
 
 static bool is_stopped(const ff_selfplay_tools *tools) {
@@ -132,7 +137,8 @@ static ff_error *advance(ff_selfplay_tools *tools, ff_selfplay_game *game) {
         taken.flags = FF_EXPLORATORY;
     }
     record(game, taken);
-    game->resigned = game->may_resign && game->count && fabsf(taken.score) > settings->resign;
+    game->resigned = game->avoids_routs && settings->resign > 0 && game->count &&
+                     fabsf(taken.score) > settings->resign;
     game->over = game->resigned;
     return NULL;
 }

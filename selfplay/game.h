@@ -13,7 +13,8 @@ typedef struct {
     uint64_t number;
     ff_random random;
     ff_game played; /* from the start, or from the filled centre in Reversi */
-    bool over, may_resign, resigned;
+    bool over, resigned;
+    bool avoids_routs;        /* the settings `lead` and `resign` apply */
     int opening, stored_from; /* the plies where random moves end and rows begin */
     int count;
     ff_scored_moves kept;

@@ -13,7 +13,8 @@ ff_selfplay_settings ff_selfplay_defaults(void) {
                                   .temperature = 3,
                                   .balance = 3,
                                   .carry = 1,
-                                  .resign = 28};
+                                  .resign = 28,
+                                  .lead = 6};
 }
 
 #define AT(member) .offset = offsetof(ff_selfplay_settings, member)
@@ -88,6 +89,12 @@ const ff_play_setting ff_play_settings[FF_PLAY_SETTINGS] = {
      .argument = "DISCS",
      .help = "end four games in five at this lead; 0 plays all out",
      AT(resign),
+     .high = FF_SQUARES},
+    {.name = "lead",
+     .flag = "lead",
+     .argument = "DISCS",
+     .help = "in those four, random moves give back a lead beyond this; 0 keeps it",
+     AT(lead),
      .high = FF_SQUARES},
 };
 

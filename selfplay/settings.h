@@ -23,6 +23,7 @@ typedef struct {
     double balance;
     double carry;  /* the share of `blend` that goes through an exploratory move */
     double resign; /* four games in five end once a score passes this. 0: none does */
+    double lead;   /* in those four, a random move aims at no greater lead than this. 0: at any */
 } ff_selfplay_settings;
 
 /* What `learn` plays in the middle of a run, and `selfplay` without flags. */
@@ -38,7 +39,7 @@ typedef struct {
     bool since_0_1; /* files of every version state it; the others are 0 where they are absent */
 } ff_play_setting;
 
-enum { FF_PLAY_SETTINGS = 10 };
+enum { FF_PLAY_SETTINGS = 11 };
 extern const ff_play_setting ff_play_settings[FF_PLAY_SETTINGS];
 
 double ff_play_setting_get(const ff_selfplay_settings *settings, const ff_play_setting *which);

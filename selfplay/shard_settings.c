@@ -37,6 +37,7 @@ char *ff_shard_settings_text(const json_t *common, uint64_t games) {
 
 /* Shards of 0.1.0 and 0.2.0 leave out the settings that had no flags. */
 static void migrate(json_t *settings) {
+    if (!json_object_get(settings, "lead")) json_object_set_new(settings, "lead", json_string("0"));
     if (json_object_get(settings, "resign")) return;
     const json_t *temperature = json_object_get(settings, "temperature");
     const char *discs = json_is_string(temperature) ? json_string_value(temperature) : "0";

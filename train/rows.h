@@ -161,22 +161,23 @@ FF_INLINE float dropped_from(int rows) {
     return 0.5f * (float)rows * (1 - 1.0f / (1 << FF_ROW_SHIFT));
 }
 
-/* Sets the gates of FF_SIZE_STEP odd channels of a position, from `from` on, and gives what the
+/* The odd channels among FF_STRIDE_STEP. */
+typedef int16_t odd_values __attribute__((vector_size(FF_STRIDE_STEP), aligned(2), may_alias));
+typedef int8_t odd_gates __attribute__((vector_size(FF_STRIDE_STEP / 2), aligned(1), may_alias));
+typedef int32_t odd_sums __attribute__((vector_size(2 * FF_STRIDE_STEP)));
+
+/* Sets the gates of a position's odd channels from number `from` on, and adds to `lift` what the
  * groups' ReLUs add to them. A part of 0 passes, or new rows would never learn. */
-FF_INLINE void gate_groups(const ff_pass_job *job, int position, int from, int32_t *restrict lift) {
+FF_INLINE void gate_groups(const ff_pass_job *job, int position, int from, odd_sums *lift) {
     for (int group = 0; group < FF_GROUPS; group++) {
         const size_t place = place_of_part(job, position, group) + (size_t)from;
         const int members = job->trainer->set->groups.members[group / FF_GROUPS_OF_A_KIND];
-        int16_t part[FF_SIZE_STEP];
-        for (int c = 0; c < FF_SIZE_STEP; c++) part[c] = (int16_t)dropped_from(members);
+        odd_values part = (odd_values){0} + (int16_t)dropped_from(members);
         for (int t = 0; t < job->pass.threads; t++)
-            for (int c = 0; c < FF_SIZE_STEP; c++)
-                part[c] = (int16_t)(part[c] + job->threads[t].parts[place + c]);
-        int8_t *restrict gates = job->gates + place;
-        for (int c = 0; c < FF_SIZE_STEP; c++) {
-            gates[c] = part[c] < 0 ? 0 : -1;
-            lift[c] -= part[c] < 0 ? part[c] : 0;
-        }
+            part += *(const odd_values *)(job->threads[t].parts + place);
+        const odd_values cut_off = part >> 15; /* -1 where it is negative */
+        *(odd_gates *)(job->gates + place) = __builtin_convertvector(~cut_off, odd_gates);
+        *lift -= __builtin_convertvector(part & cut_off, odd_sums);
     }
 }
 
@@ -187,8 +188,8 @@ static void gather_sum(const ff_pass_job *job, int position, float *restrict out
     const float unit = (1 << FF_ROW_SHIFT) / (FF_ROW_FINE * ff_sum_scale(trainer));
     const float dropped = dropped_from(trainer->set->lookups);
     for (int from = 0; from < width; from += FF_STRIDE_STEP) {
-        int32_t lift[FF_STRIDE_STEP / 2] = {0};
-        if (trainer->model.layers.grouped) gate_groups(job, position, from / 2, lift);
+        odd_sums lift = {0};
+        if (trainer->model.layers.grouped) gate_groups(job, position, from / 2, &lift);
         int32_t sum[FF_STRIDE_STEP];
         for (int c = 0; c < FF_STRIDE_STEP / 2; c++) {
             sum[2 * c] = 0;
