@@ -12,7 +12,7 @@ static const struct {
     const char *name;
     int narrowest, widest;
 } ladder[] = {{.name = "standard", .narrowest = 32, .widest = 64},
-              {.name = "large", .narrowest = 16, .widest = 128},
+              {.name = "large", .narrowest = 16, .widest = 80},
               {.name = "medium", .narrowest = 16, .widest = 64},
               {.name = "small", .narrowest = 16, .widest = 48},
               {.name = "tiny", .narrowest = 16, .widest = 64}};

@@ -1,5 +1,7 @@
-/* Comparisons of whole numbers. */
+/* Small sums with whole numbers. */
 #pragma once
+
+enum { PERCENT = 100 };
 
 static inline int ff_min(int a, int b) {
     return a < b ? a : b;

@@ -228,7 +228,9 @@ static void choose_goal(deepening *run) {
 
 static void begin(ff_search *search) {
     search->kernel = FF_KERNEL_PICK(ff_search_entries);
-    search->errors = ff_error_model_of(search->weights);
+    if (!search->has_outlooks)
+        ff_outlooks_fill(&search->outlooks, &search->errors, &search->parameters);
+    search->has_outlooks = true;
     search->limits = NULL;
     search->began = ff_now();
     search->stopped = false;

@@ -43,6 +43,7 @@ void ff_search_free(ff_search *search) {
 
 void ff_search_set_parameters(ff_search *search, const ff_search_parameters *parameters) {
     search->parameters = *parameters;
+    search->has_outlooks = false;
     for (int i = 0; i < search->threads; i++) search->workers[i].parameters = *parameters;
 }
 
@@ -65,6 +66,10 @@ static const ff_readout *prepare_readout(ff_search *search) {
 
 void ff_search_clear(ff_search *search) {
     const ff_readout *readout = prepare_readout(search);
+    const ff_error_model errors = ff_error_model_of(search->weights);
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a false difference only costs time
+    search->has_outlooks &= memcmp(&errors, &search->errors, sizeof errors) == 0;
+    search->errors = errors;
     ff_hash_clear(&search->table);
     for (int i = 0; i < search->threads; i++) {
         search->workers[i].readout = readout;

@@ -1,7 +1,7 @@
 /* What the parts of the search share. Private to search/. */
 #pragma once
 #include "search/arithmetic.h"
-#include "search/error_model.h"
+#include "search/outlook.h"
 #include "search/search.h"
 #include "search/table.h"
 #include <pthread.h>
@@ -12,7 +12,7 @@ enum {
     FF_MAX_MOVES = 64,
     FF_SMALL_SOLVE = 14, /* the most empties for kernel/solver.h */
     FF_SOLVED_BITS = 14,
-    FF_SCORED_BITS = 15
+    FF_SCORED_BITS = 17
 };
 
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
     int16_t history[2][FF_SQUARES];  /* how well a square has done, by parity of the empties */
 
     ff_solved solved[1 << FF_SOLVED_BITS];
-    uint64_t scored[1 << FF_SCORED_BITS]; /* static scores, under the top 48 bits of their keys */
+    uint64_t scored[1 << FF_SCORED_BITS]; /* static scores: see kernel/leaves.h */
 } ff_worker;
 
 /* The splits on offer to idle threads (search/team.h). */
@@ -79,12 +79,14 @@ struct ff_search {
     int reading_offsets[FF_PLIES];
     const ff_weights *weights;
     ff_search_parameters parameters;
+    ff_error_model errors;
+    ff_outlooks outlooks;
+    bool has_outlooks; /* for these errors and parameters; they are made when first needed */
     ff_table table;
     int threads;
     ff_worker *workers;
     /* Of the search in progress. */
     ff_search_kernel *kernel;
-    ff_error_model errors;
     int endgame_margins[FF_SELECTIVE_SOLVES];
     const ff_search_limits *limits; /* NULL while it must not stop */
     double began;

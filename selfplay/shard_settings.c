@@ -37,7 +37,6 @@ char *ff_shard_settings_text(const json_t *common, uint64_t games) {
 
 /* Shards of 0.1.0 and 0.2.0 leave out the settings that had no flags. */
 static void migrate(json_t *settings) {
-    if (!json_object_get(settings, "lead")) json_object_set_new(settings, "lead", json_string("0"));
     if (json_object_get(settings, "resign")) return;
     const json_t *temperature = json_object_get(settings, "temperature");
     const char *discs = json_is_string(temperature) ? json_string_value(temperature) : "0";
@@ -45,6 +44,7 @@ static void migrate(json_t *settings) {
     json_object_set_new(settings, "carry", json_string(temperature ? "1" : "0"));
     json_object_set_new(settings, "temperature", json_string(discs));
     json_object_set_new(settings, "resign", json_string("0"));
+    json_object_set_new(settings, "lead", json_string("0"));
     /* From depth 3, no move was left out. */
     const char *depth = json_string_value(json_object_get(settings, "depth"));
     if (depth && strtol(depth, NULL, 10) >= 3)

@@ -40,14 +40,14 @@ FF_INLINE __m256i ff_pick_squares(uint64_t squares, __m256i rows, __m256i bits) 
     return _mm256_cmpeq_epi8(picked & bits, bits);
 }
 
-/* `base` is the reader's, as a constant. */
-FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, ff_digit_planes planes,
-                              ff_image_indices *indices) {
+/* `base` and `groups` are the reader's, as constants where they can be. */
+FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, const int groups,
+                              ff_digit_planes planes, ff_image_indices *indices) {
     const __m256i of_digits = _mm256_set1_epi16((short)(base | 1 << 8));
     const __m256i of_pairs =
         _mm256_unpacklo_epi16(_mm256_set1_epi16((short)(-base * base)), _mm256_set1_epi16(-1));
     ff_image_indices sum = {0};
-    for (int g = 0; g < reader->group_count; g++) {
+    for (int g = 0; g < groups; g++) {
         const __m256i rows = _mm256_load_si256((const __m256i *)reader->groups[g].row);
         const __m256i bits = _mm256_load_si256((const __m256i *)reader->groups[g].column_bit);
         const __m256i ones = ff_pick_squares(planes.ones, rows, bits);
@@ -67,15 +67,15 @@ FF_INLINE v128_t ff_pick_squares(uint64_t squares, v128_t rows, v128_t bits) {
     return wasm_i8x16_eq(wasm_i8x16_swizzle(wasm_u64x2_splat(squares), rows) & bits, bits);
 }
 
-FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, ff_digit_planes planes,
-                              ff_image_indices *indices) {
+FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, const int groups,
+                              ff_digit_planes planes, ff_image_indices *indices) {
     typedef int8_t bytes __attribute__((vector_size(16)));
     typedef uint16_t pairs __attribute__((vector_size(16)));
     typedef uint32_t words __attribute__((vector_size(16), may_alias));
     const v128_t of_pairs = wasm_i32x4_splat(base * base | 1 << 16);
     for (int half = 0; half < 2; half++) {
         words sum = {0};
-        for (int g = 0; g < reader->group_count; g++) {
+        for (int g = 0; g < groups; g++) {
             const v128_t rows = wasm_v128_load(reader->groups[g].row[4 * half]);
             const v128_t bits = wasm_v128_load(reader->groups[g].column_bit[4 * half]);
             const bytes threes = (bytes)ff_pick_squares(planes.threes, rows, bits);
@@ -96,9 +96,10 @@ FF_INLINE void ff_add_place_values(const ff_digit_reader *reader, uint64_t squar
     for (int row = 0; row < 8; row++) *sum += reader->sums[row][squares >> 8 * row & 0xff];
 }
 
-FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, ff_digit_planes planes,
-                              ff_image_indices *indices) {
+FF_INLINE void ff_read_digits(const ff_digit_reader *reader, const int base, const int groups,
+                              ff_digit_planes planes, ff_image_indices *indices) {
     (void)base;
+    (void)groups;
     ff_image_indices ones = {0};
     ff_image_indices twos = {0};
     ff_image_indices threes = {0};

@@ -64,28 +64,43 @@ FF_INLINE void keep_least(uint32_t *indices, const int half) {
         indices[i] = indices[i] < indices[i + half] ? indices[i] : indices[i + half];
 }
 
-static void look_up_moves(const ff_feature *feature, const ff_view *view, uint32_t *entries) {
+FF_INLINE void look_up_any(const ff_feature *feature, const ff_view *view, const int digit_groups,
+                           const int placements, const bool hashed, uint32_t *entries) {
     const ff_board board = view->board;
     const ff_digit_planes planes = {.ones = board.mover | view->moves,
                                     .twos = board.opponent | view->replies,
                                     .threes = board.mover | board.opponent};
     ff_image_indices images;
-    ff_read_digits(feature->digit_reader, MOVES_BASE, planes, &images);
+    ff_read_digits(feature->digit_reader, MOVES_BASE, digit_groups, planes, &images);
     uint32_t indices[FF_SYMMETRIES];
     memcpy(indices, &images, sizeof indices);
 
-    const uint32_t multiplier = is_hashed(feature) ? FF_MOVES_HASH : 1;
-    const int shift = is_hashed(feature) ? HASH_BITS - __builtin_ctz(feature->size) : 0;
+    const uint32_t multiplier = hashed ? FF_MOVES_HASH : 1;
+    const int shift = hashed ? HASH_BITS - __builtin_ctz(feature->size) : 0;
     const uint32_t offset = feature->offset;
-    if (feature->placements == FF_SYMMETRIES) {
+    if (placements == FF_SYMMETRIES) {
         for (int p = 0; p < FF_SYMMETRIES; p++)
             entries[p] = offset + (indices[p] * multiplier >> shift);
         return;
     }
     keep_least(indices, 4);
-    if (feature->placements <= 2) keep_least(indices, 2);
-    if (feature->placements == 1) keep_least(indices, 1);
+    if (placements <= 2) keep_least(indices, 2);
+    if (placements == 1) keep_least(indices, 1);
     for (int p = 0; p < 4; p++) entries[p] = offset + (indices[p] * multiplier >> shift);
+}
+
+static __attribute__((noinline)) void look_up_unusual(const ff_feature *feature,
+                                                      const ff_view *view, uint32_t *entries) {
+    look_up_any(feature, view, feature->digit_reader->group_count, feature->placements,
+                is_hashed(feature), entries);
+}
+
+/* The usual shape, up to eight squares in four placements, takes half the work with constants. */
+static void look_up_moves(const ff_feature *feature, const ff_view *view, uint32_t *entries) {
+    if (feature->digit_reader->group_count == 2 && feature->placements == 4 && is_hashed(feature))
+        look_up_any(feature, view, 2, 4, true, entries);
+    else
+        look_up_unusual(feature, view, entries);
 }
 
 FF_FEATURE_KIND(moves) = {.word = "moves",

@@ -65,7 +65,8 @@ static void look_up_pattern(const ff_feature *feature, const ff_view *view, uint
     const ff_digit_planes planes = {.ones = board.opponent,
                                     .twos = ~(board.mover | board.opponent)};
     ff_image_indices found;
-    ff_read_digits(feature->digit_reader, PATTERN_BASE, planes, &found);
+    ff_read_digits(feature->digit_reader, PATTERN_BASE, feature->digit_reader->group_count, planes,
+                   &found);
     found += feature->offset;
     memcpy(entries, &found, sizeof found);
 }

@@ -4,9 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Iterator
 
-from . import chart, strength
+from . import chart, figures, strength
 from .context import Context, Missing
 from .figures import Figure
+
+ELO_FOR_FOURFOLD = 25
 
 
 def stages(runs: list[Path], most: int) -> list[tuple[float, Path]]:
@@ -50,3 +52,16 @@ def curve(context: Context) -> Iterator[Figure]:
         yield from (score, error)
     options.svg.parent.mkdir(parents=True, exist_ok=True)
     options.svg.write_text(chart.draw([scores, errors]), encoding="utf-8")
+
+
+def budgets(context: Context) -> Iterator[Figure]:
+    """each of several runs against the next shorter one, at equal time"""
+    if len(context.options.run) < 2:
+        raise Missing("needs --run twice or more")
+    ends = stages(context.options.run, len(context.options.run))
+    for (fewer, shorter), (more, longer) in zip(ends, ends[1:]):
+        result = strength.match(context, longer, shorter, "--movetime", context.options.movetime,
+                                *strength.ADJUDICATE)
+        gain = figures.elo(f"{more:.3g} processor minutes over {fewer:.3g}",
+                           figures.score("", result["pentanomial"]))
+        yield gain.aiming(round(ELO_FOR_FOURFOLD * math.log(more / fewer, 4)))

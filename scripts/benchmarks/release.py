@@ -12,7 +12,7 @@ from .strength import ADJUDICATE, match, times
 
 # Each program's defaults may differ, so self-play is timed with all that both take spelt out.
 SAME_PLAY = ("--temperature", 3, "--exploration", 0.4, "--blend", 0.6, "--depth", 2, "--exact", 8)
-AS_THE_RELEASE_PLAYS = ("--margin", 0.7, "--resign", 0)
+AS_THE_RELEASE_PLAYS = ("--margin", 0.7, "--resign", 0, "--lead", 0)
 TIMED_GAMES = 3000
 TIMED_EMPTIES, TIMED_DEPTH, TIMED_POSITIONS = 40, 7, 100
 
@@ -52,7 +52,7 @@ def parity(context: Context) -> Iterator[Figure]:
     """speed of self-play, training and search over the release's, each with its shipped weights"""
     games = context.folder("games")
     context.flipforge("selfplay", "--out", games, "--weights", "default", "--games",
-                      TIMED_POSITIONS, "--resign", 0)
+                      TIMED_POSITIONS, "--resign", 0, "--lead", 0)
 
     def positions(empties: int) -> Path:
         path = context.folder("positions") / "positions.obf"

@@ -3,7 +3,7 @@
  * either. It also agrees with the static score more often, which makes ProbCut's cuts come sooner.
  */
 #pragma once
-#include "search/kernel/probcut.h"
+#include "search/kernel/query.h"
 
 typedef struct {
     int anchor; /* what the static score expects of this depth */
@@ -13,27 +13,25 @@ typedef struct {
 enum { DEEPEST_BLEND = 3, MOST_STATIC_SHARE = 90 };
 
 /* The static score's share, in percent, in a position of the usual volatility. */
-FF_INLINE int static_share(const ff_search_parameters *tuned, int depth) {
+FF_INLINE int static_share(const ff_search_parameters *tuned, int empties, int depth) {
+    if (depth > DEEPEST_BLEND || depth == empties) return 0;
     return depth == 1 ? tuned->static_blend : tuned->static_blend_deeper;
 }
 
-FF_INLINE bool is_blended(const ff_worker *worker, const position *at, ff_query query) {
-    return query.depth <= DEEPEST_BLEND && may_prune(worker, query) && !is_to_end(at, query) &&
-           static_share(&worker->parameters, query.depth);
+/* The best move's share, in percent, in a search that may prune. */
+FF_INLINE int moves_share(const ff_worker *worker, int empties, ff_query query, assessment seen) {
+    const ff_search_parameters *tuned = &worker->parameters;
+    const int share = static_share(tuned, empties, query.depth);
+    /* The sharper the position, the less its static score is worth. */
+    const int slope = query.depth == 1 && share && worker->readout ? tuned->blend_volatility : 0;
+    return PERCENT -
+           ff_within(share - slope * seen.volatility / VOLATILITY_STEPS, 0, MOST_STATIC_SHARE);
 }
 
-/* `moves` are the position's, and not none. */
-FF_INLINE blend blend_at(ff_worker *worker, const position *at, uint64_t moves, int depth) {
-    const ff_search_parameters *tuned = &worker->parameters;
-    const assessment seen = assess(worker, at, moves);
-    int share = static_share(tuned, depth);
-    /* The sharper the position, the less its static score is worth. */
-    if (depth == 1 && worker->readout)
-        share = ff_within(share - tuned->blend_volatility * seen.volatility / VOLATILITY_STEPS, 0,
-                          MOST_STATIC_SHARE);
-    return (blend){.anchor =
-                       seen.score + ff_error_drift(&worker->search->errors, at->empties, 0, depth),
-                   .kept = PERCENT - share};
+FF_INLINE blend blend_at(const ff_worker *worker, int empties, ff_query query, assessment seen) {
+    const ff_outlook *outlook = ff_outlook_of(&worker->search->outlooks, empties, query.depth);
+    return (blend){.anchor = seen.score + outlook->static_drift,
+                   .kept = moves_share(worker, empties, query, seen)};
 }
 
 /* What a move must score for the blend to be `score`. */

@@ -26,7 +26,9 @@ static bool transposition_cutoff(const ff_worker *worker, const position *at, ff
                                            : worker->parameters.transposition_depth;
     if (query.depth < least) return false;
     /* The table has what their moves scored, before the blend. */
-    if (is_blended(worker, at, reply_to(query, 1))) return false;
+    if (may_prune(worker, query) &&
+        static_share(&worker->parameters, at->empties - 1, query.depth - 1))
+        return false;
     const ff_table *table = &worker->search->table;
     ff_place places[FF_MAX_MOVES];
     int count = 0;

@@ -53,16 +53,17 @@ FF_INLINE int worth_of_score(const ff_worker *worker, ff_query query, int score)
 FF_INLINE void add_scores(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
                           int depth, int *priorities) {
     const ff_search_parameters *tuned = &worker->parameters;
-    int scores[FF_SQUARES];
+    scored_move scored[FF_MAX_MOVES];
     int sums[FF_SQUARES];
-    score_moves(worker, at, moves, scores);
-    for (uint64_t left = moves; left; left &= left - 1)
-        sums[first_of(left)] = priorities[first_of(left)] + scores[first_of(left)];
+    const int count = announce_moves(worker, at, moves, scored);
+    score_in_turn(worker, at, scored, count, FF_INFINITE);
+    for (int i = 0; i < count; i++)
+        sums[scored[i].square] = priorities[scored[i].square] + scored[i].score;
     const uint64_t searched =
         depth ? contenders(moves, sums, tuned->solve_search_reach * FF_DISC) : 0;
-    for (; moves; moves &= moves - 1) {
-        const int square = first_of(moves);
-        int score = scores[square];
+    for (int i = 0; i < count; i++) {
+        const int square = scored[i].square;
+        int score = scored[i].score;
         if (has(searched, square)) {
             /* The static score still says something: how many lines are as good. */
             const int deeper = look(worker, at, query, square, depth, tuned->solve_above);

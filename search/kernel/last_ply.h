@@ -1,6 +1,6 @@
 /* The last ply of a midgame search, where most evaluations are made. */
 #pragma once
-#include "search/kernel/leaves.h"
+#include "search/kernel/move_scores.h"
 
 /* Neighbouring positions are alike, so a square that did well in one is tried early in the next.
  * In score units. */
@@ -27,14 +27,16 @@ static int search_last_ply(ff_worker *worker, const position *at, uint64_t moves
         ranks[count++] = rank_of(history_of(worker, at, square), square);
     }
     int best = -FF_INFINITE;
-    for (; count && best < beta; count--) {
-        const int square = square_of(take_best(ranks, count));
-        move_score move;
-        begin_move_score(worker, at, square, ff_flips(at->board, square), &move);
-        if (move.pending) prefetch_long_rows(worker, &move.begun);
-        const int score = finish_move_score(worker, &move);
-        learn_history(worker, at, square, score - beta);
-        best = ff_max(best, score);
+    /* The first move often suffices. If it does not, most likely none will. */
+    for (int batch = 1; count && best < beta; batch = count) {
+        scored_move scored[FF_MAX_MOVES];
+        for (int i = 0; i < batch; i++)
+            announce_move(worker, at, square_of(take_best(ranks, count--)), &scored[i]);
+        const int taken = score_in_turn(worker, at, scored, batch, beta);
+        for (int i = 0; i < taken; i++) {
+            learn_history(worker, at, scored[i].square, scored[i].score - beta);
+            best = ff_max(best, scored[i].score);
+        }
     }
     return best;
 }

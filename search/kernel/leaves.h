@@ -37,7 +37,7 @@ FF_INLINE void position_pass(const ff_worker *worker, position *next, const posi
 enum { VOLATILITY_STEPS = 64 };
 typedef struct {
     int score;
-    int volatility; /* as in search/error_model.h, in those steps; void without a readout */
+    int volatility; /* as in search/error_model.h, in those steps */
 } assessment;
 
 /* Ordering, ProbCut and each new iteration ask for the same scores again, so they are cached. A
@@ -70,6 +70,7 @@ typedef struct {
     _Alignas(64) uint32_t entries[FF_ENTRIES_ROOM];
     cache_place place;
     int ply;
+    int volatility; /* by the tension, for weights that tell none */
 } evaluation;
 
 FF_INLINE void begin_evaluation(const ff_worker *worker, const position *at, uint64_t moves,
@@ -79,19 +80,17 @@ FF_INLINE void begin_evaluation(const ff_worker *worker, const position *at, uin
     ff_indices_look_up(&at->indices, worker->weights->set, at->board, turning, out->entries);
     out->place = place;
     out->ply = ff_ply(at->board);
+    if (worker->readout) return;
+    const int tension = ff_tension(at->board, moves, ff_moves(ff_board_pass(at->board)));
+    out->volatility = (int)(VOLATILITY_STEPS *
+                            ff_tension_volatility(&worker->search->errors, at->empties, tension));
 }
 
+/* Even for an evaluation that is finished at once: asking for all rows first keeps more of them on
+ * their way than summing them does. */
 FF_INLINE void prefetch_rows(const ff_worker *worker, const evaluation *begun) {
-    ff_entries_prefetch(worker->weights, begun->entries, begun->ply);
-}
-
-/* For an evaluation that is finished at once. Asking for all rows first keeps more of them on their
- * way than summing them does, which pays where each takes more than one cache line. */
-FF_INLINE void prefetch_long_rows(const ff_worker *worker, const evaluation *begun) {
-    enum { CACHE_LINE = 64 };
-    const ff_network *network = worker->weights->network;
-    if (network && network->shape.stride > CACHE_LINE && worker->parameters.prefetch)
-        prefetch_rows(worker, begun);
+    if (worker->parameters.prefetch)
+        ff_entries_prefetch(worker->weights, begun->entries, begun->ply);
 }
 
 static assessment finish_evaluation(const ff_worker *worker, const evaluation *begun) {
@@ -99,24 +98,30 @@ static assessment finish_evaluation(const ff_worker *worker, const evaluation *b
     int reading = 0;
     assessment made = {.score = FF_KERNEL(ff_entries_score)(worker->weights, begun->entries,
                                                             begun->ply, worker->readout, &reading)};
-    made.volatility = ff_within(reading / step + worker->search->reading_offsets[begun->ply] / step,
-                                INT8_MIN, INT8_MAX);
+    const int volatility = worker->readout
+                               ? (reading + worker->search->reading_offsets[begun->ply]) / step
+                               : begun->volatility;
+    made.volatility = ff_within(volatility, INT8_MIN, INT8_MAX);
     cache_store(begun->place, made);
     return made;
 }
 
-/* Of a position whose mover has `moves`. An evaluation costs much more than a visit to a position,
- * so it counts as a node of its own. */
-static assessment assess(ff_worker *worker, const position *at, uint64_t moves) {
-    if (!worker->weights) return (assessment){0};
-    const cache_place place = cache_place_of(worker, at->board);
-    assessment cached;
-    if (cache_find(place, &cached)) return cached;
+/* Of a position whose mover has `moves`, and that is not cached. An evaluation costs much more than
+ * a visit to a position, so it counts as a node of its own. */
+static assessment evaluate(ff_worker *worker, const position *at, uint64_t moves,
+                           cache_place place) {
     worker->nodes++;
     evaluation only;
     begin_evaluation(worker, at, moves, place, &only);
-    prefetch_long_rows(worker, &only);
+    prefetch_rows(worker, &only);
     return finish_evaluation(worker, &only);
+}
+
+FF_INLINE assessment assess(ff_worker *worker, const position *at, uint64_t moves) {
+    if (!worker->weights) return (assessment){0};
+    const cache_place place = cache_place_of(worker, at->board);
+    assessment cached;
+    return cache_find(place, &cached) ? cached : evaluate(worker, at, moves, place);
 }
 
 /* The score at depth 0: after the pass if the mover must pass, and the result if neither can move.
@@ -129,53 +134,4 @@ static int leaf_score(ff_worker *worker, const position *at) {
     position passed;
     position_pass(worker, &passed, at);
     return -assess(worker, &passed, replies).score;
-}
-
-/* The score of a move at depth 1, for the side that plays it. */
-typedef struct {
-    evaluation begun;
-    bool pending;
-    int score; /* unless it is pending */
-} move_score;
-
-static void begin_move_score(ff_worker *worker, const position *at, int square, uint64_t flips,
-                             move_score *out) {
-    const cache_place place = cache_place_of(worker, ff_after(at->board, square, flips));
-    assessment known;
-    out->pending = false;
-    /* Only positions with a move are ever cached, so a hit needs no test for a pass. */
-    if (!cache_find(place, &known)) {
-        position next;
-        position_play(worker, &next, at, square, flips);
-        const uint64_t replies = legal_moves(next.board);
-        out->pending = replies && worker->weights;
-        if (out->pending)
-            begin_evaluation(worker, &next, replies, place, &out->begun);
-        else
-            known.score = leaf_score(worker, &next);
-    }
-    out->score = -known.score;
-}
-
-FF_INLINE int finish_move_score(ff_worker *worker, const move_score *move) {
-    worker->nodes++;
-    return move->pending ? -finish_evaluation(worker, &move->begun).score : move->score;
-}
-
-/* The scores of all these moves at depth 1, by square. While one is computed, the next one's rows
- * are fetched. */
-static void score_moves(ff_worker *worker, const position *at, uint64_t moves, int *scores) {
-    move_score turns[2];
-    int waiting = FF_NO_MOVE;
-    int turn = 0;
-    for (; moves; moves &= moves - 1) {
-        const int square = first_of(moves);
-        begin_move_score(worker, at, square, ff_flips(at->board, square), &turns[turn]);
-        if (turns[turn].pending && worker->parameters.prefetch)
-            prefetch_rows(worker, &turns[turn].begun);
-        if (waiting != FF_NO_MOVE) scores[waiting] = finish_move_score(worker, &turns[!turn]);
-        waiting = square;
-        turn = !turn;
-    }
-    if (waiting != FF_NO_MOVE) scores[waiting] = finish_move_score(worker, &turns[!turn]);
 }

@@ -1,6 +1,5 @@
 /* Principal-variation search, fail-soft, for the midgame and for the endgame above the solver. */
 #pragma once
-#include "search/kernel/blend.h"
 #include "search/kernel/cutoffs.h"
 #include "search/kernel/endgame_ordering.h"
 #include "search/kernel/probcut.h"
@@ -18,6 +17,10 @@ typedef struct {
     int tried;                      /* moves begun so far */
     int count, ranks[FF_MAX_MOVES]; /* of those that wait */
 } frame;
+
+FF_INLINE void count_node(ff_worker *worker) {
+    if (++worker->nodes >= worker->next_poll) ff_worker_poll(worker);
+}
 
 FF_INLINE void extend_line(ff_line *line, int move, const ff_line *rest) {
     line->moves[0] = (uint8_t)move;
@@ -42,6 +45,36 @@ FF_INLINE int challenge_margin(const ff_worker *worker, const position *at, ff_q
     return applies ? worker->parameters.challenge_margin : 0;
 }
 
+FF_INLINE void prefetch_entry(const ff_worker *worker, ff_board board, ff_query query) {
+    if (query.depth > 1) __builtin_prefetch(ff_hash_place(&worker->search->table, board).bucket);
+}
+
+static int search_assessed(ff_worker *worker, const position *at, ff_query query, assessment seen,
+                           ff_line *line);
+
+/* As search_node after the move, with a null window. Most such nodes end on their static score,
+ * and where that is cached they need not even be set up. */
+FF_INLINE int search_prunable_reply(ff_worker *worker, const position *at, int square,
+                                    uint64_t flips, ff_query query) {
+    const ff_board board = ff_after(at->board, square, flips);
+    const cache_place place = cache_place_of(worker, board);
+    position next;
+    assessment seen;
+    const bool cached = cache_find(place, &seen);
+    if (!cached) {
+        position_play(worker, &next, at, square, flips);
+        const uint64_t moves = legal_moves(board);
+        if (!moves) return search_node(worker, &next, query, NULL);
+        seen = evaluate(worker, &next, moves, place);
+    }
+    count_node(worker);
+    int score = 0;
+    if (static_cutoff(worker, at->empties - 1, query, seen, &score)) return score;
+    prefetch_entry(worker, board, query);
+    if (cached) position_play(worker, &next, at, square, flips);
+    return search_assessed(worker, &next, query, seen, NULL);
+}
+
 /* A move after the first must pass a null window before it gets a wide one. `order` counts the
  * moves before it, and `rest` is its line, if it lands inside the window. */
 FF_INLINE int search_move(ff_worker *worker, const frame *node, ff_query query, int square,
@@ -53,7 +86,9 @@ FF_INLINE int search_move(ff_worker *worker, const frame *node, ff_query query, 
     rest->length = 0;
     if (!is_wide(query) && is_for_solver(worker, at->empties - 1, test))
         return -ask_solver(worker, board, test);
-    if (test.depth > 1) __builtin_prefetch(ff_hash_place(&worker->search->table, board).bucket);
+    if (!is_wide(query) && test.depth && may_prune(worker, test))
+        return -search_prunable_reply(worker, at, square, flips, test);
+    prefetch_entry(worker, board, test);
     position next;
     position_play(worker, &next, at, square, flips);
     if (!is_wide(query)) return -search_node(worker, &next, test, NULL);
@@ -154,22 +189,19 @@ FF_INLINE int first_move(const position *at, ff_query query, ff_entry entry) {
     return proof && entry.draft < ff_draft(at->empties, FF_BOLD) ? FF_NO_MOVE : entry.move;
 }
 
-FF_INLINE int search_with_moves(ff_worker *worker, const position *at, ff_query query,
-                                uint64_t moves, ff_line *line) {
+/* `seen` matters only to a search that may prune. */
+static int search_with_moves(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
+                             assessment seen, ff_line *line) {
     const bool narrow = !is_wide(query);
-    const bool prunable = narrow && may_prune(worker, query);
     int score = 0;
-    if (query.depth == 1 && !line) {
-        if (prunable && probable_cutoff(worker, at, query, moves, &score)) return score;
-        return search_last_ply(worker, at, moves, query.beta);
-    }
 
     const ff_table *table = &worker->search->table;
     const ff_place place = ff_hash_place(table, at->board);
     const ff_entry entry = ff_hash_find(table, place);
     if (!line && table_cutoff(entry, query, &score)) return score;
     if (narrow && stability_cutoff(at, query, &score)) return score;
-    if (prunable && probable_cutoff(worker, at, query, moves, &score)) return score;
+    if (narrow && may_prune(worker, query) && probe_cutoff(worker, at, query, seen, &score))
+        return score;
     if (narrow && transposition_cutoff(worker, at, query, moves, &score)) return score;
 
     frame node; /* no initialiser, which would clear all its ranks */
@@ -184,20 +216,33 @@ FF_INLINE int search_with_moves(ff_worker *worker, const position *at, ff_query 
     return node.best;
 }
 
-static int search_blended(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
-                          ff_line *line) {
-    const blend mix = blend_at(worker, at, moves, query.depth);
+FF_INLINE int search_unblended(ff_worker *worker, const position *at, ff_query query,
+                               uint64_t moves, assessment seen, ff_line *line) {
+    if (query.depth == 1 && !line) return search_last_ply(worker, at, moves, query.beta);
+    return search_with_moves(worker, at, query, moves, seen, line);
+}
+
+/* Of a position with a move, in a search that may prune, once its static score has not ended it. */
+static int search_assessed(ff_worker *worker, const position *at, ff_query query, assessment seen,
+                           ff_line *line) {
+    const uint64_t moves = legal_moves(at->board);
+    const blend mix = blend_at(worker, at->empties, query, seen);
+    if (mix.kept == PERCENT) return search_unblended(worker, at, query, moves, seen, line);
     const ff_query asked = query_for_moves(mix, query);
-    return blended_score(mix, query, asked, search_with_moves(worker, at, asked, moves, line));
+    return blended_score(mix, query, asked, search_unblended(worker, at, asked, moves, seen, line));
 }
 
 static int search_node(ff_worker *worker, const position *at, ff_query query, ff_line *line) {
     if (query.depth == 0) return leaf_score(worker, at);
     if (!is_wide(query) && is_for_solver(worker, at->empties, query))
         return ask_solver(worker, at->board, query);
-    if (++worker->nodes >= worker->next_poll) ff_worker_poll(worker);
+    count_node(worker);
     const uint64_t moves = legal_moves(at->board);
     if (!moves) return search_without_moves(worker, at, query, line);
-    if (is_blended(worker, at, query)) return search_blended(worker, at, query, moves, line);
-    return search_with_moves(worker, at, query, moves, line);
+    if (!may_prune(worker, query))
+        return search_unblended(worker, at, query, moves, (assessment){0}, line);
+    const assessment seen = assess(worker, at, moves);
+    int score = 0;
+    if (!is_wide(query) && static_cutoff(worker, at->empties, query, seen, &score)) return score;
+    return search_assessed(worker, at, query, seen, line);
 }

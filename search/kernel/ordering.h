@@ -53,12 +53,12 @@ static int rank_midgame_moves(ff_worker *worker, const position *at, ff_query qu
     enum { MERIT_WEIGHT = 4 };
     const ff_search_parameters *tuned = &worker->parameters;
     const int depth = may_look(worker, moves) ? midgame_look_depth(worker, at, query) : NO_LOOK;
-    int static_scores[FF_SQUARES];
-    if (depth == 0) score_moves(worker, at, moves, static_scores);
-    int count = 0;
-    for (; moves; moves &= moves - 1) {
-        const int square = first_of(moves);
-        const ff_board next = after_move(at->board, square);
+    scored_move scored[FF_MAX_MOVES];
+    const int count = announce_moves(worker, at, moves, scored);
+    if (depth == 0) score_in_turn(worker, at, scored, count, FF_INFINITE);
+    for (int i = 0; i < count; i++) {
+        const int square = scored[i].square;
+        const ff_board next = ff_after(at->board, square, scored[i].flips);
         const uint64_t replies = ff_moves(next);
         int priority = -tuned->order_mobility * count_of(replies);
         if (wipes_out(at, next))
@@ -67,10 +67,10 @@ static int rank_midgame_moves(ff_worker *worker, const position *at, ff_query qu
             priority += history_of(worker, at, square) +
                         MERIT_WEIGHT * mobility_merit(next, replies, square);
         else if (depth == 0)
-            priority += static_scores[square];
+            priority += scored[i].score;
         else
             priority += look(worker, at, query, square, depth, tuned->order_above);
-        ranks[count++] = rank_of(priority, square);
+        ranks[i] = rank_of(priority, square);
     }
     return count;
 }

@@ -2,13 +2,15 @@
 #pragma once
 #include "search/kernel/leaves.h"
 
-enum { PERCENT = 100 };
-
 /* `line`, if any, starts empty. The score means nothing if the worker is cancelled. */
 static int search_node(ff_worker *worker, const position *at, ff_query query, ff_line *line);
 
 FF_INLINE bool is_to_end(const position *at, ff_query query) {
     return query.depth == at->empties;
+}
+
+FF_INLINE bool may_prune(const ff_worker *worker, ff_query query) {
+    return query.confidence != FF_CERTAIN && worker->weights;
 }
 
 FF_INLINE bool is_wide(ff_query query) {

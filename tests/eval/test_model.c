@@ -197,6 +197,9 @@ static void bad_models_are_refused_with_line_and_cause(void **state) {
         {"a: a1\nsum 32\nlinear", "line 3: a model has one line of"},
         {"a: a1\nsum 32\ndense 16\nproducts", "before 'dense'"},
         {"a: a1\nsum 32\nheads 0", "line 3"},
+        {"a: a1\nsum 32\nphases 16", "line 3: the number after 'phases'"},
+        {"a: a1\nsum 32\ngroups 8", "'groups' stands alone"},
+        {"a: a1\nlinear\nphases 2", "'phases' belongs to a network"},
         {"a: a1\nsum 16\ndense 16\ndense 16\ndense 16\ndense 16",
          "line 6: a network has at most 3"}};
     ff_model model;

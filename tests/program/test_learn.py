@@ -112,7 +112,7 @@ class Honesty(LearnTest):
 
     def test_weights_that_beat_their_start_become_the_best(self):
         self.learn("poor", "--rounds", 1, "--games", 1, "--rate", 1e-6)
-        result = self.learn("run", "--init", "poor", "--rounds", 3, "--games", 1000, "--rate", 3)
+        result = self.learn("run", "--init", "poor", "--rounds", 12, "--games", 400, "--rate", 3)
         self.assertTrue(result["beat_start"])
         best = self.rounds("run")[result["best_round"] - 1]
         self.assertEqual(self.hash_of("run"), best["weights_hash"])

@@ -96,7 +96,8 @@ class OutsideEngines(PlayerTest):
                                          "name=Ntest4 score=2 hint=2 depth=100%W"]):
             self.assertIn("or only a win/loss bound", self.scores(traits, status=1).stderr)
             self.run_program("selfplay", "--games", 1, "--exact", 0, "--threads", 1, "--out",
-                             number, "--weights", f"nboard:{FAKE} nboard {traits}")
+                             number, "--weights", f"nboard:{FAKE} nboard {traits}",
+                             "--resign", 0, "--lead", 0)
             rows = self.columns(str(number))
             self.assertGreater(numpy.isnan(rows["score"]).mean(), 0.8)
 

@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 1123146
+SIGNATURE = 1144569
 
 
 class Pinned(ProgramTest):

@@ -88,7 +88,7 @@ class SelfplayTest(ProgramTest):
                 return shard.attrs["hash"], json.loads(shard.attrs["settings"])
 
         usual, _ = made("usual")
-        for name, value in ("margin", 0), ("balance", 0), ("carry", 0), ("resign", 1):
+        for name, value in ("margin", 0), ("balance", 0), ("carry", 0), ("resign", 1), ("lead", 0):
             games, stored = made(name, f"--{name}", value)
             self.assertNotEqual(games, usual)
             self.assertEqual(stored[name], str(value))
@@ -121,7 +121,8 @@ class SelfplayTest(ProgramTest):
         for kept in 1, 3:
             self.assertEqual(self.json(*command, "--games", 6, *flags)["kept_shards"], kept)
         self.assertEqual(" ".join(flags), "--shard-games 2 --depth 3 --exploration 0.05 "
-                         "--blend 0.7 --margin 1000 --temperature 2 --balance 2 --resign 0")
+                         "--blend 0.7 --margin 1000 --temperature 2 --balance 2 --resign 0 "
+                         "--lead 0")
 
     def test_this_release_s_folder_resumes(self):
         shutil.copytree(STORED / "0.3.0/selfplay", self.dir / "data")

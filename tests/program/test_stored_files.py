@@ -170,6 +170,12 @@ class ThirdRelease(Release):
     def test_a_stopped_fit_goes_on_and_replaces_its_own_weights(self):
         self.check_fit_resumes(4)
 
+    def test_weights_with_groups_and_phases_give_the_same_scores(self):
+        self.assertEqual(self.json("weights", "info", "grouped.h5")["hash"], "3abbcaa2d101514a")
+        found = self.json("assess", "grouped.h5", ROOT / "tests/stored/0.1.0/shard.h5",
+                          "--all-labels")
+        self.assertAlmostEqual(found["mae"], 4.205163837, places=6)
+
     def test_a_stored_volatility_steers_the_pruning(self):
         nodes = {self.json("analyze", "--weights", "calibrated.h5", "--depth", 8, "--probcut",
                            "--option", f"probcut_volatility={percent}", stdin="f5d6c3")["nodes"]

@@ -15,7 +15,7 @@ class WeightsTest(ProgramTest):
     def train(self, layers, games=100):
         (self.dir / "model.txt").write_text(FEATURES + layers)
         self.run_program("selfplay", "--out", "data", "--games", games, "--depth", 1, "--exact", 4,
-                         "--weights", "0.1.0", "--threads", 1)
+                         "--weights", "0.1.0", "--lead", 0, "--threads", 1)
         (self.dir / "w.h5").unlink(missing_ok=True)
         return self.json("train", "data", "--out", "w.h5", "--model", "model.txt", "--threads", 1)
 

@@ -197,6 +197,20 @@ static void random_moves_follow_the_temperature_and_openings_the_balance(void **
     ff_weights_free(weights);
 }
 
+static void random_moves_give_back_a_large_lead(void **state) {
+    (void)state;
+    ff_weights *weights = random_weights(SMALL_SET, 0, 3);
+    ff_selfplay_settings greedy = plain_settings();
+    greedy.depth = 1;
+    greedy.exact_empties = 0;
+    greedy.exploration = 1;
+    greedy.temperature = 0.25;
+    ff_selfplay_settings modest = greedy;
+    modest.lead = 0.5;
+    assert_true(mean_discs(weights, &modest, true) < mean_discs(weights, &greedy, true) * 0.8);
+    ff_weights_free(weights);
+}
+
 static void most_decided_games_end_early_and_without_a_result(void **state) {
     (void)state;
     enum { GAMES = 200 };
@@ -344,6 +358,7 @@ int main(void) {
         cmocka_unit_test(scores_equal_minimax_and_exact_labels_equal_perfect_play),
         cmocka_unit_test(the_lookahead_without_a_margin_is_minimax_and_labels_carry),
         cmocka_unit_test(random_moves_follow_the_temperature_and_openings_the_balance),
+        cmocka_unit_test(random_moves_give_back_a_large_lead),
         cmocka_unit_test(most_decided_games_end_early_and_without_a_result),
         cmocka_unit_test(the_reversi_start_gives_parallel_centres_too),
         cmocka_unit_test(an_only_move_without_a_score_is_worth_what_it_leads_to),

@@ -36,6 +36,8 @@ static void a_larger_model_starts_with_its_parents_scores(void **state) {
         {"linear", CHANGED_SET, "linear", "kept the tables of nook; rim; hook; centre; discs; mob"},
         {"sum 32", CHANGED_SET, "sum 32", "added the tables of new; play; frontier\n"},
         {"sum 32", SMALL_SET, "sum 80", "kept all 32 channels, and added 48\n"},
+        {"sum 32\ngroups", CHANGED_SET, "sum 80\ngroups", "kept all 32 channels, and added 48\n"},
+        {"sum 32\nphases 2", SMALL_SET, "sum 32\nphases 6", "each phase starts with the old rows"},
         {"sum 32", SMALL_SET, "sum 32\nproducts\ndense 64\ndense 48\nheads 2",
          "added the products"},
         {"sum 48\nproducts\ndense 16\ndense 16", SMALL_SET,

@@ -8,8 +8,12 @@
 #include <string.h>
 
 enum { ROWS = 12000, UNSEEN = 2000 }; /* the last UNSEEN rows are never trained on */
-static const char *const shapes[] = {"linear", "sum 32", "sum 64",
-                                     "sum 144\nproducts\ndense 48\ndense 16\nheads 9"};
+static const char *const shapes[] = {"linear",
+                                     "sum 32",
+                                     "sum 64",
+                                     "sum 144\nproducts\ndense 48\ndense 16\nheads 9",
+                                     "sum 64\ngroups\ndense 16",
+                                     "sum 144\nphases 2\ngroups"};
 
 static int set_up(void **state) {
     *state = examples(1, ROWS + UNSEEN);
@@ -99,6 +103,22 @@ static void weights_depend_on_neither_threads_nor_instruction_set(void **state) 
     }
 }
 
+/* More lookups in each corner than one run of the trainer holds, so that the runs must add up. */
+static void large_groups_are_trained_as_they_play(void **state) {
+    char features[FF_FEATURES_TEXT] = "";
+    for (int i = 0; i < 18; i++)
+        snprintf(features + strlen(features), 32, "p: %c1 %c2\n", 'b' + i % 3, 'b' + i / 3 % 3);
+    ff_weights *parent = random_model_weights(features, "sum 32\ngroups", 5);
+    assert_true(parent->set->groups.members[0] > 32);
+    ff_trainer *trainer = NULL;
+    assert_ok(ff_trainer_from(parent, &trainer));
+    for (int threads = 1; threads <= 2; threads++)
+        assert_float_equal(played_rmse(trainer, *state, ROWS), pass(trainer, *state, 0, threads),
+                           0.05);
+    ff_trainer_free(trainer);
+    ff_weights_free(parent);
+}
+
 static void a_restored_state_goes_on_as_the_original(void **state) {
     for (size_t w = 0; w < FF_COUNT(shapes); w++) {
         ff_trainer *original = trainer_of(SMALL_SET, shapes[w]),
@@ -168,6 +188,7 @@ int main(void) {
         cmocka_unit_test(learning_lowers_the_error_on_unseen_games_and_survives_rounding),
         cmocka_unit_test(merged_replicas_learn_nearly_as_one_trainer_does),
         cmocka_unit_test(weights_depend_on_neither_threads_nor_instruction_set),
+        cmocka_unit_test(large_groups_are_trained_as_they_play),
         cmocka_unit_test(a_restored_state_goes_on_as_the_original),
         cmocka_unit_test(a_damaged_checkpoint_is_refused),
         cmocka_unit_test(assessment_sums_by_phase_and_plays_passes_first)};
