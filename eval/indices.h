@@ -48,7 +48,7 @@ FF_INLINE void ff_bank_init(ff_bank_indices *out, const ff_lane_bank *bank, ff_b
 }
 
 FF_INLINE void ff_bank_play(ff_bank_indices *out, const ff_bank_indices *in,
-                             const ff_lane_bank *bank, int square, uint64_t flips) {
+                            const ff_lane_bank *bank, int square, uint64_t flips) {
     ff_v16 turned[FF_BANK_VECTORS] = {0};
     for (; flips; flips &= flips - 1)
         ff_add_lanes(turned, bank->place_value[__builtin_ctzll(flips)]);
@@ -62,15 +62,14 @@ FF_INLINE void ff_bank_play(ff_bank_indices *out, const ff_bank_indices *in,
 }
 
 FF_INLINE void ff_bank_entries(const ff_bank_indices *indices, const ff_lane_bank *bank,
-                                uint32_t *restrict entries) {
+                               uint32_t *restrict entries) {
     const uint16_t *lanes = (const uint16_t *)indices->mover;
     for (int i = 0; i < FF_BANK_LANES; i++) entries[i] = bank->offset[i] + lanes[i];
 }
 
 FF_INLINE void ff_indices_init(ff_indices *out, const ff_feature_set *set, ff_board board) {
     ff_bank_init(out->banks, set->banks, board);
-    for (int b = 1; b < set->bank_count; b++)
-        ff_bank_init(&out->banks[b], &set->banks[b], board);
+    for (int b = 1; b < set->bank_count; b++) ff_bank_init(&out->banks[b], &set->banks[b], board);
 }
 
 /* The indices after a move that turns `flips`. `out` may be `in`. */

@@ -10,10 +10,12 @@
 enum {
     CORES_PER_TRAINING_THREAD = 2,
     MOST_PLANNED_REPLICAS = 16,
-    GAMES_PER_REPLICA = 2000, /* fewer are not worth a merge */
-    GAMES_PER_CORE = 4000,    /* a round of about a second, which hides the exchanges */
-    GROWTH = 32,              /* until then a round has one in so many of the games so far */
-    MOST_STORING_CORES = 64   /* more play faster than one disk writes */
+    /* A merge slows the heads and the common rows, so those are to learn before replicas multiply.
+     */
+    GAMES_PER_REPLICA = 16000,
+    GAMES_PER_CORE = 4000,  /* a round of about a second, which hides the exchanges */
+    GROWTH = 32,            /* until then a round has one in so many of the games so far */
+    MOST_STORING_CORES = 64 /* more play faster than one disk writes */
 };
 
 static ff_run_state describe(const ff_planner *planner, const ff_plan_moment *moment) {

@@ -56,7 +56,7 @@ static ff_selfplay_settings way_of_playing(const ff_run_state *state) {
         play.exact_empties = 6;
     }
     /* Each side's scores lean on its own later ones, so whoever gets the first exact label passes
-     * an error of over a disc back to the start. Taking turns cancels it. */
+     * an error of about a disc back to the start. Taking turns cancels it. */
     play.exact_empties += state->rounds_played % 2;
     /* The better the search's scores, the less they need of the game's noisy result. */
     const double maturity = state->warm ? (1 + state->spent) / 2 : state->spent;

@@ -89,7 +89,7 @@ def learner(context: Context) -> Iterator[Figure]:
                                   "--seed", seed, "--threads", options.threads, "--json"]).result
             yield Figure(f"games, seed {seed}, {name}", result["games"])
             # Both get today's error model, so that only their weights differ.
-            context.flipforge("import", folder / name, "--out", folder / f"{name}.h5")
+            context.run([options.program, "import", folder / name, "--out", folder / f"{name}.h5"])
         found = match(context, folder / "ours.h5", folder / "release.h5", "--movetime",
                       options.movetime, *ADJUDICATE)["pentanomial"]
         yield figures.elo(f"difference, seed {seed}", figures.score("", found))

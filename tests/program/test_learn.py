@@ -43,8 +43,9 @@ class Results(LearnTest):
         self.assertNotEqual(self.hashes("other")[0], usual[0])
 
     def test_the_shape_follows_the_cores(self):
-        self.learn("two", "--rounds", 1, "--games", 4000, "--exact", 0)
-        self.learn("many", "--rounds", 2, "--games", 4000, "--exact", 0, "--cores", 256)
+        quick = ("--games", 32000, "--exact", 0, "--resign", 0.01)
+        self.learn("two", "--rounds", 1, *quick)
+        self.learn("many", "--rounds", 2, *quick, "--cores", 256)
         shapes = [[r["plan"].get(name) for name in ("lag", "replicas", "discard")]
                   for r in self.rounds("two") + self.rounds("many")]
         self.assertEqual(shapes, [[None, None, None], [1, 2, 1], [None, 2, 1]])
