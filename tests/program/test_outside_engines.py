@@ -97,7 +97,7 @@ class OutsideEngines(PlayerTest):
             self.assertIn("or only a win/loss bound", self.scores(traits, status=1).stderr)
             self.run_program("selfplay", "--games", 1, "--exact", 0, "--threads", 1, "--out",
                              number, "--weights", f"nboard:{FAKE} nboard {traits}",
-                             "--resign", 0, "--lead", 0)
+                             "--exploration", 0)
             rows = self.columns(str(number))
             self.assertGreater(numpy.isnan(rows["score"]).mean(), 0.8)
 

@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 1144569
+SIGNATURE = 821508
 
 
 class Pinned(ProgramTest):
@@ -20,10 +20,10 @@ class Pinned(ProgramTest):
         self.assert_evaluator("0.1.0", "fe956747f53f2c8e", (12.41782369, 16.46333024, 1.994423706))
 
     def test_the_shipped_evaluator(self):
-        self.assert_evaluator("default", "e76cd21ffc39ca95",
-                              (13.95179968, 18.17263741, 3.609875095))
+        self.assert_evaluator("default", "37a4d289f5cfa696",
+                              (13.6554359, 17.49085495, 3.109802757))
         found = self.json_lines("analyze", "--depth", 0, stdin="f5d6c3d3c4\nf5f6e6f4e3c5c4e7c6e2\n")
-        self.assertEqual([position["score"] for position in found], [1.34375, 0.2421875])
+        self.assertEqual([position["score"] for position in found], [0.0859375, 2.21875])
 
 
 if __name__ == "__main__":

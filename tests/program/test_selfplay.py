@@ -88,7 +88,7 @@ class SelfplayTest(ProgramTest):
                 return shard.attrs["hash"], json.loads(shard.attrs["settings"])
 
         usual, _ = made("usual")
-        for name, value in ("margin", 0), ("balance", 0), ("carry", 0), ("resign", 1), ("lead", 0):
+        for name, value in dict(margin=0, balance=0, carry=0, resign=1, lead=0.01).items():
             games, stored = made(name, f"--{name}", value)
             self.assertNotEqual(games, usual)
             self.assertEqual(stored[name], str(value))
