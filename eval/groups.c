@@ -1,6 +1,7 @@
 #include "eval/groups.h"
 
-int ff_group_of(const ff_feature *feature, int placement) {
+/* FF_NO_GROUP for a feature without squares, and for squares that are centred on the board. */
+static int group_of(const ff_feature *feature, int placement) {
     enum { LAST = 7, FIRST_COLUMN_SIDE = 4, FIRST_ROW_SIDE = 6 };
     /* The squares' distances from the board's centre, in half squares, added up. */
     int right = 0;
@@ -20,7 +21,7 @@ void ff_groups_find(const ff_feature_list *features, ff_groups *out) {
     int lookups = 0;
     for (int f = 0; f < features->count; f++)
         for (int p = 0; p < features->items[f].placements; p++) {
-            const int group = ff_group_of(&features->items[f], p);
+            const int group = group_of(&features->items[f], p);
             out->of_lookup[lookups++] = (uint8_t)group;
             sizes[group]++;
         }

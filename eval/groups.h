@@ -16,6 +16,4 @@ typedef struct {
     uint8_t order[FF_MAX_LOOKUPS];
 } ff_groups;
 
-/* FF_NO_GROUP for a feature without squares, and for squares that are centred on the board. */
-int ff_group_of(const ff_feature *feature, int placement);
 void ff_groups_find(const ff_feature_list *features, ff_groups *out);

@@ -22,6 +22,15 @@ enum { FF_SUM_VECTORS = 6, FF_GROUPED_VECTORS = 2 };
 #define FF_UNROLL_ROWS _Pragma("GCC unroll 8")
 #endif
 
+FF_INLINE void ff_add_row(const uint8_t *row, const int vectors, ff_v16 *words, ff_v16 *upper) {
+    FF_UNROLL_VECTORS
+    for (int v = 0; v < vectors; v++) {
+        const ff_v16 loaded = ((const ff_v16 *)row)[v];
+        words[v] += loaded;
+        upper[v] += loaded >> 8;
+    }
+}
+
 /* Sums `vectors` vectors of each entry's bytes, from `rows` on, without widening them: whole words
  * and their upper bytes are summed apart, and the difference is the sum of the lower bytes.
  * `with_tail` adds FF_STRIDE_STEP bytes more, which end a row where a vector is longer than that.
@@ -36,11 +45,7 @@ FF_INLINE void ff_sum_block(const uint8_t *rows, const uint32_t *entries, int co
     FF_UNROLL_ROWS
     for (int i = 0; i < count; i++) {
         const ff_v16 *row = (const ff_v16 *)(rows + (size_t)entries[i] * stride);
-        FF_UNROLL_VECTORS
-        for (int v = 0; v < vectors; v++) {
-            words[v] += row[v];
-            upper[v] += row[v] >> 8;
-        }
+        ff_add_row((const uint8_t *)row, vectors, words, upper);
         if (!with_tail) continue;
         tail_words += *(const tail *)(row + vectors);
         tail_upper += *(const tail *)(row + vectors) >> 8;
@@ -73,15 +78,6 @@ FF_INLINE void ff_sum_rows(const uint8_t *rows, const uint32_t *entries, int cou
     if (left == 1) SUM_BLOCK(1, has_tail);
     if (left == 0 && has_tail) SUM_BLOCK(0, true);
 #undef SUM_BLOCK
-}
-
-FF_INLINE void ff_add_row(const uint8_t *row, const int vectors, ff_v16 *words, ff_v16 *upper) {
-    FF_UNROLL_VECTORS
-    for (int v = 0; v < vectors; v++) {
-        const ff_v16 loaded = ((const ff_v16 *)row)[v];
-        words[v] += loaded;
-        upper[v] += loaded >> 8;
-    }
 }
 
 /* As ff_sum_block, for `bytes` of each row, with groups. The upper bytes are the odd channels, and

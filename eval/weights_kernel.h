@@ -5,8 +5,8 @@
 typedef struct {
     void (*look_up)(const ff_feature_set *set, ff_board board, uint32_t entries[FF_ENTRIES_ROOM]);
     int (*evaluate)(const ff_weights *weights, ff_board board);
-    /* Derives a linear model's tables from its coefficients. */
     void (*channels)(const ff_weights *weights, ff_board board, float *out);
+    /* Derives a linear model's tables from its coefficients. */
     void (*expand)(ff_weights *weights);
 } ff_weights_kernel;
 

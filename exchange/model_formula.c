@@ -186,7 +186,7 @@ static ff_term rows_of_group(const inputs *in, ff_term rows, int group, int memb
         for (const ff_feature *feature = list->items; feature < list->items + list->count;
              feature++)
             for (int p = 0; feature->kind == kind && p < feature->placements; p++, lookup++)
-                if (ff_group_of(feature, p) == group)
+                if (in->weights->set->groups.of_lookup[feature->first_lookup + p] == group)
                     ff_tensor_set(picks, lookup * (size_t)members + member++, 1);
     return ff_term_dot(rows, picks, ff_term_number(in->formula, 0), members);
 }

@@ -95,7 +95,7 @@ static __attribute__((noinline)) void look_up_unusual(const ff_feature *feature,
                 is_hashed(feature), entries);
 }
 
-/* The usual shape, up to eight squares in four placements, takes half the work with constants. */
+/* The usual shape, five to eight squares in four placements, takes less work with constants. */
 static void look_up_moves(const ff_feature *feature, const ff_view *view, uint32_t *entries) {
     if (feature->digit_reader->group_count == 2 && feature->placements == 4 && is_hashed(feature))
         look_up_any(feature, view, 2, 4, true, entries);

@@ -49,8 +49,8 @@ FF_INLINE void prefetch_entry(const ff_worker *worker, ff_board board, ff_query 
     if (query.depth > 1) __builtin_prefetch(ff_hash_place(&worker->search->table, board).bucket);
 }
 
-static int search_assessed(ff_worker *worker, const position *at, ff_query query, assessment seen,
-                           ff_line *line);
+static int search_assessed(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
+                           assessment seen, ff_line *line);
 
 /* As search_node after the move, with a null window. Most such nodes end on their static score,
  * and where that is cached they need not even be set up. */
@@ -60,10 +60,11 @@ FF_INLINE int search_prunable_reply(ff_worker *worker, const position *at, int s
     const cache_place place = cache_place_of(worker, board);
     position next;
     assessment seen;
+    uint64_t moves = 0;
     const bool cached = cache_find(place, &seen);
     if (!cached) {
         position_play(worker, &next, at, square, flips);
-        const uint64_t moves = legal_moves(board);
+        moves = legal_moves(board);
         if (!moves) return search_node(worker, &next, query, NULL);
         seen = evaluate(worker, &next, moves, place);
     }
@@ -71,8 +72,11 @@ FF_INLINE int search_prunable_reply(ff_worker *worker, const position *at, int s
     int score = 0;
     if (static_cutoff(worker, at->empties - 1, query, seen, &score)) return score;
     prefetch_entry(worker, board, query);
-    if (cached) position_play(worker, &next, at, square, flips);
-    return search_assessed(worker, &next, query, seen, NULL);
+    if (cached) {
+        position_play(worker, &next, at, square, flips);
+        moves = legal_moves(board);
+    }
+    return search_assessed(worker, &next, query, moves, seen, NULL);
 }
 
 /* A move after the first must pass a null window before it gets a wide one. `order` counts the
@@ -223,9 +227,8 @@ FF_INLINE int search_unblended(ff_worker *worker, const position *at, ff_query q
 }
 
 /* Of a position with a move, in a search that may prune, once its static score has not ended it. */
-static int search_assessed(ff_worker *worker, const position *at, ff_query query, assessment seen,
-                           ff_line *line) {
-    const uint64_t moves = legal_moves(at->board);
+static int search_assessed(ff_worker *worker, const position *at, ff_query query, uint64_t moves,
+                           assessment seen, ff_line *line) {
     const blend mix = blend_at(worker, at->empties, query, seen);
     if (mix.kept == PERCENT) return search_unblended(worker, at, query, moves, seen, line);
     const ff_query asked = query_for_moves(mix, query);
@@ -244,5 +247,5 @@ static int search_node(ff_worker *worker, const position *at, ff_query query, ff
     const assessment seen = assess(worker, at, moves);
     int score = 0;
     if (!is_wide(query) && static_cutoff(worker, at->empties, query, seen, &score)) return score;
-    return search_assessed(worker, at, query, seen, line);
+    return search_assessed(worker, at, query, moves, seen, line);
 }

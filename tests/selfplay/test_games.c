@@ -181,13 +181,19 @@ static double mean_discs(const ff_weights *weights, const ff_selfplay_settings *
     return total / FF_DISC / (double)all.count;
 }
 
+/* Every move of a game is drawn, to its very end. */
+static ff_selfplay_settings all_random(void) {
+    ff_selfplay_settings settings = plain_settings();
+    settings.depth = 1;
+    settings.exact_empties = 0;
+    settings.exploration = 1;
+    return settings;
+}
+
 static void random_moves_follow_the_temperature_and_openings_the_balance(void **state) {
     (void)state;
     ff_weights *weights = random_weights(SMALL_SET, 0, 3);
-    ff_selfplay_settings even = plain_settings();
-    even.depth = 1;
-    even.exact_empties = 0;
-    even.exploration = 1;
+    ff_selfplay_settings even = all_random();
     ff_selfplay_settings drawn = even;
     drawn.temperature = 0.5;
     assert_true(mean_discs(weights, &drawn, false) < mean_discs(weights, &even, false) / 3);
@@ -200,10 +206,7 @@ static void random_moves_follow_the_temperature_and_openings_the_balance(void **
 static void random_moves_give_back_a_large_lead(void **state) {
     (void)state;
     ff_weights *weights = random_weights(SMALL_SET, 0, 3);
-    ff_selfplay_settings greedy = plain_settings();
-    greedy.depth = 1;
-    greedy.exact_empties = 0;
-    greedy.exploration = 1;
+    ff_selfplay_settings greedy = all_random();
     greedy.temperature = 0.25;
     ff_selfplay_settings modest = greedy;
     modest.lead = 0.5;
