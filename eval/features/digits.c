@@ -18,9 +18,8 @@ static void fill_groups(ff_digit_reader *reader, int lane, const ff_feature *fea
         const int i = digit - (digits - feature->length);
         const int square = i < 0 ? 0 : ff_transform_square(feature->squares[i], symmetry);
         const int group = digit / FF_LANE_DIGITS;
-        reader->groups[group].row[lane][digit % FF_LANE_DIGITS] =
-            (uint8_t)(i < 0 ? NO_ROW : square / 8);
-        reader->groups[group].column_bit[lane][digit % FF_LANE_DIGITS] = (uint8_t)(1 << square % 8);
+        reader->rows[group][lane][digit % FF_LANE_DIGITS] = (uint8_t)(i < 0 ? NO_ROW : square / 8);
+        reader->column_bits[group][lane][digit % FF_LANE_DIGITS] = (uint8_t)(1 << square % 8);
     }
 }
 

@@ -6,9 +6,11 @@
 #include "core/regions.h"
 #include "eval/features/terms.h"
 
-/* Only AVX2 shifts each lane by a count of its own, so that a lane can be an axis. Elsewhere the
- * two sides take a lane each. */
-#ifdef __AVX2__
+/* Only AVX2 shifts each lane by a count of its own, so that a lane can be an axis. AVX-512 has
+ * room for both sides' axes, in even and odd lanes. Elsewhere the two sides take a lane each. */
+#ifdef __AVX512BW__
+typedef uint64_t lanes __attribute__((vector_size(64)));
+#elif defined(__AVX2__)
 typedef uint64_t lanes __attribute__((vector_size(32)));
 #else
 typedef uint64_t lanes __attribute__((vector_size(16)));
@@ -52,7 +54,20 @@ FF_INLINE lanes loud_ends(lanes own, lanes run, lanes step, uint64_t exposed) {
     return up << step | down >> step;
 }
 
-#ifdef __AVX2__
+#ifdef __AVX512BW__
+FF_INLINE loud_squares find_loud(ff_board board, uint64_t exposed) {
+    const __m512i mover = _mm512_set1_epi64((long long)board.mover);
+    const __m512i opponent = _mm512_set1_epi64((long long)board.opponent);
+    const uint64_t inner = FF_INNER_COLUMNS;
+    const lanes run = (lanes)_mm512_unpacklo_epi64(opponent, mover) &
+                      (lanes){inner, inner, ~0ULL, ~0ULL, inner, inner, inner, inner};
+    const __m512i ends = (__m512i)loud_ends((lanes)_mm512_unpacklo_epi64(mover, opponent), run,
+                                            (lanes){1, 1, 8, 8, 7, 7, 9, 9}, exposed);
+    const __m256i half = _mm512_castsi512_si256(ends) | _mm512_extracti64x4_epi64(ends, 1);
+    const __m128i sides = _mm256_castsi256_si128(half) | _mm256_extracti128_si256(half, 1);
+    return (loud_squares){.mover = (uint64_t)sides[0], .opponent = (uint64_t)sides[1]};
+}
+#elif defined(__AVX2__)
 FF_INLINE uint64_t loud_for(uint64_t own, uint64_t other, uint64_t exposed) {
     const lanes run = other & (lanes){FF_INNER_COLUMNS, ~0ULL, FF_INNER_COLUMNS, FF_INNER_COLUMNS};
     const lanes ends = loud_ends((lanes){0} + own, run, (lanes){1, 8, 7, 9}, exposed);
