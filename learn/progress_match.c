@@ -204,8 +204,14 @@ typedef struct {
     const ff_weights *latest;
     ff_round_metrics *round;
     int least_pairs;   /* against earlier weights */
-    double least_gain; /* in those that decide; INFINITY before the first */
+    double least_lead; /* in those that decide; INFINITY before the first */
 } point;
+
+/* The user's start has to be beaten. But training seldom makes a run's own weights worse, while a
+ * short match often says so. Against a snapshot, the latest get the benefit of the doubt. */
+static double lead_over(const ff_earlier_weights *earlier, ff_estimate gain) {
+    return earlier->round ? gain.high : gain.value;
+}
 
 static ff_error *play_earlier(point *self, const ff_earlier_weights *earlier, double seconds) {
     ff_progress_matches *matches = self->matches;
@@ -217,9 +223,10 @@ static ff_error *play_earlier(point *self, const ff_earlier_weights *earlier, do
     FF_TRY(play_for(matches, order, seconds, &gain));
     if (gain.pairs) self->round->over_start = chain(earlier->elo, gain);
     const bool decides = earlier->may_be_best && gain.pairs >= WORTHWHILE_PAIRS;
-    if (!decides || gain.elo.value >= self->least_gain) return NULL;
-    self->least_gain = gain.elo.value;
-    matches->best_round = gain.elo.value > 0 ? LATEST : earlier->round;
+    const double lead = lead_over(earlier, gain.elo);
+    if (!decides || lead >= self->least_lead) return NULL;
+    self->least_lead = lead;
+    matches->best_round = lead > 0 ? LATEST : earlier->round;
     return NULL;
 }
 
@@ -284,7 +291,7 @@ ff_error *ff_progress_matches_play(ff_progress_matches *matches, const ff_weight
                       .latest = latest,
                       .round = round,
                       .least_pairs = LEAST_PAIRS,
-                      .least_gain = INFINITY};
+                      .least_lead = INFINITY};
         FF_TRY(seek_reference(matches));
         FF_TRY(moment->last ? play_last(&self, seconds)
                             : play_on_the_way(&self, for_snapshot, seconds));

@@ -3,8 +3,8 @@
  * At each point of the run's curve, the latest weights play a fixed reference. At some they also
  * play the last snapshot, whose Elo over the start came the same way.
  *
- * The best weights are the latest, unless those failed to win their last match against earlier
- * weights of the run's model; then they are the earlier ones. */
+ * The best weights are the latest, unless those failed to beat a start of the run's model, or
+ * clearly lost to a snapshot; then they are those earlier ones. */
 #pragma once
 #include "learn/folder/record.h"
 #include "learn/ranks/ranks.h"

@@ -131,6 +131,17 @@ class Honesty(LearnTest):
             manifest = json.loads((self.dir / inherit / "run.json").read_text())
             self.assertEqual(manifest["warm"], inherit == "yes")
 
+    def test_a_drawn_match_against_a_snapshot_leaves_the_latest_weights_the_best(self):
+        self.learn("first", "--rounds", 2, "--games", 600)
+        (self.dir / "more.txt").write_text(TINY_SET + "discs\n")
+        result = self.json("learn", "run", "--init", "first", "--features", "more.txt",
+                           "--rounds", 2, "--games", 5, "--rate", 1e-6)
+        first, second = self.rounds("run")
+        self.assertTrue(first["snapshot"])
+        self.assertGreaterEqual(second["check_pairs"], 300)
+        self.assertEqual(first["weights_hash"], second["weights_hash"])
+        self.assertEqual(result["best_round"], 2)
+
 
 class Settings(LearnTest):
     def test_a_file_gives_what_the_flags_give_and_flags_win(self):
