@@ -54,11 +54,15 @@ ff_error *ff_make_folders(const char *path) {
     return NULL;
 }
 
-ff_error *ff_set_aside(const char *path, const char *wanted, char out[FF_PATH_MAX]) {
+ff_error *ff_unused_path(const char *wanted, char out[FF_PATH_MAX]) {
     int length = snprintf(out, FF_PATH_MAX, "%s", wanted);
     for (int number = 2; length < FF_PATH_MAX && ff_path_exists(out); number++)
         length = snprintf(out, FF_PATH_MAX, "%s-%d", wanted, number);
-    if (length >= FF_PATH_MAX) return FF_FAIL("cannot set '%s' aside: the path is too long", path);
+    return length < FF_PATH_MAX ? NULL : FF_FAIL("cannot make '%s': the path is too long", wanted);
+}
+
+ff_error *ff_set_aside(const char *path, const char *wanted, char out[FF_PATH_MAX]) {
+    FF_TRY(ff_unused_path(wanted, out));
     return rename(path, out) == 0 ? NULL : FF_ERRNO("cannot set '%s' aside", path);
 }
 

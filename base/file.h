@@ -11,8 +11,9 @@ bool ff_path_exists(const char *path);
 bool ff_path_is_folder(const char *path);
 /* Makes the folder and its parents. */
 FF_CHECKED ff_error *ff_make_folders(const char *path);
-/* Moves a file out of the job's way, to `wanted` or, if that is taken, to that and a number. `out`
- * gets its new path. */
+/* `wanted` or, if that is taken, that and a number. */
+FF_CHECKED ff_error *ff_unused_path(const char *wanted, char out[FF_PATH_MAX]);
+/* Moves a file out of the job's way, to such a path, which `out` gets. */
 FF_CHECKED ff_error *ff_set_aside(const char *path, const char *wanted, char out[FF_PATH_MAX]);
 /* Removes a file or folder as far as it can, following no link. */
 void ff_remove_tree(const char *path);

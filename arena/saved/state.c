@@ -132,10 +132,10 @@ static ff_error *refuse_foreign_files(const char *folder, const ff_state_format 
 
 /* The lines after a damaged one may be games that cannot be played again. */
 static ff_error *keep_damaged_copy(const char *path) {
+    char wanted[FF_PATH_MAX + sizeof ".damaged"];
     char copy[FF_PATH_MAX];
-    snprintf(copy, sizeof copy, "%s.damaged", path);
-    for (int number = 2; ff_path_exists(copy); number++)
-        snprintf(copy, sizeof copy, "%s.damaged-%d", path, number);
+    snprintf(wanted, sizeof wanted, "%s.damaged", path);
+    FF_TRY(ff_unused_path(wanted, copy));
     char *data = NULL;
     size_t size = 0;
     FF_TRY(ff_file_read(path, SIZE_MAX / 2, &data, &size));
