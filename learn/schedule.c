@@ -5,9 +5,14 @@
 enum {
     NARROW_BUDGET = 100, /* below this, more games beat a wider network */
     NARROW_WIDTH = 32,
-    SHALLOW_GAMES = 30000, /* new weights know too little for a second ply to pay */
-    PATIENT_FROM = 300     /* by then more games are worth less, and better labels more */
+    SHALLOW_GAMES = 30000,  /* new weights know too little for a second ply to pay */
+    PATIENT_FROM = 300,     /* by then more games are worth less, and better labels more */
+    SATED_GAMES = 12000000, /* by then the model holds what labels of depth 2 can teach */
+    SATED_DEPTH = 4
 };
+
+#define HASTY_MARGIN 0.5
+#define DEEP_SHARE 0.3 /* of a long run; the rest is better spent on cheap games */
 
 #define FIRST_BLEND 0.72
 #define LAST_BLEND 0.45
@@ -46,6 +51,7 @@ static uint64_t round_size(const ff_run_state *state) {
 
 static ff_selfplay_settings way_of_playing(const ff_run_state *state) {
     ff_selfplay_settings play = ff_selfplay_defaults();
+    play.margin = HASTY_MARGIN;
     if (state->warm || state->budget * state->spent > PATIENT_FROM) {
         play.margin = 2;
         play.exact_empties = 10;
@@ -54,6 +60,10 @@ static ff_selfplay_settings way_of_playing(const ff_run_state *state) {
     if (!state->warm && state->games_played < SHALLOW_GAMES) {
         play.depth = 1;
         play.exact_empties = 6;
+    }
+    if (state->games_played >= SATED_GAMES && state->spent >= 1 - DEEP_SHARE) {
+        play.depth = SATED_DEPTH;
+        play.margin = 1;
     }
     /* Each side's scores lean on its own later ones, so whoever gets the first exact label passes
      * an error of about a disc back to the start. Taking turns cancels it. */
