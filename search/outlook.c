@@ -18,15 +18,23 @@ static int static_percent(const ff_search_parameters *tuned, int depth, bool to_
     return to_end ? percent * tuned->endgame_static / PERCENT : percent;
 }
 
+/* What a midgame probe's margin is multiplied by. A deep cut saves far more than a shallow one, and
+ * so is worth more risk. Nothing deeper than DEEPEST was tuned. */
+static float taper_at(const ff_search_parameters *tuned, int depth) {
+    enum { USUAL = 6, DEEPEST = 16, THOUSAND = 1000 };
+    return 1 - (float)((ff_min(depth, DEEPEST) - USUAL) * tuned->probcut_taper) / THOUSAND;
+}
+
 static ff_outlook outlook_of(const ff_error_model *errors, const ff_search_parameters *tuned,
                              int empties, int depth, bool to_end) {
     const int probe = probe_depth(tuned, depth, to_end);
     const float allowance = (float)static_percent(tuned, depth, to_end, probe) / PERCENT;
+    const float taper = to_end ? 1 : taper_at(tuned, depth);
     return (ff_outlook){.static_drift = (int16_t)ff_error_drift(errors, empties, 0, depth),
                         .probe_drift = (int16_t)ff_error_drift(errors, empties, probe, depth),
                         .probe_depth = probe,
                         .static_deviation = allowance * ff_error_between(errors, empties, 0, depth),
-                        .probe_deviation = ff_error_between(errors, empties, probe, depth)};
+                        .probe_deviation = taper * ff_error_between(errors, empties, probe, depth)};
 }
 
 void ff_outlooks_fill(ff_outlooks *outlooks, const ff_error_model *errors,

@@ -8,7 +8,7 @@ enum { FF_SELECTIVE_SOLVES = 6 };
 /* The table in parameters.c explains each. */
 typedef struct {
     int probcut_margin, probcut_depth, probcut_gate, probcut_tension, probcut_volatility,
-        probcut_skew, probcut_last_ply, probcut_static, probcut_static_step;
+        probcut_skew, probcut_last_ply, probcut_static, probcut_static_step, probcut_taper;
     int static_blend, static_blend_deeper, blend_volatility, challenge_margin;
     int endgame_probe, endgame_static, endgame_leap, guess_depth, pass_empties, pass_step,
         pass_step_limited;
