@@ -66,10 +66,6 @@ const ff_search_parameter ff_search_parameter_table[] = {
     PARAMETER(order_mobility, 98, 0, 1024, "what a reply costs a move, in 1/128 disc"),
     PARAMETER(order_depth, 4, 2, 64,
               "the least depth at which the evaluator orders moves; one less with ProbCut"),
-    PARAMETER(order_look, 4, 0, 75, "an ordering search's depth, in % of the plies beyond 6"),
-    PARAMETER(order_below, 14, 0, 128, "discs below alpha to which it tells moves apart"),
-    PARAMETER(order_above, 10, 0, 128, "discs above beta to which it does"),
-    PARAMETER(order_hopeless, 6, 0, 128, "a node this many discs below alpha is ordered cheaply"),
     PARAMETER(history_limit, 8, 0, 64, "the most discs that one score teaches the history"),
     PARAMETER(history_rate, 33, 0, 64, "how fast the history learns, in 64ths"),
     /* Ordering in searches to the end. */
@@ -82,8 +78,10 @@ const ff_search_parameter ff_search_parameter_table[] = {
     PARAMETER(solve_look_selective, 35, 0, 75, "the same in a selective solve"),
     PARAMETER(solve_search_reach, 12, 0, 128,
               "discs behind the leading move within which one is made"),
-    PARAMETER(solve_above, 30, 0, 128, "discs above beta to which it tells moves apart"),
+    PARAMETER(order_below, 14, 0, 128, "discs below alpha to which it tells moves apart"),
+    PARAMETER(solve_above, 30, 0, 128, "discs above beta to which it does"),
     PARAMETER(solve_trust, 70, 0, 100, "its weight beside the static score, in %"),
+    PARAMETER(order_hopeless, 6, 0, 128, "a node this many discs below alpha is ordered cheaply"),
     /* Speed. */
     PARAMETER(solver_empties, 11, 5, 14, "the most empties for the small solver"),
     PARAMETER(solver_selective, 7, 5, 14, "the same in a selective solve"),

@@ -14,8 +14,7 @@ typedef struct {
         pass_step_limited;
     int endgame_margins[FF_SELECTIVE_SOLVES];
     int aspiration_window, aspiration_depth;
-    int order_mobility, order_depth, order_look, order_below, order_above, order_hopeless,
-        history_limit, history_rate;
+    int order_mobility, order_depth, order_below, order_hopeless, history_limit, history_rate;
     int solve_merit, solve_merit_selective, solve_safety, solve_unevaluated, solve_reach,
         solve_look, solve_look_selective, solve_search_reach, solve_above, solve_trust;
     int solver_empties, solver_selective, transposition_depth, prefetch;

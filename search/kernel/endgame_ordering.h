@@ -4,9 +4,28 @@
 #include "search/kernel/ordering.h"
 
 enum {
+    NO_LOOK = -1,             /* as a depth: not even the evaluator is asked */
     STATIC_LOOK_EMPTIES = 14, /* with more, shallow searches begin to pay */
     UNEVALUATED_EMPTIES = 9   /* a tree so small is searched sooner than its moves are evaluated */
 };
+
+/* Whether every move will probably fail, so that their order is not worth much. */
+FF_INLINE bool looks_hopeless(ff_worker *worker, const position *at, ff_query query) {
+    assessment known;
+    return !is_wide(query) && cache_find(cache_place_of(worker, at->board), &known) &&
+           known.score < query.alpha - worker->parameters.order_hopeless * FF_DISC;
+}
+
+/* The move's score after a reply searched to `depth`, as far as it matters to a node with this
+ * window: from `order_below` discs under it to `solve_above` over it. */
+static int look(ff_worker *worker, const position *at, ff_query query, int square, int depth) {
+    const int low = ff_max(query.alpha - worker->parameters.order_below * FF_DISC, -FF_INFINITE);
+    const int high = ff_min(query.beta + worker->parameters.solve_above * FF_DISC, FF_INFINITE);
+    position next;
+    position_play(worker, &next, at, square, ff_flips(at->board, square));
+    const ff_query shallow = {.depth = depth, .confidence = FF_BOLD, .alpha = -high, .beta = -low};
+    return -search_node(worker, &next, shallow, NULL);
+}
 
 FF_INLINE int endgame_look_depth(ff_worker *worker, const position *at, ff_query query) {
     const ff_search_parameters *tuned = &worker->parameters;
@@ -66,7 +85,7 @@ FF_INLINE void add_scores(ff_worker *worker, const position *at, ff_query query,
         int score = scored[i].score;
         if (has(searched, square)) {
             /* The static score still says something: how many lines are as good. */
-            const int deeper = look(worker, at, query, square, depth, tuned->solve_above);
+            const int deeper = look(worker, at, query, square, depth);
             score += (deeper - score) * tuned->solve_trust / PERCENT;
         }
         priorities[square] += worth_of_score(worker, query, score);

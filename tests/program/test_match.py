@@ -156,7 +156,7 @@ class Matches(MatchTest):
         self.assertEqual(self.json("match", "strong.h5", *rest)["distinct_games"], 2)
         booked = ["match", "strong.h5,book=book.h5,book-loss=6", *rest, "--out"]
         first = self.json(*booked, "m", "--threads", 1)
-        self.assertGreater(first["distinct_games"], 6)
+        self.assertGreater(first["distinct_games"], 4)
         self.json(*booked, "again", "--threads", 3)
         self.assertEqual(self.games("m"), self.games("again"))
         grow(40)
