@@ -12,7 +12,7 @@ import unittest
 from pathlib import Path
 
 from harness import PROGRAM, ROOT, ProgramTest
-from test_learn_ranks import mpirun
+from test_learn_ranks import NEEDS_MPI, mpirun
 
 STORED = ROOT / "tests/stored/0.3.0"
 OTHER_WEIGHTS = ROOT / "tests/stored/0.2.0/network.h5"
@@ -53,7 +53,7 @@ class Growing(BookTest):
             self.grow(f"{threads}.h5", 150, "--threads", threads)
         self.assertEqual(self.show("1.h5")["hash"], self.show("3.h5")["hash"])
 
-    @unittest.skipUnless(shutil.which("mpirun"), "needs mpirun")
+    @NEEDS_MPI
     def test_ranks_change_nothing(self):
         self.grow("alone.h5", 100)
         command = [*mpirun(2), PROGRAM, "book", "grow", "ranks.h5", *QUICK, "--positions", 100]

@@ -11,6 +11,9 @@ from unittest import mock
 
 from harness import PROGRAM, ROOT
 from learning import TINY, LearnTest, shaped_plans
+NEEDS_MPI = unittest.skipUnless(
+    shutil.which("ompi_info") and b"MPI_Init" in Path(PROGRAM).read_bytes(),
+    "built without Open MPI")
 
 
 def mpirun(ranks):
@@ -35,8 +38,7 @@ def ranks_beside(holder):
     return found
 
 
-@unittest.skipUnless(shutil.which("ompi_info") and b"MPI_Init" in Path(PROGRAM).read_bytes(),
-                     "built without Open MPI")
+@NEEDS_MPI
 class Ranks(LearnTest):
     def setUp(self):
         super().setUp()

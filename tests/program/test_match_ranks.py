@@ -2,7 +2,6 @@
 import json
 import os
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -11,6 +10,7 @@ import unittest
 from pathlib import Path
 
 from harness import PROGRAM, ProgramTest
+from test_learn_ranks import NEEDS_MPI
 from test_match import untimed
 
 FAKE = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("fake_engine.py"))])
@@ -20,8 +20,7 @@ MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none
 PROCESSORS = len(os.sched_getaffinity(0))
 
 
-@unittest.skipUnless(shutil.which("ompi_info") and b"MPI_Init" in Path(PROGRAM).read_bytes(),
-                     "built without Open MPI")
+@NEEDS_MPI
 @unittest.skipUnless(PROCESSORS > 1, "a second rank needs a second processor")
 class Ranks(ProgramTest):
     def launch(self, *arguments, apart=False):
