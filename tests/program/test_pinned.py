@@ -3,7 +3,7 @@ import unittest
 
 from harness import ROOT, ProgramTest
 
-SIGNATURE = 821508
+SIGNATURE = 899204
 
 
 class Pinned(ProgramTest):
