@@ -14,6 +14,7 @@ from .strength import ADJUDICATE, match, times
 SAME_PLAY = ("--temperature", 3, "--exploration", 0.4, "--blend", 0.6, "--depth", 2, "--exact", 8)
 AS_THE_RELEASE_PLAYS = ("--margin", 0.7, "--resign", 0, "--lead", 0)
 TIMED_GAMES = 3000
+LONG_MOVETIME = 200  # in ms; the deeper both search, the less a better engine leads
 TIMED_EMPTIES, TIMED_DEPTH, TIMED_POSITIONS = 40, 7, 100
 
 
@@ -44,7 +45,7 @@ def engine(context: Context) -> Iterator[Figure]:
                    player(context.need("release"), "release"))
     found = figures.score(f"score at {movetime} ms a move", result["pentanomial"])
     yield found
-    yield figures.elo("difference", found).aiming(70)
+    yield figures.elo("difference", found).aiming(70 if movetime < LONG_MOVETIME else 35)
     yield from times(result, "ours", "the release")
 
 
