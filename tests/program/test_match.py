@@ -151,15 +151,15 @@ class Matches(MatchTest):
         def grow(positions):
             self.run_program("book", "grow", "book.h5", "--weights", "0.1.0", "--depth", 2,
                              "--positions", positions, "--minutes", 1)
-        grow(30)
+        grow(100)
         rest = ["weak.h5", "--depth", 1, "--openings", "none", "--repeat", "--pairs", 10]
         self.assertEqual(self.json("match", "strong.h5", *rest)["distinct_games"], 2)
         booked = ["match", "strong.h5,book=book.h5,book-loss=6", *rest, "--out"]
         first = self.json(*booked, "m", "--threads", 1)
-        self.assertGreater(first["distinct_games"], 4)
+        self.assertGreater(first["distinct_games"], 6)
         self.json(*booked, "again", "--threads", 3)
         self.assertEqual(self.games("m"), self.games("again"))
-        grow(40)
+        grow(110)
         new, _, old = self.json(*booked, "m")["players"]
         self.assertEqual(old["book_hash"], first["players"][0]["book_hash"])
         self.assertNotEqual(new["book_hash"], old["book_hash"])
