@@ -11,6 +11,7 @@ from unittest import mock
 
 from harness import PROGRAM, ROOT
 from learning import TINY, LearnTest, shaped_plans
+
 NEEDS_MPI = unittest.skipUnless(
     shutil.which("ompi_info") and b"MPI_Init" in Path(PROGRAM).read_bytes(),
     "built without Open MPI")
