@@ -1,6 +1,7 @@
 """What the tests of the program share: running it, scratch folders and public data."""
 import json
 import os
+import shutil
 import subprocess
 import tempfile
 import unittest
@@ -10,6 +11,16 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("FLIPFORGE", str(ROOT / "build" / "flipforge"))
 SHARED = Path(os.environ.get("FLIPFORGE_SHARED", ROOT.parent / "shared"))
 SANITIZED = bool(os.environ.get("FLIPFORGE_SANITIZE"))
+
+# Shared memory alone, and the flags that a container with few processors needs.
+MPIRUN = ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
+          "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
+          "--mca", "btl_vader_single_copy_mechanism", "none")
+
+
+def needs_mpi(test):
+    built_in = shutil.which("ompi_info") and b"MPI_Init" in Path(PROGRAM).read_bytes()
+    return unittest.skipUnless(built_in, "built without Open MPI")(test)
 
 
 class ProgramTest(unittest.TestCase):

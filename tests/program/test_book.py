@@ -11,8 +11,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import PROGRAM, ROOT, ProgramTest
-from test_learn_ranks import NEEDS_MPI, mpirun
+from harness import MPIRUN, PROGRAM, ROOT, ProgramTest, needs_mpi
 
 STORED = ROOT / "tests/stored/0.3.0"
 OTHER_WEIGHTS = ROOT / "tests/stored/0.2.0/network.h5"
@@ -53,10 +52,11 @@ class Growing(BookTest):
             self.grow(f"{threads}.h5", 150, "--threads", threads)
         self.assertEqual(self.show("1.h5")["hash"], self.show("3.h5")["hash"])
 
-    @NEEDS_MPI
+    @needs_mpi
     def test_ranks_change_nothing(self):
         self.grow("alone.h5", 100)
-        command = [*mpirun(2), PROGRAM, "book", "grow", "ranks.h5", *QUICK, "--positions", 100]
+        command = [*MPIRUN, "-n", 2, PROGRAM, "book", "grow", "ranks.h5", *QUICK,
+                   "--positions", 100]
         done = subprocess.run(list(map(str, command)), cwd=self.dir, capture_output=True, text=True,
                               stdin=subprocess.DEVNULL, timeout=300,
                               env={**os.environ, "ASAN_OPTIONS": "detect_leaks=0"})  # Open MPI's

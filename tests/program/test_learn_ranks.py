@@ -9,19 +9,8 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from harness import PROGRAM, ROOT
+from harness import MPIRUN, PROGRAM, ROOT, needs_mpi
 from learning import TINY, LearnTest, shaped_plans
-
-NEEDS_MPI = unittest.skipUnless(
-    shutil.which("ompi_info") and b"MPI_Init" in Path(PROGRAM).read_bytes(),
-    "built without Open MPI")
-
-
-def mpirun(ranks):
-    # Shared memory alone, and the flags that a container with few processors needs.
-    return ("mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none",
-            "--mca", "pml", "ob1", "--mca", "btl", "self,vader",
-            "--mca", "btl_vader_single_copy_mechanism", "none", "-n", str(ranks))
 
 
 def children(pid):
@@ -39,7 +28,7 @@ def ranks_beside(holder):
     return found
 
 
-@NEEDS_MPI
+@needs_mpi
 class Ranks(LearnTest):
     def setUp(self):
         super().setUp()
@@ -48,8 +37,9 @@ class Ranks(LearnTest):
         self.addCleanup(leaks.stop)
 
     def spread(self, ranks, *args, command="learn"):
-        return subprocess.run([*mpirun(ranks), PROGRAM, command, *map(str, args)], cwd=self.dir,
-                              capture_output=True, text=True, stdin=subprocess.DEVNULL, timeout=300)
+        return subprocess.run([*MPIRUN, "-n", str(ranks), PROGRAM, command, *map(str, args)],
+                              cwd=self.dir, capture_output=True, text=True,
+                              stdin=subprocess.DEVNULL, timeout=300)
 
     def test_ranks_give_the_weights_of_one_process(self):
         for ranks, model in (2, "patterns"), (3, "network"):
@@ -73,7 +63,7 @@ class Ranks(LearnTest):
 
     def test_a_killed_rank_ends_the_job_and_loses_nothing(self):
         args = (*TINY, "--rounds", 30, "--disk", "24M")
-        job = self.start("run", *args, launcher=mpirun(3))
+        job = self.start("run", *args, launcher=(*MPIRUN, "-n", "3"))
         self.wait_for_round(job, "run", 2)
         (victim,) = [pid for pid in children(job.pid)
                      if b"OMPI_COMM_WORLD_RANK=2\0" in Path(f"/proc/{pid}/environ").read_bytes()]

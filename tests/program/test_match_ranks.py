@@ -9,18 +9,14 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import PROGRAM, ProgramTest
-from test_learn_ranks import NEEDS_MPI
+from harness import MPIRUN, PROGRAM, ProgramTest, needs_mpi
 from test_match import untimed
 
 FAKE = shlex.join([sys.executable, "-S", str(Path(__file__).with_name("fake_engine.py"))])
-# Shared memory alone, and the flags that a container with few processors needs.
-MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--mca", "pml",
-          "ob1", "--mca", "btl", "self,vader", "--mca", "btl_vader_single_copy_mechanism", "none"]
 PROCESSORS = len(os.sched_getaffinity(0))
 
 
-@NEEDS_MPI
+@needs_mpi
 @unittest.skipUnless(PROCESSORS > 1, "a second rank needs a second processor")
 class Ranks(ProgramTest):
     def launch(self, *arguments, apart=False):
