@@ -1,6 +1,7 @@
 /* docs/benchmarks.md says what each choice is worth. Times are processor seconds. */
 #include "learn/schedule.h"
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     NARROW_BUDGET = 100, /* below this, more games beat a wider network */
@@ -81,4 +82,10 @@ ff_round_plan ff_schedule_round(const ff_run_state *state) {
     plan.rate_end =
         rate_at(state, state->spent + (expected > 0 ? (double)plan.games / expected : 0));
     return plan;
+}
+
+/* The exact empties take turns from round to round, which hardly changes the speed. */
+bool ff_plans_play_as_fast(const ff_round_plan *a, const ff_round_plan *b) {
+    return a->play.depth == b->play.depth &&
+           abs(a->play.exact_empties - b->play.exact_empties) <= 1;
 }

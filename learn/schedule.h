@@ -34,3 +34,5 @@ const char *ff_schedule_model(void);
 /* What its `width` becomes under a budget in processor seconds. */
 int ff_schedule_width(double budget, int width);
 ff_round_plan ff_schedule_round(const ff_run_state *state);
+/* Whether the time of one plan's games foretells that of the other's. */
+bool ff_plans_play_as_fast(const ff_round_plan *a, const ff_round_plan *b);

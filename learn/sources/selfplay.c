@@ -1,6 +1,5 @@
 #include "learn/sources/selfplay.h"
 #include <math.h>
-#include <stdlib.h>
 
 /* Searches are cut short this long after the deadline. Parts are sized to end before it. */
 #define GRACE_SECONDS 0.7
@@ -41,10 +40,7 @@ static ff_error *play_parts(const ff_timed_games *self, const ff_weights *weight
     const double games_before = fmax(1, (double)before->plan.games);
     const double wanted = (double)plan->games;
     const double least = self->rules->ranks->cluster.all_threads;
-    /* The schedule's exact empties alternate by one, which hardly changes the speed. */
-    const bool speed_is_known =
-        before->round && before->plan.play.depth == plan->play.depth &&
-        abs(before->plan.play.exact_empties - plan->play.exact_empties) <= 1;
+    const bool speed_is_known = before->round && ff_plans_play_as_fast(&before->plan, plan);
     const double began = ff_run_clock_read(self->clock);
     /* In seconds for a game. */
     double playing = before->time.selfplay / games_before;

@@ -34,9 +34,25 @@ static void the_step_falls_to_almost_nothing(void **state) {
     assert_true(last.rate_end > 0 && last.rate_end < first.rate_begin / 50);
 }
 
+static void only_a_dearer_way_of_playing_hides_the_speed(void **state) {
+    (void)state;
+    const ff_run_state odd = {
+        .budget = 60 * 240, .spent = 0.5, .games_played = 25000000, .rounds_played = 1};
+    const ff_round_plan next = ff_schedule_round(&odd);
+    const ff_round_plan early = plan_at(240, 0.01, 500000);
+    const ff_round_plan middle = plan_at(240, 0.5, 25000000);
+    const ff_round_plan late = plan_at(240, 0.8, 37000000);
+    assert_int_not_equal(middle.play.exact_empties, next.play.exact_empties);
+    assert_true(ff_plans_play_as_fast(&middle, &next));
+    assert_false(ff_plans_play_as_fast(&early, &middle));
+    assert_false(ff_plans_play_as_fast(&middle, &late));
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(labels_get_dearer_as_games_get_plentiful),
-                                       cmocka_unit_test(a_run_with_few_games_ends_at_depth_2),
-                                       cmocka_unit_test(the_step_falls_to_almost_nothing)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(labels_get_dearer_as_games_get_plentiful),
+        cmocka_unit_test(a_run_with_few_games_ends_at_depth_2),
+        cmocka_unit_test(the_step_falls_to_almost_nothing),
+        cmocka_unit_test(only_a_dearer_way_of_playing_hides_the_speed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
