@@ -141,6 +141,27 @@ class SecondRelease(Release):
     def test_the_settings_file_starts_a_run(self):
         self.check_replays("half-run", 12)
 
+    def test_a_match_keeps_a_player_whose_parameter_is_gone(self):
+        shutil.copy(ROOT / "tests/stored/0.1.0/network.h5", self.dir)
+        games = (self.dir / "reduced-match/games.ggf").read_text()
+        command = ("match", "--depth", 1, "--openings", ROOT / "tests/stored/0.1.0/openings.txt",
+                   "--pairs", 2, "--out", "reduced-match", "network.h5,name=plain")
+        self.refused("no parameter 'reduce_after'", *command,
+                     "network.h5,name=reduced,option.reduce_after=4", status=2)
+        result = self.json(*command, "network.h5,name=third,option.probcut_margin=100")
+        self.assertEqual({player["name"]: player["games"] for player in result["players"]},
+                         {"plain": 8, "reduced": 4, "third": 4})
+        self.assertTrue((self.dir / "reduced-match/games.ggf").read_text().startswith(games))
+
+    def test_a_tuning_of_a_parameter_that_is_gone_is_kept_and_drawn(self):
+        shutil.copy(ROOT / "tests/stored/0.1.0/network.h5", self.dir)
+        before = {file: file.read_bytes() for file in (self.dir / "order-tuning").iterdir()}
+        self.refused("no parameter 'order_look'", "tune", "network.h5", "--depth", 1, "--pairs", 4,
+                     "--param", "order_look=25,0,75", "--out", "order-tuning", status=2)
+        self.assertEqual({file: file.read_bytes() for file in before}, before)
+        self.run_program("report", "order-tuning", "--out", "page.html")
+        self.assertIn("order_look", (self.dir / "page.html").read_text())
+
     def test_a_stopped_fit_goes_on(self):
         self.check_fit_resumes(6)
 
