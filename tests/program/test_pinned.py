@@ -20,10 +20,10 @@ class Pinned(ProgramTest):
         self.assert_evaluator("0.1.0", "fe956747f53f2c8e", (12.41782369, 16.46333024, 1.994423706))
 
     def test_the_shipped_evaluator(self):
-        self.assert_evaluator("default", "37a4d289f5cfa696",
-                              (13.6554359, 17.49085495, 3.109802757))
+        self.assert_evaluator("default", "1418ba5666765d74",
+                              (13.26084225, 16.98310684, 3.527916183))
         found = self.json_lines("analyze", "--depth", 0, stdin="f5d6c3d3c4\nf5f6e6f4e3c5c4e7c6e2\n")
-        self.assertEqual([position["score"] for position in found], [0.0859375, 2.21875])
+        self.assertEqual([position["score"] for position in found], [-0.40625, 0.015625])
 
 
 if __name__ == "__main__":
