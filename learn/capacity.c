@@ -79,14 +79,11 @@ ff_error *ff_capacity_find(const ff_manifest *manifest, const ff_weights *init, 
 
 /* Further trainers may take half of the memory. Returns what they leave. */
 static uint64_t fit_shape(const ff_capacity *capacity, ff_round_shape *shape) {
-    const int64_t most = (int64_t)(capacity->memory / 2 / capacity->trainer_bytes);
-    if (!most) shape->lag = false;
-    const int backups = shape->lag;
-    const int momenta = 1 + backups; /* of the merges; each is nearly as large as a trainer */
-    const int64_t left = most - backups - momenta;
-    if (shape->replicas > left) shape->replicas = left > 1 ? (int)left : 0;
-    const int trainers = backups + (shape->replicas ? shape->replicas + momenta : 0);
-    return capacity->memory - (uint64_t)trainers * capacity->trainer_bytes;
+    uint64_t trainers = capacity->memory / 2 / capacity->trainer_bytes;
+    if (!trainers) shape->lag = false;
+    trainers -= shape->lag; /* for the backup */
+    if ((uint64_t)shape->replicas > trainers) shape->replicas = trainers > 1 ? (int)trainers : 0;
+    return capacity->memory - (uint64_t)(shape->replicas + shape->lag) * capacity->trainer_bytes;
 }
 
 void ff_capacity_fit(const ff_capacity *capacity, ff_round_plan *plan) {

@@ -1,5 +1,5 @@
-/* A file is a header, the block of train/state.h as it is in memory, the momentum if there is one,
- * and the attachment. Versions 1 and 2 end after the block. */
+/* A file is a header, the block of train/state.h as it is in memory, and the attachment. Versions 1
+ * and 2 have no attachment. */
 #include "train/checkpoint.h"
 #include "base/memory.h"
 #include "train/checkpoint_v1.h"
@@ -15,7 +15,7 @@ enum { PIECE_BYTES = 1 << 16, NOTE_SIZE = 1536 };
 typedef struct {
     char format[24];
     uint32_t version, number;
-    uint64_t words; /* of the block and the momentum; a word has 4 bytes */
+    uint64_t words; /* of the trainer's block; a word has 4 bytes */
     uint64_t hash;  /* of all that follows the header */
 } header;
 
@@ -23,21 +23,18 @@ static const header current = {.format = "flipforge-checkpoint", .version = 3};
 
 static ff_error *write_file(const char *path, int number, const ff_trainer *trainer,
                             const ff_checkpoint_part *parts, int part_count) {
-    const size_t momentum = ff_trainer_momentum_bytes(trainer);
     XXH3_state_t hash;
     XXH3_64bits_reset(&hash);
     XXH3_64bits_update(&hash, trainer->counts, trainer->state_bytes);
-    XXH3_64bits_update(&hash, trainer->momentum, momentum);
     for (int i = 0; i < part_count; i++) XXH3_64bits_update(&hash, parts[i].data, parts[i].size);
     header head = current;
     head.number = (uint32_t)number;
-    head.words = (trainer->state_bytes + momentum) / sizeof(uint32_t);
+    head.words = trainer->state_bytes / sizeof(uint32_t);
     head.hash = XXH3_64bits_digest(&hash);
     ff_atomic_file file;
     FF_TRY(ff_atomic_open(&file, path));
     bool written = fwrite(&head, sizeof head, 1, file.stream) == 1 &&
-                   fwrite(trainer->counts, trainer->state_bytes, 1, file.stream) == 1 &&
-                   (!momentum || fwrite(trainer->momentum, momentum, 1, file.stream) == 1);
+                   fwrite(trainer->counts, trainer->state_bytes, 1, file.stream) == 1;
     for (int i = 0; written && i < part_count; i++)
         written = !parts[i].size || fwrite(parts[i].data, parts[i].size, 1, file.stream) == 1;
     if (written) return ff_atomic_commit(&file);
@@ -70,18 +67,13 @@ static size_t block_bytes(const header *head, const ff_trainer *trainer) {
     return head->version == 1 ? ff_checkpoint_v1_bytes(trainer) : trainer->state_bytes;
 }
 
-static size_t momentum_bytes(const header *head, const ff_trainer *trainer) {
-    const bool has_more = head->words > block_bytes(head, trainer) / sizeof(uint32_t);
-    return has_more && head->version >= 3 ? ff_rows_bytes(trainer) : 0;
-}
-
 /* Reads the whole file without keeping it, so that a damaged one does not spoil the trainer. */
 static ff_error *verify(FILE *stream, const ff_trainer *trainer, int number, header *head,
                         size_t *attached) {
     if (!read_header(stream, head)) return FF_FAIL("it is not a checkpoint");
     if (head->version > current.version) return FF_FAIL("it is of a newer version");
     if (head->number != (uint32_t)number) return FF_FAIL("it is of another round");
-    const size_t bytes = block_bytes(head, trainer) + momentum_bytes(head, trainer);
+    const size_t bytes = block_bytes(head, trainer);
     if (!bytes || head->words != bytes / sizeof(uint32_t)) return FF_FAIL("it is of another model");
     XXH3_state_t hash;
     XXH3_64bits_reset(&hash);
@@ -102,14 +94,10 @@ static ff_error *read_verified(FILE *stream, const header *head, size_t attached
     const size_t bytes = block_bytes(head, trainer);
     FF_SCOPED void *old_block = head->version == 1 ? FF_OWN(malloc(bytes + 1)) : NULL;
     if (head->version == 1 && !old_block) return FF_NO_MEMORY();
-    const size_t momentum = momentum_bytes(head, trainer);
-    ff_momentum_drop(trainer);
-    if (momentum) FF_TRY(ff_momentum_start(trainer));
     char *attachment = calloc(attached + 1, 1);
     if (!attachment) return FF_NO_MEMORY();
     if (fseek(stream, sizeof *head, SEEK_SET) != 0 ||
         fread(old_block ? old_block : trainer->counts, bytes, 1, stream) != 1 ||
-        (momentum && fread(trainer->momentum, momentum, 1, stream) != 1) ||
         fread(attachment, 1, attached, stream) != attached) {
         free(attachment);
         return FF_FAIL("it changed while it was read");

@@ -98,7 +98,6 @@ static ff_error *run(ff_pass_job *job, double *rmse) {
 ff_error *ff_trainer_pass(ff_trainer *trainer, const ff_position *rows, size_t count,
                           const ff_pass *pass, double *rmse) {
     if (count > UINT32_MAX) return FF_FAIL("a pass takes at most %u positions", UINT32_MAX);
-    ff_momentum_drop(trainer); /* it would be stale by the next merge */
     ff_pass_job job = {.trainer = trainer, .positions = rows, .count = count, .pass = *pass};
     job.pass.threads = ff_blas_threads(ff_useful_threads(pass->threads));
     if (job.pass.threads > FF_MAX_TRAINERS) job.pass.threads = FF_MAX_TRAINERS;

@@ -7,11 +7,7 @@
  * get the mean.
  *
  * A mean has less noise than each of its parts, and has come no further. So replicas take larger
- * steps, which the scaling takes out again where it adds.
- *
- * A row that has arrived in its score's main direction still has far to go in the others, and there
- * a mean falls short. Nesterov's momentum makes that up over the next merges: it adds up the moves
- * that agree from round to round, and lets the others cancel. Heads gain nothing by it. */
+ * steps, which the scaling takes out again where it adds. */
 #include "train/replicas.h"
 #include "base/random.h"
 #include "base/threads.h"
@@ -23,24 +19,12 @@
  * Too low a value overshoots, since rows that are seen together all move for the same error. */
 #define STIFFNESS 8.0
 #define LARGEST_BOOST 3.0
-#define LARGEST_MOMENTUM 0.85f /* more would spread a move over too many rounds */
 /* A rate below this is too coarse a float to count visits by. Such a row is a common one. */
 #define LEAST_COUNTING_RATE 5e-4f
 
-ff_error *ff_replica_start(const ff_trainer *trainer, ff_trainer **replica) {
-    if (!*replica) FF_TRY(ff_trainer_new(&trainer->model, 0, replica));
-    memcpy((*replica)->counts, trainer->counts, trainer->state_bytes);
-    return NULL;
-}
-
 ff_error *ff_trainer_copy(const ff_trainer *trainer, ff_trainer **copy) {
-    FF_TRY(ff_replica_start(trainer, copy));
-    if (!trainer->momentum) {
-        ff_momentum_drop(*copy);
-        return NULL;
-    }
-    FF_TRY(ff_momentum_start(*copy));
-    memcpy((*copy)->momentum, trainer->momentum, ff_rows_bytes(trainer));
+    if (!*copy) FF_TRY(ff_trainer_new(&trainer->model, 0, copy));
+    memcpy((*copy)->counts, trainer->counts, trainer->state_bytes);
     return NULL;
 }
 
@@ -73,17 +57,9 @@ static double share_of_way(double effort) {
     return effort / (1 + effort);
 }
 
-static int16_t nearest_value(float value) {
-    const int32_t whole = (int32_t)(value + copysignf(0.5f, value));
-    return (int16_t)(whole > INT16_MAX ? INT16_MAX : whole < INT16_MIN ? INT16_MIN : whole);
-}
-
 static void add_moves(const merging *self, size_t row, float scale) {
     const int stride = self->trainer->stride;
     int16_t *values = self->trainer->rows + row * (size_t)stride;
-    int16_t *momentum = self->trainer->momentum + row * (size_t)stride;
-    /* With this share kept at each merge, a steady move ends up as large as one trainer's. */
-    const float kept = fmaxf(0, fminf(LARGEST_MOMENTUM, 1 - scale * (float)self->boost));
     for (int from = 0; from < stride; from += FF_SIZE_STEP) {
         int32_t moves[FF_SIZE_STEP] = {0};
         for (int r = 0; r < self->count; r++) {
@@ -92,9 +68,10 @@ static void add_moves(const merging *self, size_t row, float scale) {
         }
         for (int c = 0; c < FF_SIZE_STEP; c++) {
             const float move = scale * (float)moves[c];
-            const int16_t ahead = nearest_value(kept * (move + (float)momentum[from + c]));
-            momentum[from + c] = ahead;
-            values[from + c] = nearest_value((float)(values[from + c] + ahead) + move);
+            int32_t value = values[from + c] + (int32_t)(move + copysignf(0.5f, move));
+            if (value > INT16_MAX) value = INT16_MAX;
+            if (value < INT16_MIN) value = INT16_MIN;
+            values[from + c] = (int16_t)value;
         }
     }
 }
@@ -140,7 +117,6 @@ static void take_mean(const merging *self, float *values, size_t count) {
 
 ff_error *ff_replicas_merge(ff_trainer *trainer, ff_trainer *const *replicas, int count,
                             const ff_pass *pass) {
-    FF_TRY(ff_momentum_start(trainer));
     merging all = {.trainer = trainer,
                    .replicas = replicas,
                    .count = count,

@@ -6,9 +6,7 @@
 
 enum { FF_MAX_REPLICAS = 64 };
 
-/* Copies what a pass needs. `*replica` is NULL for a new one, or a trainer of the same model. */
-FF_CHECKED ff_error *ff_replica_start(const ff_trainer *trainer, ff_trainer **replica);
-/* Likewise, and what a merge needs too. */
+/* `*copy` is NULL for a new one, or a trainer of the same model. */
 FF_CHECKED ff_error *ff_trainer_copy(const ff_trainer *trainer, ff_trainer **copy);
 /* All that a pass changes, as ff_trainer_memory(model) bytes that may travel between processes. */
 void *ff_trainer_state(ff_trainer *trainer);

@@ -26,23 +26,13 @@ struct ff_trainer {
     ff_feature_set *set;
     ff_head_layout heads;
     int stride; /* of a row: the width, in whole vectors */
-    /* All that a pass depends on is one block of `state_bytes`, in this order. */
+    /* All that later passes depend on is one block of `state_bytes`, in this order. */
     size_t state_bytes;
     ff_trainer_counts *counts;
     float *values, *mean, *square; /* [heads.count][heads.size]: the heads, and Adam's moments */
     int16_t *rows;                 /* [rows of all phases][stride] */
     float *row_rates;              /* [the same rows]: 1 / sqrt(a constant + the row's visits) */
-    /* Shaped like `rows`: what a merge of replicas hands on to the next. NULL without one. */
-    int16_t *momentum;
 };
-
-static inline size_t ff_rows_bytes(const ff_trainer *trainer) {
-    return ff_model_all_rows(&trainer->model) * (size_t)trainer->stride * sizeof *trainer->rows;
-}
-
-/* Gives the trainer a momentum of 0, unless it has one. */
-FF_CHECKED ff_error *ff_momentum_start(ff_trainer *trainer);
-void ff_momentum_drop(ff_trainer *trainer);
 
 /* Played steps in a real 1 of the sum of rows. */
 static inline float ff_sum_scale(const ff_trainer *trainer) {

@@ -54,25 +54,10 @@ ff_error *ff_trainer_from(const ff_weights *weights, ff_trainer **out) {
     return NULL;
 }
 
-ff_error *ff_momentum_start(ff_trainer *trainer) {
-    if (!trainer->momentum) trainer->momentum = ff_table_alloc(ff_rows_bytes(trainer));
-    return trainer->momentum ? NULL : FF_NO_MEMORY();
-}
-
-void ff_momentum_drop(ff_trainer *trainer) {
-    ff_table_free(trainer->momentum);
-    trainer->momentum = NULL;
-}
-
-size_t ff_trainer_momentum_bytes(const ff_trainer *trainer) {
-    return trainer->momentum ? ff_rows_bytes(trainer) : 0;
-}
-
 void ff_trainer_free(ff_trainer *trainer) {
     if (!trainer) return;
     ff_feature_set_free(trainer->set);
     ff_table_free(trainer->counts);
-    ff_momentum_drop(trainer);
     free(trainer);
 }
 

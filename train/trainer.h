@@ -16,8 +16,6 @@ void ff_trainer_free(ff_trainer *trainer);
 const ff_model *ff_trainer_model(const ff_trainer *trainer);
 /* About the memory that a trainer of this model takes, and the size of its checkpoint. */
 uint64_t ff_trainer_memory(const ff_model *model);
-/* What it holds beyond that after a merge of replicas; never as much again. */
-size_t ff_trainer_momentum_bytes(const ff_trainer *trainer);
 
 /* Whether `parent` has anything to give to a trainer of `model`: both are networks, or neither. */
 bool ff_can_inherit(const ff_model *model, const ff_model *parent);

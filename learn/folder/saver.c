@@ -177,9 +177,8 @@ static ff_error *save_checkpoint(ff_saver *saver) {
     const ff_positions *waiting = &saver->learner->waiting;
     const ff_checkpoint_part games = {.data = waiting->rows,
                                       .size = waiting->count * sizeof *waiting->rows};
-    const size_t momentum = ff_trainer_momentum_bytes(saver->learner->trainer);
     bool fits = false; /* it is written in any case */
-    FF_TRY(make_room(saver, games.size + momentum, &fits));
+    FF_TRY(make_room(saver, games.size, &fits));
     FF_TRY(ff_checkpoint_save(ff_folder_of(&saver->record->folder, FF_CHECKPOINT).text, round,
                               saver->learner->trainer, &games, 1));
     mark(&saver->checkpoint, round, began);

@@ -44,7 +44,7 @@ static ff_error *train_in_turn(void *context, int lane) {
     for (int r = first; r < self->job->replicas; r += self->at_once * world->size) {
         ff_pass pass = ff_replica_pass(&self->job->pass, r, self->job->replicas);
         pass.threads = self->threads_each;
-        FF_TRY(ff_replica_start(self->trainer, &self->ranks->replicas[r]));
+        FF_TRY(ff_trainer_copy(self->trainer, &self->ranks->replicas[r]));
         FF_TRY(ff_trainer_pass(self->ranks->replicas[r], self->rows[r],
                                positions_of(self->job, r).count, &pass, &self->rmse[r]));
     }

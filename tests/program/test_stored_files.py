@@ -179,11 +179,10 @@ class ThirdRelease(Release):
 
     def test_a_run_goes_on_from_its_checkpoint_without_shards(self):
         self.assertEqual(self.json("weights", "info", "half-run")["hash"], "35f960839e8e284b")
-        for folder, finished in ("half-run", 2), ("replica-run", 1):
-            done = self.run_program("learn", folder, "--rounds", finished + 1)
-            self.assertIn(f"resuming after round {finished}", done.stderr)
-            self.assertNotIn("there is no checkpoint", done.stderr)
-            self.assertNotIn("goes back", done.stderr)
+        done = self.run_program("learn", "half-run", "--rounds", 3)
+        self.assertIn("resuming after round 2", done.stderr)
+        self.assertNotIn("there is no checkpoint", done.stderr)
+        self.assertNotIn("goes back", done.stderr)
 
     def test_the_settings_file_starts_a_run(self):
         result = self.json("learn", "again", "--config", "half-run/settings.ini")

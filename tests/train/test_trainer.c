@@ -62,57 +62,28 @@ static void learning_lowers_the_error_on_unseen_games_and_survives_rounding(void
     }
 }
 
-static const ff_pass steady_step = {.rate_begin = 0.5, .rate_end = 0.5, .seed = 7, .threads = 1};
-enum { REPLICAS = 4, MERGES = 10, MERGE_ROWS = ROWS / MERGES };
-
-static void pass_as_replicas(ff_trainer *trainer, const ff_position *rows) {
-    enum { PART = MERGE_ROWS / REPLICAS };
-    ff_trainer *replicas[REPLICAS] = {0};
-    for (int r = 0; r < REPLICAS; r++) {
-        const ff_pass own = ff_replica_pass(&steady_step, r, REPLICAS);
-        assert_ok(ff_replica_start(trainer, &replicas[r]));
-        assert_ok(ff_trainer_pass(replicas[r], rows + r * PART, PART, &own, NULL));
-    }
-    assert_ok(ff_replicas_merge(trainer, replicas, REPLICAS, &steady_step));
-    for (int r = 0; r < REPLICAS; r++) ff_trainer_free(replicas[r]);
-}
-
 static void merged_replicas_learn_nearly_as_one_trainer_does(void **state) {
+    enum { REPLICAS = 4, MERGES = 10, PART = ROWS / MERGES / REPLICAS };
     const ff_position *rows = *state;
+    const ff_pass step = {.rate_begin = 0.5, .rate_end = 0.5, .seed = 7, .threads = 1};
     ff_trainer *alone = trainer_of(SMALL_SET, "sum 32");
     ff_trainer *merged = trainer_of(SMALL_SET, "sum 32");
-    assert_ok(ff_trainer_pass(alone, rows, ROWS, &steady_step, NULL));
-    for (int merge = 0; merge < MERGES; merge++)
-        pass_as_replicas(merged, rows + merge * MERGE_ROWS);
+    ff_trainer *replicas[REPLICAS] = {0};
+    assert_ok(ff_trainer_pass(alone, rows, ROWS, &step, NULL));
+    for (int merge = 0; merge < MERGES; merge++) {
+        for (int r = 0; r < REPLICAS; r++) {
+            const ff_pass own = ff_replica_pass(&step, r, REPLICAS);
+            assert_ok(ff_trainer_copy(merged, &replicas[r]));
+            assert_ok(ff_trainer_pass(replicas[r], rows + (merge * REPLICAS + r) * PART, PART, &own,
+                                      NULL));
+        }
+        assert_ok(ff_replicas_merge(merged, replicas, REPLICAS, &step));
+    }
     assert_true(played_rmse(merged, rows + ROWS, UNSEEN) <
                 1.3 * played_rmse(alone, rows + ROWS, UNSEEN));
+    for (int r = 0; r < REPLICAS; r++) ff_trainer_free(replicas[r]);
     ff_trainer_free(alone);
     ff_trainer_free(merged);
-}
-
-static void the_momentum_of_merges_is_copied_and_saved_until_a_pass(void **state) {
-    enum { ORIGINAL, COPIED, RESTORED, AT_REST, TRAINERS };
-    const ff_position *rows = *state;
-    ff_trainer *trainers[TRAINERS] = {trainer_of(SMALL_SET, "sum 32"), NULL,
-                                      trainer_of(SMALL_SET, "sum 32")};
-    pass_as_replicas(trainers[ORIGINAL], rows);
-    assert_ok(ff_trainer_copy(trainers[ORIGINAL], &trainers[COPIED]));
-    assert_ok(ff_replica_start(trainers[ORIGINAL], &trainers[AT_REST]));
-    const char *folder = scratch_file("momentum");
-    ff_checkpoint found;
-    assert_ok(
-        ff_checkpoint_save(folder, 1, trainers[ORIGINAL], &(ff_checkpoint_part){"tail", 4}, 1));
-    assert_ok(ff_checkpoint_load(folder, 1, trainers[RESTORED], NULL, &found));
-    assert_string_equal(found.attachment, "tail");
-    free(found.attachment);
-    for (int t = 0; t < TRAINERS; t++) {
-        pass_as_replicas(trainers[t], rows + MERGE_ROWS);
-        assert_int_equal(hash_of(trainers[t], 1) == hash_of(trainers[ORIGINAL], 1), t != AT_REST);
-    }
-    pass(trainers[ORIGINAL], rows, 1, 1);
-    assert_ok(ff_trainer_copy(trainers[ORIGINAL], &trainers[COPIED]));
-    assert_int_equal(ff_trainer_momentum_bytes(trainers[COPIED]), 0);
-    for (int t = 0; t < TRAINERS; t++) ff_trainer_free(trainers[t]);
 }
 
 static void weights_depend_on_neither_threads_nor_instruction_set(void **state) {
@@ -216,7 +187,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(learning_lowers_the_error_on_unseen_games_and_survives_rounding),
         cmocka_unit_test(merged_replicas_learn_nearly_as_one_trainer_does),
-        cmocka_unit_test(the_momentum_of_merges_is_copied_and_saved_until_a_pass),
         cmocka_unit_test(weights_depend_on_neither_threads_nor_instruction_set),
         cmocka_unit_test(large_groups_are_trained_as_they_play),
         cmocka_unit_test(a_restored_state_goes_on_as_the_original),
