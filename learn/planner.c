@@ -10,12 +10,12 @@
 enum {
     CORES_PER_TRAINING_THREAD = 2,
     MOST_PLANNED_REPLICAS = 16,
-    /* A merge slows the heads and the common rows, so those are to learn before replicas multiply.
-     */
     GAMES_PER_REPLICA = 16000,
-    GAMES_PER_CORE = 4000,  /* a round of about a second, which hides the exchanges */
-    GROWTH = 32,            /* until then a round has one in so many of the games so far */
-    MOST_STORING_CORES = 64 /* more play faster than one disk writes */
+    GAMES_PER_CORE = 4000,   /* a round of about a second, which hides the exchanges */
+    GROWTH = 32,             /* until then a round has one in so many of the games so far */
+    MOST_STORING_CORES = 64, /* more play faster than one disk writes */
+    /* A merge slows the common rows, so one trainer teaches new weights for so many games. */
+    UNMERGED_GAMES = 8200000
 };
 
 static ff_run_state describe(const ff_planner *planner, const ff_plan_moment *moment) {
@@ -49,7 +49,7 @@ static void enlarge(ff_round_plan *plan, double games) {
     plan->games = (uint64_t)games;
 }
 
-static void shape_for_cores(const ff_planner *planner, ff_round_plan *plan) {
+static void shape_for_cores(const ff_planner *planner, bool warm, ff_round_plan *plan) {
     const ff_settings *settings = &planner->record->manifest.settings;
     const ff_round_metrics *last = ff_history_last(&planner->record->history);
     const bool by_rounds = settings->given[FF_SET_ROUNDS];
@@ -65,7 +65,8 @@ static void shape_for_cores(const ff_planner *planner, ff_round_plan *plan) {
         enlarge(plan, fmin((double)last->games / GROWTH, cores * GAMES_PER_CORE));
     const double wanted =
         ceil(cores / CORES_PER_TRAINING_THREAD / fmin(pass_threads, FF_REPLICA_THREADS));
-    const double worthwhile = (double)plan->games / GAMES_PER_REPLICA;
+    const bool trained = warm || last->games >= UNMERGED_GAMES;
+    const double worthwhile = trained ? (double)plan->games / GAMES_PER_REPLICA : 1;
     const int replicas = (int)fmin(MOST_PLANNED_REPLICAS, fmin(wanted, worthwhile));
     plan->shape = (ff_round_shape){.lag = !by_rounds || last->round + 1 < settings->rounds,
                                    .replicas = replicas > 1 ? replicas : 0,
@@ -101,7 +102,7 @@ ff_error *ff_plan_next_round(ff_planner *planner, const ff_plan_moment *moment,
     *plan = ff_schedule_round(&state);
     plan->restart = moment->restart;
     apply_settings(settings, moment->caution, plan);
-    shape_for_cores(planner, plan);
+    shape_for_cores(planner, state.warm, plan);
     *plan = ff_plan_as_written(plan);
     const uint64_t wanted = plan->games;
     ff_capacity_fit(planner->capacity, plan);

@@ -45,10 +45,11 @@ class Results(LearnTest):
     def test_the_shape_follows_the_cores(self):
         quick = ("--games", 32000, "--exact", 0, "--resign", 0.01)
         self.learn("two", "--rounds", 1, *quick)
-        self.learn("many", "--rounds", 2, *quick, "--cores", 256)
+        self.learn("new", "--rounds", 1, *quick, "--cores", 256)
+        self.learn("many", "--rounds", 2, *quick, "--cores", 256, "--init", "two")
         shapes = [[r["plan"].get(name) for name in ("lag", "replicas", "discard")]
-                  for r in self.rounds("two") + self.rounds("many")]
-        self.assertEqual(shapes, [[None, None, None], [1, 2, 1], [None, 2, 1]])
+                  for r in self.rounds("two") + self.rounds("new") + self.rounds("many")]
+        self.assertEqual(shapes, [[None, None, None], [None, None, None], [1, 2, 1], [None, 2, 1]])
 
     def test_a_run_by_minutes_is_repeated_by_its_file(self):
         timed = self.learn("timed", "--minutes", 0.01, "--start", "reversi", "--seed", 7)
