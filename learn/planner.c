@@ -49,9 +49,9 @@ static void enlarge(ff_round_plan *plan, double games) {
     plan->games = (uint64_t)games;
 }
 
-static void shape_for_cores(const ff_planner *planner, bool warm, ff_round_plan *plan) {
+static void shape_for_cores(const ff_planner *planner, const ff_run_state *state,
+                            ff_round_plan *plan) {
     const ff_settings *settings = &planner->record->manifest.settings;
-    const ff_round_metrics *last = ff_history_last(&planner->record->history);
     const bool by_rounds = settings->given[FF_SET_ROUNDS];
     double cores = by_rounds ? FF_NOMINAL_CORES : planner->processors;
     double pass_threads = fmin(planner->own_processors, FF_PASS_THREADS);
@@ -62,13 +62,13 @@ static void shape_for_cores(const ff_planner *planner, bool warm, ff_round_plan 
     /* While one pass can use nearly every core, playing and training take turns. */
     if (cores <= pass_threads + 1) return;
     if (!settings->given[FF_SET_GAMES])
-        enlarge(plan, fmin((double)last->games / GROWTH, cores * GAMES_PER_CORE));
+        enlarge(plan, fmin((double)state->games_played / GROWTH, cores * GAMES_PER_CORE));
     const double wanted =
         ceil(cores / CORES_PER_TRAINING_THREAD / fmin(pass_threads, FF_REPLICA_THREADS));
-    const bool trained = warm || last->games >= UNMERGED_GAMES;
+    const bool trained = state->warm || state->games_played >= UNMERGED_GAMES;
     const double worthwhile = trained ? (double)plan->games / GAMES_PER_REPLICA : 1;
     const int replicas = (int)fmin(MOST_PLANNED_REPLICAS, fmin(wanted, worthwhile));
-    plan->shape = (ff_round_shape){.lag = !by_rounds || last->round + 1 < settings->rounds,
+    plan->shape = (ff_round_shape){.lag = !by_rounds || state->rounds_played + 1 < settings->rounds,
                                    .replicas = replicas > 1 ? replicas : 0,
                                    .discard = replicas > 1 && cores > MOST_STORING_CORES};
 }
@@ -102,7 +102,7 @@ ff_error *ff_plan_next_round(ff_planner *planner, const ff_plan_moment *moment,
     *plan = ff_schedule_round(&state);
     plan->restart = moment->restart;
     apply_settings(settings, moment->caution, plan);
-    shape_for_cores(planner, state.warm, plan);
+    shape_for_cores(planner, &state, plan);
     *plan = ff_plan_as_written(plan);
     const uint64_t wanted = plan->games;
     ff_capacity_fit(planner->capacity, plan);
